@@ -1,0 +1,1 @@
+"""Multichannel deep convolutional networks as real weights."""

@@ -1,0 +1,37 @@
+"""What every architecture provides."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from mdcnn.limits import Limit
+from mdcnn.network import Network
+from mdcnn.outline import Outline
+from mdcnn.ridge_sum import RidgeSum
+
+
+@dataclass(frozen=True)
+class Layout:
+    """All that fixes a network's shape, but for its number of terms."""
+
+    dim: int
+    ridge: bool  # the sum has one direction
+    filter_size: int = 3  # as asked for; the paper's s
+    channels: int = 4  # for compact sums
+
+    @classmethod
+    def of(cls, fit: RidgeSum, filter_size: int = 3, channels: int = 4) -> "Layout":
+        return cls(fit.domain.dim, fit.is_ridge, filter_size, channels)
+
+
+@dataclass(frozen=True)
+class Architecture:
+    label: str
+    summary: str  # one plain sentence, which says whose construction it is
+    build: Callable[[RidgeSum, Layout], Network]
+    outline: Callable[[Layout, int], Outline]  # the shape for a number of terms, unbuilt
+    fixed_depth: bool = False  # terms add width, not layers
+    ridge_only: bool = False
+    # What it takes of any limit of its own, for a number of terms.
+    demands: Callable[[Layout, int], dict[Limit, int]] = lambda layout, terms: {}
+    # What the user should know about how the layout was adapted, a sentence each.
+    notes: Callable[[Layout], tuple[str, ...]] = lambda layout: ()

@@ -1,0 +1,47 @@
+"""Run a lowered network, LANES points at a time, in memory that does not grow with depth."""
+
+import numpy as np
+from numba import njit
+
+from mdcnn.arrays import Array
+from mdcnn.engine.lanes import LANES, load, multiply_add, relu, spread, store
+from mdcnn.engine.lowering import Program, Slots
+
+
+def run(program: Program, x: Array, shift: Array, scale: Array) -> Array:
+    """The outputs for the (n, d) points (x - shift) / scale."""
+    return _run(*program, x, shift, scale)
+
+
+@njit(cache=True, nogil=True, error_model="numpy")
+def _run(
+    starts: Slots,
+    sources: Slots,
+    weights: Array,
+    bias: Array,
+    targets: Slots,
+    slots: int,
+    x: Array,
+    shift: Array,
+    scale: Array,
+) -> Array:
+    points, dim = x.shape
+    result = np.empty(points)
+    room = np.zeros(slots * LANES + 8)
+    skip = -np.int64(room.ctypes.data // 8) % 8  # start on a cache line
+    state = room[skip : skip + slots * LANES].reshape(slots, LANES)
+    readout = len(bias) - 1
+    for first in range(0, points, LANES):
+        count = min(LANES, points - first)
+        for axis in range(dim):
+            for lane in range(count):
+                state[axis, lane] = (x[first + lane, axis] - shift[axis]) / scale[axis]
+        for step in range(len(bias)):
+            total = spread(bias[step])
+            # Unsigned, so that numba does not test each index for being negative.
+            for tap in range(np.uint64(starts[step]), np.uint64(starts[step + 1])):
+                total = multiply_add(spread(weights[tap]), load(state, sources[tap]), total)
+            store(state, targets[step], total if step == readout else relu(total))
+        for lane in range(count):
+            result[first + lane] = state[targets[readout], lane]
+    return result

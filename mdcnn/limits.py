@@ -1,0 +1,75 @@
+"""Every limit, for the sidebar, links, the command line, Python and loaded files alike."""
+
+from dataclasses import dataclass
+from numbers import Integral, Real
+
+from mdcnn.errors import InputError, quote
+
+
+@dataclass(frozen=True)
+class Limit:
+    name: str
+    low: float
+    high: float
+    whole: bool = True
+
+    @property
+    def most(self) -> int:
+        return int(self.high)
+
+    @property
+    def span(self) -> str:
+        return f"{_plain(self.low)} to {_plain(self.high)}"
+
+    def check(self, value: object) -> None:
+        """Refuse a setting that is not a number in range."""
+        kind = Integral if self.whole else Real
+        is_number = isinstance(value, kind) and not isinstance(value, bool)
+        if not (is_number and self.low <= value <= self.high):  # type: ignore[operator]
+            noun = "a whole number" if self.whole else "a number"
+            raise InputError(
+                f"The {self.name} cannot be {quote(value)}; choose {noun} from {self.span}."
+            )
+
+    def refuse_above(self, amount: float, subject: str, way_out: str) -> None:
+        """Refuse a thing that is too large, such as a file or a network."""
+        if amount > self.high:
+            raise InputError(
+                f"{subject} is past the limit of {_plain(self.high)} {self.name}; {way_out}."
+            )
+
+
+def _plain(number: float) -> str:
+    return f"{number:,}" if isinstance(number, int) else f"{number:g}"
+
+
+# Settings
+DIMENSION = Limit("dimension", 1, 128)
+DEPTH = Limit("depth", 1, 10_000)
+TERMS = Limit("number of fitted terms", 1, 1_000)
+KNOTS = Limit("number of knots", 1, 100_000)  # a ridge's terms are placed, which costs far less
+FILTER_SIZE = Limit("filter size", 2, 128)
+CHANNELS = Limit("number of channels", 1, 64)
+SEED = Limit("seed", 0, 2**32 - 1)
+ACCURACY = Limit("accuracy", 1e-300, 1e300, whole=False)
+ALPHA = Limit("exponent alpha", 0.1, 1.0, whole=False)
+LIPSCHITZ = Limit("constant L", 1e-300, 1e300, whole=False)
+SMOOTHNESS = Limit("smoothness", 1.0, 70.0, whole=False)
+
+# Networks
+LAYERS = Limit("layers", 1, DEPTH.high)
+CELLS = Limit("cells", 1, 3_000_000)
+STORED = Limit("stored parameters", 1, 10_000_000)
+CONNECTIONS = Limit("connections", 0, 50_000_000)
+ZHOU_TAPS = Limit("taps to factorise", 1, 2_000)
+NETWORK_FILE = Limit("MB", 0, 200)
+
+# Formulas
+FORMULA_LENGTH = Limit("characters", 1, 2_000)
+FORMULA_NESTING = Limit("nested brackets or operations", 0, 50)
+MAGNITUDE = Limit("in magnitude", 0, 1e100, whole=False)
+
+# Tables
+TABLE_FILE = Limit("MB", 0, 50)
+TABLE_ROWS = Limit("rows", 1, 200_000)
+TABLE_INPUTS = Limit("inputs", 1, DIMENSION.high)

@@ -1,0 +1,1 @@
+"""Functions to approximate: the gallery, and typed formulas."""

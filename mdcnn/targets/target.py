@@ -1,0 +1,72 @@
+"""A function to approximate, and what is known about it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from mdcnn.arrays import Array
+from mdcnn.domain import Domain
+
+Function = Callable[[Array], Array]
+
+
+@dataclass(frozen=True, eq=False)
+class Ridge:
+    """The target is profile(t), where t = direction.z runs over [-1, 1]."""
+
+    direction: Array  # (d,), the paper's xi, in unit coordinates
+    profile: Function  # the paper's g
+    alpha: float | None = None  # |g(u) - g(v)| <= lipschitz |u - v|^alpha, where that is known
+    lipschitz: float | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Spectrum:
+    """The target is sum_j amplitudes[j] cos(frequencies[j].z + phases[j])."""
+
+    amplitudes: Array  # (j,)
+    frequencies: Array  # (j, d), in unit coordinates
+    phases: Array  # (j,)
+
+    def __call__(self, z: Array) -> Array:
+        return np.cos(z @ self.frequencies.T + self.phases) @ self.amplitudes
+
+
+@dataclass(frozen=True, eq=False)
+class Target:
+    label: str
+    formula: str  # plain text; for a typed target, the user's own
+    domain: Domain
+    function: Function  # (n, d) in the user's units -> (n,)
+    ridge: Ridge | None = None
+    spectrum: Spectrum | None = None
+    smoothness: float | None = None  # in H^r for every r below this, where that is known
+    names: tuple[str, ...] = ()  # of the inputs, if not x1..xd
+    notes: tuple[str, ...] = ()  # what the user should know, a sentence each
+
+    @classmethod
+    def of_ridge(cls, label: str, formula: str, domain: Domain, ridge: Ridge) -> "Target":
+        def function(x: Array) -> Array:
+            # Round-off can carry t just past an end, where a profile may not exist.
+            return ridge.profile(np.clip(domain.to_unit(x) @ ridge.direction, -1.0, 1.0))
+
+        return cls(label, formula, domain, function, ridge)
+
+    def __call__(self, x: Array) -> Array:
+        return self.function(x)
+
+    @property
+    def dim(self) -> int:
+        return self.domain.dim
+
+    @property
+    def input_names(self) -> tuple[str, ...]:
+        return self.names or tuple(f"x{i + 1}" for i in range(self.dim))
+
+    def sample(self, count: int, rng: np.random.Generator) -> Array:
+        """Typical inputs. For a ridge t is drawn evenly, since even draws of x have t near 0."""
+        if self.ridge is None:
+            return self.domain.uniform(count, rng)
+        t = rng.permutation((np.arange(count) + rng.random(count)) * 2 / count - 1)
+        return self.domain.along(self.ridge.direction, t, rng)
