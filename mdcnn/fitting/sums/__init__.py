@@ -1,0 +1,5 @@
+"""Finding Theorem 9's sum of ReLU terms for any target. docs/fitting-sums.md gives the method."""
+
+from mdcnn.fitting.sums.fitter import LADDER, SumFitter
+
+__all__ = ["LADDER", "SumFitter"]
