@@ -73,3 +73,18 @@ MAGNITUDE = Limit("in magnitude", 0, 1e100, whole=False)
 TABLE_FILE = Limit("MB", 0, 50)
 TABLE_ROWS = Limit("rows", 1, 200_000)
 TABLE_INPUTS = Limit("inputs", 1, DIMENSION.high)
+
+# Training
+SAMPLES = Limit("number of samples", 8, 100_000)
+NOISE = Limit("noise", 0.0, 1.0, whole=False)  # as a share of the target's spread
+SECONDS = Limit("number of seconds", 0.01, 600.0, whole=False)
+STEPS = Limit("number of steps", 1, 100_000)
+TRAINED_STORED = Limit("parameters to train", 1, 1_000_000)
+TRAINED_CELLS = Limit("cells to train", 1, 250_000)
+TRAINED_CONNECTIONS = Limit("connections to train", 1, 4_000_000)
+JOB_RUNS = Limit("number of runs", 1, 60)
+JOB_SECONDS = Limit("seconds of training", 0, 600)  # all of a job's runs together
+RUNNING_JOBS = Limit("running jobs", 0, 2)
+WAITING_JOBS = Limit("waiting jobs", 0, 30)
+PAUSED_JOBS = Limit("paused jobs", 0, 8)
+UNWATCHED_SECONDS = Limit("seconds unwatched", 0, 10)
