@@ -78,3 +78,57 @@ def relu(typing: Any, value: Any) -> Any:
         return builder.select(negative, _VECTOR(None), arguments[0])
 
     return _lanes(_lanes), code
+
+
+@intrinsic
+def multiply(typing: Any, left: Any, right: Any) -> Any:
+    def code(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.fmul(*arguments)
+
+    return _lanes(_lanes, _lanes), code
+
+
+@intrinsic
+def add(typing: Any, left: Any, right: Any) -> Any:
+    def code(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.fadd(*arguments)
+
+    return _lanes(_lanes, _lanes), code
+
+
+@intrinsic
+def at_most(typing: Any, value: Any, ceiling: Any) -> Any:
+    def code(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.select(builder.fcmp_ordered(">", *arguments), arguments[1], arguments[0])
+
+    return _lanes(_lanes, _lanes), code
+
+
+@intrinsic
+def sum_lanes(typing: Any, value: Any) -> Any:
+    """Adds halves pairwise, so that the order of the sum is the same on every processor."""
+
+    def code(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        vector, size = arguments[0], LANES
+        while size > 1:
+            size //= 2
+            pick = ir.VectorType(ir.IntType(32), size)
+            halves = (pick(list(range(first, first + size))) for first in (0, size))
+            vector = builder.fadd(*(builder.shuffle_vector(vector, vector, h) for h in halves))
+        return builder.extract_element(vector, ir.IntType(32)(0))
+
+    return types.float64(_lanes), code
+
+
+@intrinsic
+def store_float32(typing: Any, array: Any, row: Any, value: Any) -> Any:
+    """As `store`, into a float32 array."""
+
+    def code(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        narrow = ir.VectorType(ir.FloatType(), LANES)
+        data = context.make_array(signature.args[0])(context, builder, arguments[0]).data
+        place = builder.gep(builder.bitcast(data, narrow.as_pointer()), [arguments[1]])
+        builder.store(builder.fptrunc(arguments[2], narrow), place, align=4)
+        return context.get_dummy_value()
+
+    return types.void(array, types.intp, _lanes), code

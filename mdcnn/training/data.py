@@ -1,0 +1,105 @@
+"""What a network learns from, is chosen on, and is judged on."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from mdcnn import limits
+from mdcnn.arrays import Array, Indices
+from mdcnn.domain import Domain
+from mdcnn.errors import InputError
+from mdcnn.network import Input
+from mdcnn.targets.target import Target
+
+DEFAULT_SAMPLES = 32_768
+_HELD_OUT = 2048
+
+
+class Examples(NamedTuple):
+    x: Array  # (n, d)
+    y: Array  # (n,)
+
+    def take(self, rows: Indices) -> "Examples":
+        return Examples(self.x.take(rows, axis=0), self.y[rows])
+
+    def thinned(self, count: int) -> "Examples":
+        """At most `count` of them, evenly spaced."""
+        size = len(self.y)
+        return self if size <= count else self.take(np.arange(count) * size // count)
+
+    def drawn(self, count: int, rng: np.random.Generator) -> "Examples":
+        """At most `count` of them, at random."""
+        size = len(self.y)
+        return self if size <= count else self.take(rng.choice(size, count, False, shuffle=False))
+
+
+@dataclass(frozen=True, eq=False)
+class Data:
+    """In the user's units. Test examples are only ever measured: nothing is chosen on them."""
+
+    domain: Domain
+    training: Examples
+    validation: Examples
+    test: Examples
+    inputs: tuple[Input, ...] | None = None  # labels for a network trained from scratch
+    outcome: str | None = None
+
+    def __post_init__(self) -> None:
+        limits.DIMENSION.check(self.dim)
+        for name in ("training", "validation", "test"):
+            object.__setattr__(self, name, _checked(name, getattr(self, name), self.dim))
+
+    @classmethod
+    def from_target(
+        cls, target: Target, samples: int = DEFAULT_SAMPLES, noise: float = 0.0, seed: int = 0
+    ) -> "Data":
+        """`samples` training examples, and a quarter as many (up to 2048) for validation.
+
+        Both carry Gaussian noise of `noise` times the target's spread. The test examples carry
+        none, and depend on the seed alone.
+        """
+        limits.SAMPLES.check(samples)
+        limits.NOISE.check(noise)
+        limits.SEED.check(seed)
+        rng, domain = np.random.default_rng([seed, 1]), target.domain
+        x = target.sample(_HELD_OUT, rng)
+        test = _checked("test", Examples(x, target(x)), target.dim)
+
+        def draw(count: int) -> Examples:
+            # Even draws miss faces and corners, which is where the worst errors then lie.
+            extremes = rng.permutation(domain.extremes(count // 32, rng))[: count // 32]
+            x = rng.permutation(np.vstack([extremes, target.sample(count - len(extremes), rng)]))
+            return Examples(x, target(x) + noise * test.y.std() * rng.standard_normal(count))
+
+        return cls(domain, draw(samples), draw(min(samples // 4, _HELD_OUT)), test)
+
+    @property
+    def dim(self) -> int:
+        return self.domain.dim
+
+    @property
+    def spread(self) -> float:
+        """The standard deviation of the training outcomes, or 1 if they are all equal."""
+        y = self.training.y
+        return float(y.std()) if np.ptp(y) > 0 and y.std() > 0 else 1.0
+
+    @property
+    def all_rows(self) -> Examples:
+        parts = zip(self.training, self.validation, self.test, strict=True)
+        return Examples(*map(np.concatenate, parts))
+
+
+def _checked(name: str, examples: Examples, dim: int) -> Examples:
+    way_out = f"give (n, {dim}) inputs and n outcomes, all finite, with n at least 1"
+    try:
+        x, y = (np.array(part, np.float64, order="C") for part in examples)
+    except (TypeError, ValueError):
+        raise InputError(f"The {name} examples are not arrays of numbers; {way_out}.") from None
+    if y.ndim != 1 or not y.size or x.shape != (len(y), dim):
+        raise InputError(f"The {name} examples have shapes {x.shape} and {y.shape}; {way_out}.")
+    if not (np.isfinite(x).all() and np.isfinite(y).all()):
+        raise InputError(f"A {name} example is missing or infinite; {way_out}.")
+    largest = max(np.abs(x).max(), np.abs(y).max())
+    limits.MAGNITUDE.refuse_above(largest, f"A {name} example", "use other units")
+    return Examples(x, y)

@@ -1,0 +1,29 @@
+"""What is wrong with a network in training, in plain words."""
+
+import numpy as np
+
+from mdcnn.training.data import Examples
+from mdcnn.training.model import Model
+
+DIVERGED = "Training diverged: the error grew without bound, so the best earlier weights are kept."
+NOT_IMPROVED = "Training has found nothing better than the starting network, so that is kept."
+
+
+def diagnose(model: Model, examples: Examples) -> tuple[str, ...]:
+    """A channel is dead when its ReLUs are off at every position, for every example."""
+    moments = model.moments(examples)
+    dead, total, cut = 0, 0, None
+    for number, (channels, width, *_, own) in enumerate(model.wiring.layers[:-1].tolist(), 1):
+        is_on = moments[own : own + channels * width, 2].reshape(channels, width).any(axis=1)
+        dead, total = dead + channels - np.count_nonzero(is_on), total + channels
+        if cut is None and not is_on.any():
+            cut = number
+    if cut:
+        return (f"Every channel of layer {cut} is dead (always 0), so the output is a constant.",)
+    notes = []
+    if dead:
+        verb = "is" if dead == 1 else "are"
+        notes.append(f"{dead:,} of {total:,} channels {verb} dead: 0 for every example tried.")
+    if np.std(model.residuals(examples) + examples.y) < 1e-3 * np.std(examples.y):
+        notes.append("The signal fades out on its way through, so the output is nearly constant.")
+    return tuple(notes)

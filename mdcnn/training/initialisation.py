@@ -1,0 +1,52 @@
+"""First weights: torch's default ones, and ones with which a deep, narrow network is alive."""
+
+import numpy as np
+
+from mdcnn import engine
+from mdcnn.arrays import Array
+from mdcnn.network import Layer, Network
+from mdcnn.training.data import Data
+from mdcnn.training.shape import Shape
+
+
+def stock(shape: Shape, data: Data, rng: np.random.Generator) -> Network:
+    """As torch's Conv1d and Linear start: evenly within 1/sqrt(fan-in), one bias a channel."""
+    layers = []
+    for size, keep in shape.layers(data.dim):
+        bound = (size[1] * size[2]) ** -0.5
+        filters, bias = rng.uniform(-bound, bound, size), rng.uniform(-bound, bound, (size[0], 1))
+        layers.append(Layer(filters, keep, bias.repeat(len(keep), axis=1)))
+    bound = layers[-1].bias.size ** -0.5
+    readout = rng.uniform(-bound, bound, layers[-1].bias.shape)
+    return _network(data, layers, readout, rng.uniform(-bound, bound))
+
+
+def calibrated(shape: Shape, data: Data, rng: np.random.Generator) -> Network:
+    """Filters near the identity, then on a batch: unit spread, and most cells on."""
+    state = ((data.training.thinned(256).x - data.domain.centre) / _radius(data)).T[None].copy()
+    layers: list[Layer] = []
+    for (channels, inputs, taps), keep in shape.layers(data.dim):
+        filters = rng.normal(size=(channels, inputs, taps)) / np.sqrt(inputs * taps)
+        if layers:
+            filters *= 0.3
+            filters[:, :, keep[0]] += np.eye(channels)
+        state = engine.convolve(filters, keep, state)
+        spread = np.sqrt(state.var(axis=2).mean(axis=1))[:, None, None]
+        spread[spread < 1e-12] = 1.0
+        state /= spread
+        bias = 1.5 * state.std(axis=2) - state.mean(axis=2)
+        state = np.maximum(state + bias[:, :, None], 0.0)
+        layers.append(Layer(filters / spread, keep, bias))
+    readout = 0.1 * rng.normal(size=bias.shape) / np.sqrt(bias.size)
+    return _network(data, layers, readout, -float(np.sum(readout * state.mean(axis=2))))
+
+
+def _radius(data: Data) -> Array:
+    return np.where(data.domain.radius > 0, data.domain.radius, 1.0)  # a column may be constant
+
+
+def _network(data: Data, layers: list[Layer], readout: Array, constant: float) -> Network:
+    """`readout` and `constant` give the standardised outcome."""
+    constant = float(constant * data.spread + data.training.y.mean())
+    parts = (data.domain.centre, _radius(data), tuple(layers), readout * data.spread, constant)
+    return Network(*parts, data.domain, data.inputs, data.outcome)

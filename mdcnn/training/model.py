@@ -1,0 +1,148 @@
+"""A network as one vector of weights, in the coordinates that suit an optimiser.
+
+Outputs are in units of the data's spread. Each cell is read less its centre, which the next
+biases make up for: otherwise a tap on a cell with a large offset is nearly one more bias.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from mdcnn.arrays import Array, Indices
+from mdcnn.engine.lanes import LANES
+from mdcnn.network import Layer, Network
+from mdcnn.training import kernel
+from mdcnn.training.data import Examples
+from mdcnn.training.kernel import Single, Wiring
+
+_NO_GRADIENT, _NO_JACOBIAN = np.empty(0), np.empty((0, 0), np.float32)
+_NO_MOMENTS = np.empty((0, 3))
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    """Its methods take examples as `scaled` returns them."""
+
+    origin: Network  # gives the shapes, the input scaling and the labels
+    wiring: Wiring
+    weights: Array
+    centres: Array  # (cells,)
+    unit: float  # of the output
+
+    @classmethod
+    def of(cls, network: Network, unit: float = 1.0) -> "Model":
+        wiring = _wire(network)
+        parts = [part for layer in network.layers for part in (layer.filters, layer.bias)]
+        parts += [network.readout / unit, np.array(network.constant / unit)]
+        return cls(network, wiring, np.concatenate(parts, axis=None), np.zeros(wiring.cells), unit)
+
+    def network(self) -> Network:
+        """The same function as a network, without what a construction knew about its layers."""
+        *hidden, (readout, constant) = self.centred_at(np.zeros_like(self.centres)).layers()
+        layers = tuple(
+            Layer(filters.reshape(old.filters.shape), old.keep, bias)
+            for old, (filters, bias) in zip(self.origin.layers, hidden, strict=True)
+        )
+        return replace(
+            self.origin,
+            layers=layers,
+            readout=readout.reshape(self.origin.readout.shape) * self.unit,
+            constant=constant.item() * self.unit,
+            settings=None,
+        )
+
+    def layers(self) -> Iterator[tuple[Array, Array]]:
+        """Views of each layer's (out, in * taps) filters and (out, width) bias, readout last."""
+        for channels, width, fan, first, *_ in self.wiring.layers.tolist():
+            middle = first + channels * fan
+            filters = self.weights[first:middle].reshape(channels, fan)
+            yield filters, self.weights[middle : middle + channels * width].reshape(channels, width)
+
+    def at(self, weights: Array) -> "Model":
+        return Model(self.origin, self.wiring, weights, self.centres, self.unit)
+
+    def centred_at(self, centres: Array) -> "Model":
+        """The same function about other centres."""
+        weights = self.weights.copy()
+        kernel.shift_biases(self.wiring, weights, centres - self.centres)
+        return Model(self.origin, self.wiring, weights, centres, self.unit)
+
+    def centred_on(self, examples: Examples) -> "Model":
+        shift = self.moments(examples)[:, 0]
+        shift[self.wiring.layers[-1, 6]] = 0.0  # nothing reads the output
+        return self.centred_at(self.centres + shift)
+
+    def scaled(self, examples: Examples) -> Examples:
+        z = (examples.x - self.origin.input_shift) / self.origin.input_scale
+        return Examples(np.ascontiguousarray(z), examples.y / self.unit)
+
+    @property
+    def connections(self) -> int:
+        """The multiplications that one point takes."""
+        return int(self.wiring.layers[:, :3].prod(axis=1).sum())
+
+    def residuals(self, examples: Examples, rounding: float = 0.0) -> Array:
+        return self._sweep(examples, rounding)
+
+    def gradient(self, examples: Examples, rounding: float = 0.0) -> tuple[float, Array]:
+        """Half the mean squared residual, and its gradient."""
+        gradient = np.zeros(len(self.weights))
+        residuals = self._sweep(examples, rounding, gradient=gradient)
+        return residuals @ residuals / (2 * len(residuals)), gradient / len(residuals)
+
+    def jacobian(self, examples: Examples, rounding: float = 0.0) -> tuple[Array, Single]:
+        """The residuals, and their (weights, n) derivatives."""
+        count = len(examples.y)
+        jacobian = np.empty((len(self.weights), count + -count % LANES), np.float32)
+        return self._sweep(examples, rounding, jacobian=jacobian), jacobian[:, :count]
+
+    def moments(self, examples: Examples) -> Array:
+        """(cells, 3): each cell's mean about its centre, its spread, and how often it is on."""
+        moments = np.zeros((self.wiring.cells, 3))
+        self._sweep(examples, 0.0, moments=moments)
+        moments /= len(examples.y)
+        moments[:, 1] = np.sqrt(np.maximum(moments[:, 1] - moments[:, 0] ** 2, 0.0))
+        return moments
+
+    def _sweep(
+        self,
+        examples: Examples,
+        rounding: float,
+        gradient: Array = _NO_GRADIENT,
+        jacobian: Single = _NO_JACOBIAN,
+        moments: Array = _NO_MOMENTS,
+    ) -> Array:
+        inputs = (self.wiring, self.weights, self.centres, rounding, *examples)
+        return kernel.sweep(*inputs, gradient, jacobian, moments)
+
+
+def _wire(network: Network) -> Wiring:
+    rows, tables = [], []
+    known: dict[object, int] = {}  # layers alike share one table
+    first = before = used = 0
+    width = network.dim
+    shapes = [(*layer.filters.shape, layer.keep) for layer in network.layers]
+    for number, (channels, inputs, taps, keep) in enumerate(
+        [*shapes, (1, *network.readout.shape, np.zeros(1, np.int64))]
+    ):
+        is_readout = number == len(shapes)
+        key = (inputs, taps, width, keep.tobytes(), is_readout)
+        if key not in known:
+            table = np.arange(inputs * width) if is_readout else _reads(inputs, taps, width, keep)
+            tables.append(table)
+            known[key], used = used, used + table.size
+        own = before + inputs * width + 1
+        rows.append((channels, len(keep), inputs * taps, first, known[key], before, own))
+        first += channels * (inputs * taps + len(keep))
+        before, width = own, len(keep)
+    layers = np.array(rows, np.int64)
+    sources = np.concatenate(tables, axis=None).astype(np.uint32)
+    return Wiring(layers, sources, before + 1, int((layers[:, 6] - layers[:, 5]).max()))
+
+
+def _reads(inputs: int, taps: int, width: int, keep: Indices) -> Indices:
+    """(len(keep), inputs, taps) cells; past the edge, the cell that stays 0."""
+    position = keep[:, None, None] - np.arange(taps)
+    cell = np.arange(inputs)[:, None] * width + position
+    return np.where((position >= 0) & (position < width), cell, inputs * width)

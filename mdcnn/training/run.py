@@ -1,0 +1,171 @@
+"""One network in training. Nothing here depends on the clock, so a seed and steps reproduce it."""
+
+import time
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+
+from mdcnn import limits, progress
+from mdcnn.arrays import Array
+from mdcnn.errors import InputError, quote
+from mdcnn.network import Network
+from mdcnn.threads import one_core
+from mdcnn.training import health, initialisation
+from mdcnn.training.adam import Adam
+from mdcnn.training.data import Data, Examples
+from mdcnn.training.gauss_newton import GaussNewton
+from mdcnn.training.model import Model
+from mdcnn.training.shape import Shape, check_trainable
+from mdcnn.training.snapshot import Ending, Record, Snapshot
+
+METHODS = {"auto": "Suited to the network", "plain": "Plain Adam"}
+DEFAULT_SECONDS = 3.0
+_HISTORY = 1000  # records
+_PATIENCE = 30  # steps, at the least
+
+
+class Run:
+    """`start` is a shape to train from scratch, or a network to fine-tune."""
+
+    def __init__(
+        self, start: Shape | Network, data: Data, seed: int = 0, method: str = "auto"
+    ) -> None:
+        limits.SEED.check(seed)
+        if method not in METHODS:
+            raise InputError(f"There is no method {quote(method)}; choose {' or '.join(METHODS)}.")
+        self.data, self.seed, self._tuning = data, seed, isinstance(start, Network)
+        rng = np.random.default_rng([seed, 2])
+        with one_core(), np.errstate(all="ignore"):
+            network = _first_network(start, data, method, rng)
+            self._best = model = Model.of(network, data.spread)
+            # A very large network is measured on fewer examples, to keep steps short.
+            count = int(np.clip(4e8 / model.connections, 256, 8192))
+            parts = data.training.thinned(min(count, 2048)), data.validation, data.test
+            self._watched = [model.scaled(part.thinned(count)) for part in parts]
+            second_order = method == "auto" and len(model.weights) <= 2500
+            self._optimiser = (GaussNewton if second_order else Adam)(
+                model, model.scaled(data.training), rng
+            )
+            first, self._first_squares = self._measure(model, 0, 0.0)
+            if not np.isfinite(first).all():
+                raise InputError("The network overflows on these examples; start from another.")
+            self._health = self._diagnose(model)
+        self._last_gain = first
+        self.snapshot = Snapshot(
+            self._optimiser.label, 0, 0.0, (first,), first, None, self._health, cache(model.network)
+        )
+
+    def step(self) -> Snapshot:
+        """Train for some hundredths of a second, unless the run has ended."""
+        old = self.snapshot
+        if old.ended:
+            return old
+        began = time.thread_time()
+        with one_core(), np.errstate(all="ignore"):
+            model = self._optimiser.step()
+            record, squares = self._measure(model, old.steps + 1, 0.0)
+            diverged = not np.isfinite([record.training, record.validation, record.test]).all()
+            improved = not diverged and self._is_best(record, squares)
+            if not diverged and old.steps % 4 == 0:
+                self._health = self._diagnose(model)
+        record = record._replace(seconds=old.seconds + time.thread_time() - began)
+        if improved:
+            self._best = model
+        if record.validation < 0.995 * self._last_gain.validation:
+            self._last_gain = record
+        best = record if improved else old.best
+        stalled = record.step - self._last_gain.step >= max(_PATIENCE, self._last_gain.step // 2)
+        history = old.history if len(old.history) < _HISTORY else old.history[::2]
+        notes = (health.DIVERGED,) * diverged + self._health
+        self.snapshot = Snapshot(
+            old.method,
+            record.step,
+            record.seconds,
+            history if diverged else (*history, record),
+            best,
+            "diverged" if diverged else "converged" if stalled else None,
+            notes + (health.NOT_IMPROVED,) * (self._tuning and best.step == 0),
+            cache(model.network) if improved else old.build,
+        )
+        return self.snapshot
+
+    def stop(self, why: Ending = "stopped") -> Snapshot:
+        if not self.snapshot.ended:
+            self.snapshot = replace(self.snapshot, ended=why)
+        return self.snapshot
+
+    def stop_if_spent(self, seconds: float, steps: int | None) -> Snapshot:
+        if self.snapshot.steps >= (steps or limits.STEPS.most):
+            return self.stop("steps")
+        return self.stop("time") if self.snapshot.seconds >= seconds else self.snapshot
+
+    def refit(self) -> Network:
+        """The best network, briefly trained on all rows. No rows are then left to measure it."""
+        rows = self._best.scaled(self.data.all_rows)
+        with one_core(), np.errstate(all="ignore"):
+            optimiser = type(self._optimiser)(self._best, rows, np.random.default_rng(self.seed))
+            models = [self._best, *(optimiser.step() for _ in range(3))]
+            errors = [np.sum(model.residuals(rows.thinned(8192)) ** 2) for model in models]
+        return models[np.nanargmin(errors)].network()
+
+    def _measure(self, model: Model, step: int, seconds: float) -> tuple[Record, Array]:
+        """The errors, and each validation example's squared residual."""
+        squares = [model.residuals(examples) ** 2 for examples in self._watched]
+        errors = (float(np.sqrt(part.mean()) * model.unit) for part in squares)
+        return Record(step, seconds, *errors), squares[1]
+
+    def _is_best(self, record: Record, squares: Array) -> bool:
+        if record.validation >= self.snapshot.best.validation:
+            return False
+        if not self._tuning:
+            return True
+        # A given network yields only to a gain that the luck of the examples does not explain.
+        gains = self._first_squares - squares
+        is_sure = gains.mean() > 2 * gains.std() / np.sqrt(len(gains))
+        return bool(is_sure) and record.training <= self.snapshot.history[0].training
+
+    def _diagnose(self, model: Model) -> tuple[str, ...]:
+        examples: Examples = self._watched[0].thinned(256)
+        return health.diagnose(model, examples)
+
+
+def train(run: Run, seconds: float | None = None, steps: int | None = None) -> Snapshot:
+    """Step until the run ends or has used its seconds or steps. Ctrl-C keeps the best so far."""
+    seconds = budget(seconds, steps)
+    try:
+        with one_core():
+            while not (now := run.stop_if_spent(seconds, steps)).ended:
+                done = max(now.seconds / seconds, now.steps / steps if steps else 0.0)
+                progress.report(
+                    done, f"Step {now.steps}, validation error {now.best.validation:.3g}"
+                )
+                run.step()
+    except KeyboardInterrupt:
+        return run.stop()
+    return run.snapshot
+
+
+def budget(seconds: float | None, steps: int | None) -> float:
+    """Check both, and give the seconds that a run may take."""
+    if steps is not None:
+        limits.STEPS.check(steps)
+    if seconds is None:
+        return DEFAULT_SECONDS if steps is None else limits.SECONDS.high
+    limits.SECONDS.check(seconds)
+    return seconds
+
+
+def _first_network(
+    start: Shape | Network, data: Data, method: str, rng: np.random.Generator
+) -> Network:
+    if isinstance(start, Shape):
+        begin = initialisation.stock if method == "plain" else initialisation.calibrated
+        return begin(start, data, rng)
+    if start.dim != data.dim:
+        raise InputError(
+            f"The network takes {start.dim} inputs and the examples have {data.dim}; "
+            "choose examples that match it."
+        )
+    check_trainable(start.outline)
+    return start

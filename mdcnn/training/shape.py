@@ -1,0 +1,91 @@
+"""The shapes that can be trained from scratch, and how large a trainable network may be."""
+
+from bisect import bisect_left
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from mdcnn import limits
+from mdcnn.arrays import Indices
+from mdcnn.errors import InputError, quote
+from mdcnn.outline import Outline, Stretch
+
+KINDS = {"mdcnn": "MDCNN", "dcnn": "DCNN", "fnn": "FNN"}
+
+
+@dataclass(frozen=True)
+class Shape:
+    """An MDCNN keeps width d. A DCNN has one channel and widens. An FNN is `channels` wide."""
+
+    kind: str = "mdcnn"
+    depth: int = 6
+    channels: int = 4
+    filter_size: int = 3
+
+    def __post_init__(self) -> None:
+        if self.kind not in KINDS:
+            raise InputError(f"{quote(self.kind)} cannot be trained; choose {', '.join(KINDS)}.")
+        limits.DEPTH.check(self.depth)
+        limits.CHANNELS.check(self.channels)
+        limits.FILTER_SIZE.check(self.filter_size)
+
+    def outline(self, dim: int) -> Outline:
+        depth, channels, taps = self.depth, self.channels, min(self.filter_size, dim)
+        if self.kind == "fnn":
+            return Outline.of([Stretch(1, channels, 1, dim), Stretch(depth - 1, channels, 1, 1)])
+        if self.kind == "dcnn":
+            taps = max(taps, 2)  # with one tap it would never widen
+            return Outline.of([Stretch(depth, 1, dim + taps - 1, taps, taps - 1)])
+        return Outline.of([Stretch(depth, channels, dim, taps)])
+
+    def layers(self, dim: int) -> list[tuple[tuple[int, int, int], Indices]]:
+        """Each layer's (out, in, taps) and downsampling set."""
+        check_trainable(self.outline(dim))
+        found: list[tuple[tuple[int, int, int], Indices]] = []
+        inputs = 1
+        for count, channels, width, taps, growth in self.outline(dim).stretches:
+            for index in range(count):
+                # An MDCNN keeps "first" and "last" in turn, so every position sees every input.
+                last = self.kind == "fnn" or (self.kind == "mdcnn" and len(found) % 2)
+                keep = np.arange(width + growth * index) + (taps - 1 if last else 0)
+                found.append(((channels, inputs, taps), keep))
+                inputs = channels
+        return found
+
+
+def check_trainable(outline: Outline) -> None:
+    connections, inputs = 0, 1
+    for stretch in outline.stretches:
+        first = stretch.channels * stretch.width
+        connections += stretch.taps * (inputs * first + stretch.channels * (stretch.units - first))
+        inputs = stretch.channels
+    for limit, amount in (
+        (limits.TRAINED_STORED, outline.stored),
+        (limits.TRAINED_CELLS, outline.units),
+        (limits.TRAINED_CONNECTIONS, connections),
+    ):
+        limit.refuse_above(amount, "The network", "choose fewer layers or channels")
+
+
+def equal_shapes(shape: Shape, dim: int) -> tuple[Shape, ...]:
+    """One shape of each kind, `shape` among them, storing about as many parameters as it does.
+
+    A DCNN can only change its depth. The others keep the depth and change their channels.
+    """
+    stored = shape.outline(dim).stored
+
+    def nearest(vary: Callable[[int], Shape], most: int) -> Shape:
+        above = 1 + bisect_left(range(1, most), stored, key=lambda n: vary(n).outline(dim).stored)
+        pair = vary(max(above - 1, 1)), vary(above)
+        return min(pair, key=lambda other: abs(other.outline(dim).stored - stored))
+
+    def match(kind: str) -> Shape:
+        if kind == "dcnn":
+            return nearest(lambda n: Shape(kind, n, 1, shape.filter_size), limits.DEPTH.most)
+        wide = nearest(lambda n: replace(shape, kind=kind, channels=n), limits.CHANNELS.most)
+        if abs(wide.outline(dim).stored - stored) <= 0.15 * stored:
+            return wide
+        return nearest(lambda n: replace(wide, depth=n), limits.DEPTH.most)
+
+    return tuple(shape if kind == shape.kind else match(kind) for kind in KINDS)
