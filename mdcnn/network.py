@@ -104,6 +104,11 @@ class Network:
         half = np.abs(self.input_scale)
         return self.domain or Domain(self.input_shift - half, self.input_shift + half)
 
+    @property
+    def nbytes(self) -> int:
+        """Roughly its memory, with a construction's notes and the engine's program."""
+        return 1200 * len(self.layers) + 8 * self.outline.stored + 48 * self.outline.units
+
     @cached_property
     def outline(self) -> Outline:
         shapes = groupby((*layer.bias.shape, layer.filters.shape[2]) for layer in self.layers)

@@ -1,0 +1,48 @@
+"""RidgeSum -> Network. Menus, command-line choices and the shared tests all read ARCHITECTURES."""
+
+from types import ModuleType
+
+from mdcnn.architectures import (
+    compact_ridge,
+    compact_sum,
+    dcnn,
+    dcnn_downsampled,
+    fnn,
+    inner_product,
+    paper_ridge,
+    paper_sum,
+)
+from mdcnn.architectures.architecture import Architecture, Layout
+
+__all__ = ["ARCHITECTURES", "COMPACT", "PAPER", "Architecture", "Layout"]
+
+PAPER, COMPACT = "mdcnn-paper", "mdcnn-compact"
+
+
+def _mdcnn(label: str, summary: str, ridge: ModuleType, general: ModuleType) -> Architecture:
+    return Architecture(
+        label,
+        summary,
+        build=lambda fit, layout: (ridge if layout.ridge else general).build(fit, layout),
+        outline=lambda layout, terms: (ridge if layout.ridge else general).outline(layout, terms),
+        notes=inner_product.notes,
+    )
+
+
+ARCHITECTURES = {
+    PAPER: _mdcnn(
+        "MDCNN (paper)",
+        "The paper's construction: Theorem 6 for a ridge function, Theorem 9 for any other.",
+        paper_ridge,
+        paper_sum,
+    ),
+    COMPACT: _mdcnn(
+        "MDCNN (compact)",
+        "Our construction, not the paper's: the same kind of network, with fewer idle cells.",
+        compact_ridge,
+        compact_sum,
+    ),
+    "fnn": fnn.ARCHITECTURE,
+    "dcnn": dcnn.ARCHITECTURE,
+    "dcnn-downsampled": dcnn_downsampled.ARCHITECTURE,
+}

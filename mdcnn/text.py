@@ -1,0 +1,33 @@
+"""Numbers and lists as they appear in sentences."""
+
+import math
+from collections.abc import Sequence
+
+_RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+def number(value: float, digits: int = 2) -> str:
+    """0.0044, 1,200 or 3.1e-07: a form that can be typed back in."""
+    if 10**digits <= abs(value) < 1e9:
+        return f"{value:,.0f}"
+    return f"{value:.{digits}g}"
+
+
+def count(value: int) -> str:
+    """A whole number of any size, even past the range of a float."""
+    if value < 10**12:
+        return f"{value:,}"
+    power = math.floor(math.log10(value))
+    return f"{value / 10**power:.1f} × 10{str(power).translate(_RAISED)}"
+
+
+def plural(amount: int, noun: str) -> str:
+    return f"{count(amount)} {noun}{'' if amount == 1 else 's'}"
+
+
+def percent(share: float) -> str:
+    return "under 0.001%" if share < 1e-5 else f"{number(100 * share)}%"
+
+
+def listing(items: Sequence[str], joint: str = "and") -> str:
+    return f" {joint} ".join(filter(None, [", ".join(items[:-1]), items[-1]]))
