@@ -73,6 +73,11 @@ MAGNITUDE = Limit("in magnitude", 0, 1e100, whole=False)
 TABLE_FILE = Limit("MB", 0, 50)
 TABLE_ROWS = Limit("rows", 1, 200_000)
 TABLE_INPUTS = Limit("inputs", 1, DIMENSION.high)
+TABLE_COLUMNS = Limit("columns", 1, 1_000)  # the inputs are chosen from these
+TABLE_CELLS = Limit("cells", 1, 26_000_000)  # rows times columns, empty cells included
+WORKBOOK_CELLS = Limit("cells in a workbook", 1, 5_000_000)
+TABLE_CATEGORIES = Limit("categories", 2, 50)  # in one column
+TABLE_DISTINCT_ROWS = Limit("different complete rows", 10, TABLE_ROWS.high)
 
 # Training
 SAMPLES = Limit("number of samples", 8, 100_000)

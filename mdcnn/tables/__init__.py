@@ -1,0 +1,18 @@
+"""The user's own rows: bytes -> Table -> Dataset, and predictions for new rows."""
+
+from mdcnn.tables.dataset import Dataset
+from mdcnn.tables.prediction import effects, predict
+from mdcnn.tables.preparation import prepare
+from mdcnn.tables.reading import from_case, from_frame, read_table
+from mdcnn.tables.table import Table
+
+__all__ = [
+    "Dataset",
+    "Table",
+    "effects",
+    "from_case",
+    "from_frame",
+    "predict",
+    "prepare",
+    "read_table",
+]

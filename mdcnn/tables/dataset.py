@@ -1,0 +1,86 @@
+"""The numbers that a fit sees, and their split into training, validation and test rows."""
+
+import hashlib
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from mdcnn.arrays import Array, Indices
+from mdcnn.domain import Domain
+from mdcnn.network import Input
+
+FOLDS = 5
+TEST = -1  # the fold of the test rows
+REACH = 100.0
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Dataset:
+    label: str
+    x: Array  # (n, d), in the table's units; a category is 1 or 0
+    y: Array  # (n,)
+    inputs: tuple[Input, ...]
+    outcome: str
+    folds: Indices  # (n,), TEST or 0..FOLDS-1; fold 0 is `validation`
+    rows: Indices  # (n,), each row's number in the file or sheet
+    notes: tuple[str, ...]
+    left_out: pd.DataFrame  # "row" and "reason", for every row that the notes only count
+
+    @property
+    def dim(self) -> int:
+        return len(self.inputs)
+
+    @property
+    def input_names(self) -> tuple[str, ...]:
+        return tuple(source.name for source in self.inputs)
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        """The table's columns that the inputs come from."""
+        return tuple(dict.fromkeys(source.column for source in self.inputs))
+
+    @cached_property
+    def domain(self) -> Domain:
+        low, high = np.array([(source.low, source.high) for source in self.inputs]).T
+        return Domain(low, high, reach=REACH)
+
+    @cached_property
+    def train(self) -> Indices:
+        return np.flatnonzero(self.folds > 0)
+
+    @cached_property
+    def validation(self) -> Indices:
+        return np.flatnonzero(self.folds == 0)
+
+    @cached_property
+    def test(self) -> Indices:
+        return np.flatnonzero(self.folds == TEST)
+
+    @cached_property
+    def key(self) -> str:
+        digest = hashlib.sha256(repr((self.inputs, self.outcome)).encode())
+        for array in (self.x, self.y, self.folds):
+            digest.update(np.ascontiguousarray(array).data)
+        return digest.hexdigest()
+
+    @property
+    def nbytes(self) -> int:
+        return self.x.nbytes + 4 * self.y.nbytes
+
+
+def group_duplicates(x: Array, y: Array) -> Indices:
+    """Equal rows get the same number, counted in order of first appearance."""
+    hashes = pd.util.hash_array(y)
+    for column in x.T:
+        hashes = pd.util.hash_array(hashes) ^ pd.util.hash_array(column)
+    return pd.factorize(hashes)[0].astype(np.int64)
+
+
+def split(groups: Indices, seed: int) -> Indices:
+    """Each row's fold. A tenth are for the test, or up to a fifth where that would be too few."""
+    count = int(groups.max()) + 1
+    tested = round(max(count / 10, min(count / 5, 30)))
+    places = np.random.default_rng(seed).permutation(count)
+    return np.where(places < tested, TEST, (places - tested) % FOLDS)[groups]

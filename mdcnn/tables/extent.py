@@ -1,0 +1,154 @@
+"""How large a zipped workbook is once unpacked, found before any memory is spent on it.
+
+The workbook reader allocates the whole rectangle around a sheet's cells and copies out repeated
+cells and text. A tiny file with one far-away cell would otherwise end the process.
+"""
+
+import io
+import re
+import zipfile
+from xml.parsers import expat
+
+from mdcnn import limits
+from mdcnn.errors import InputError
+from mdcnn.files import MEGABYTE
+from mdcnn.tables.grid import HEAD
+
+_ADDRESS = re.compile(r"([A-Za-z]{1,7})([0-9]+)")
+_STRAY = "delete cells that lie far outside the table, or keep a sample of its rows"
+
+
+def check_unpacked(data: bytes) -> None:
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        parts = archive.infolist()
+        _check_bytes(sum(part.file_size for part in parts))
+        if any(part.filename.lower().endswith("workbook.bin") for part in parts):
+            raise InputError("Binary workbooks (.xlsb) cannot be read; save it as .xlsx or CSV.")
+        is_ods = "content.xml" in archive.namelist()
+        survey = _OdsSurvey() if is_ods else _ExcelSurvey()
+        # Cells refer to the shared strings, so those come first.
+        for part in sorted(parts, key=lambda part: "sharedstrings" not in part.filename.lower()):
+            with archive.open(part) as file:
+                if not file.peek(64).lstrip(b"\xef\xbb\xbf \r\n\t").startswith(b"<"):
+                    continue  # a picture, say
+                parser = expat.ParserCreate()
+                parser.buffer_text = True
+                parser.StartElementHandler = survey.start
+                parser.CharacterDataHandler = survey.text
+                parser.StartDoctypeDeclHandler = _refuse_entities
+                try:
+                    parser.ParseFile(file)
+                except expat.ExpatError:
+                    if part.filename.lower().endswith(".xml"):
+                        raise
+    survey.check()
+
+
+def _check_bytes(count: int) -> None:
+    limits.TABLE_FILE.refuse_above(
+        count / MEGABYTE, "The workbook, once unpacked,", "save the sheet as CSV"
+    )
+
+
+def _refuse_entities(name: str, system: str | None, public: str | None, inline: bool) -> None:
+    if inline:
+        raise ValueError("no spreadsheet program defines entities")
+
+
+class _Survey:
+    """Follows a cursor through each sheet, and notes how far its filled cells reach."""
+
+    def __init__(self) -> None:
+        self.row = self.column = 0  # the cursor, from 1
+        self.height = self.width = 0
+        self.earlier_cells = self.characters = 0
+
+    def next_sheet(self) -> None:
+        self.earlier_cells += self.height * self.width
+        self.row = self.column = self.height = self.width = 0
+
+    def fill(self) -> None:
+        if self.row > self.height or self.column > self.width:
+            self.height, self.width = max(self.height, self.row), max(self.width, self.column)
+            self.check()
+
+    def check(self) -> None:
+        cells = self.earlier_cells + self.height * self.width
+        for limit, amount in (
+            (limits.TABLE_ROWS, self.height - HEAD),
+            (limits.TABLE_COLUMNS, self.width),
+            (limits.WORKBOOK_CELLS, cells),
+        ):
+            if amount > limit.high:
+                subject = f"A sheet that reaches row {self.height:,} and column {self.width:,}"
+                limit.refuse_above(amount, subject, _STRAY)
+        _check_bytes(self.characters)
+
+
+class _ExcelSurvey(_Survey):
+    def __init__(self) -> None:
+        super().__init__()
+        self.shared: list[int] = []  # each shared string's length
+        self.tag = self.kind = ""
+        self.in_strings = False
+        self.letters: dict[str, int] = {}
+
+    def start(self, name: str, attributes: dict[str, str]) -> None:
+        self.tag = tag = name.rpartition(":")[2]
+        if tag == "c":
+            self.kind = attributes.get("t", "")
+            if address := _ADDRESS.fullmatch(attributes.get("r", "")):
+                self.column, self.row = self._column(address[1]), int(address[2])
+            else:
+                self.column += 1
+        elif tag in ("v", "is"):
+            self.fill()
+        elif tag == "row":
+            self.row, self.column = int(attributes.get("r", self.row + 1)), 0
+        elif tag == "si":
+            self.shared.append(0)
+            self.in_strings = True
+        elif tag == "sheetData":
+            self.next_sheet()
+            self.in_strings = False
+
+    def text(self, text: str) -> None:
+        if self.tag == "t" and self.in_strings:
+            self.shared[-1] += len(text)
+        elif self.kind == "s" and self.tag == "v" and text.isdecimal():
+            self.characters += self.shared[int(text)]
+
+    def _column(self, letters: str) -> int:
+        if letters not in self.letters:
+            digits = enumerate(reversed(letters.upper()))
+            self.letters[letters] = sum((ord(letter) - 64) * 26**i for i, letter in digits)
+        return self.letters[letters]
+
+
+class _OdsSurvey(_Survey):
+    def __init__(self) -> None:
+        super().__init__()
+        self.row_copies = self.copies = 1
+
+    def start(self, name: str, attributes: dict[str, str]) -> None:
+        if name in ("table:table-cell", "table:covered-table-cell"):
+            across = _count(attributes, "table:number-columns-repeated")
+            self.column += across
+            self.copies = across * self.row_copies
+            if any(key.startswith("office:") for key in attributes):  # it has a value
+                self.text(attributes.get("office:string-value", ""))
+                self.fill()
+        elif name == "table:table-row":
+            self.row_copies = _count(attributes, "table:number-rows-repeated")
+            self.row, self.column = self.row + self.row_copies, 0
+        elif name == "text:s":
+            self.characters += _count(attributes, "text:c") * self.copies
+        elif name == "table:table":
+            self.next_sheet()
+
+    def text(self, text: str) -> None:
+        self.characters += len(text.strip("\n\t ") and text) * self.copies
+
+
+def _count(attributes: dict[str, str], key: str) -> int:
+    return max(int(attributes.get(key, 1)), 1)
