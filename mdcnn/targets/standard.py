@@ -7,6 +7,7 @@ import numpy as np
 
 from mdcnn.arrays import Array
 from mdcnn.domain import Domain
+from mdcnn.targets.derivatives import of_ishigami, of_peaks
 from mdcnn.targets.target import Ridge, Target
 
 _smooth = partial(Target, "", smoothness=np.inf)
@@ -30,7 +31,7 @@ def ishigami(dim: int) -> Target:
         return np.sin(x[:, 0]) * (1 + 0.1 * x[:, 2] ** 4) + 7 * np.sin(x[:, 1]) ** 2
 
     formula = "sin x1 + 7 sin² x2 + 0.1 x3⁴ sin x1"
-    return _smooth(formula, Domain.cube(dim, -np.pi, np.pi), function)
+    return _smooth(formula, Domain.cube(dim, -np.pi, np.pi), function, derivatives=of_ishigami())
 
 
 def friedman(dim: int) -> Target:
@@ -69,7 +70,8 @@ def product_peak(dim: int) -> Target:
     def function(x: Array) -> Array:
         return np.prod(1 / (5.0**-2 + (x - 0.5) ** 2), axis=1)
 
-    return _smooth("Π 1/(0.04 + (xᵢ − 0.5)²)", Domain.cube(dim, 0.0, 1.0), function)
+    formula, known = "Π 1/(0.04 + (xᵢ − 0.5)²)", of_peaks(dim, height=25.0, width=0.4)
+    return _smooth(formula, Domain.cube(dim, 0.0, 1.0), function, derivatives=known)
 
 
 def corner_peak(dim: int) -> Target:

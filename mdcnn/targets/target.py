@@ -7,6 +7,7 @@ import numpy as np
 
 from mdcnn.arrays import Array
 from mdcnn.domain import Domain
+from mdcnn.targets.derivatives import Derivatives
 
 Function = Callable[[Array], Array]
 
@@ -44,6 +45,7 @@ class Target:
     smoothness: float | None = None  # in H^r for every r below this, where that is known
     names: tuple[str, ...] = ()  # of the inputs, if not x1..xd
     notes: tuple[str, ...] = ()  # what the user should know, a sentence each
+    derivatives: Derivatives | None = None  # where they can be bounded; a spectrum implies them
 
     @classmethod
     def of_ridge(cls, label: str, formula: str, domain: Domain, ridge: Ridge) -> "Target":
