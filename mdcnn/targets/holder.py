@@ -5,7 +5,7 @@ from decimal import ROUND_CEILING, Context
 import numpy as np
 
 from mdcnn import limits
-from mdcnn.arrays import Array, Indices
+from mdcnn.arrays import Indices
 from mdcnn.errors import InputError
 from mdcnn.targets.target import Function
 

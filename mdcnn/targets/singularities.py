@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from mdcnn import limits
 from mdcnn.arrays import Array
@@ -80,7 +81,7 @@ def check_bounded(function: Finite, samples: Array, rng: np.random.Generator) ->
     hazards = dict.fromkeys(expression.hazards)
     for clearance, pole in hazards:
         columns = np.searchsorted(expression.inputs, clearance.inputs)
-        starts = np.clip(64 // (len(hazards) * len(columns)), 1, 16)
+        starts = min(max(64 // (len(hazards) * len(columns)), 1), 16)
         found = lowest_points(clearance, samples[:, columns], starts)
         points = rng.uniform(-1, 1, (len(found), samples.shape[1]))
         points[:, columns] = found
@@ -92,7 +93,9 @@ def check_bounded(function: Finite, samples: Array, rng: np.random.Generator) ->
         function(points)
 
 
-def _grows(expression: Expression, points: Array, usual: float, rng: np.random.Generator) -> Array:
+def _grows(
+    expression: Expression, points: Array, usual: float, rng: np.random.Generator
+) -> NDArray[np.bool_]:
     """For each point: do the extreme values keep their pace, as a logarithm's do, or gain on it?"""
     offsets = _SHELLS[:, None, None, None] * rng.uniform(-1, 1, (24, 1, points.shape[1]))
     offsets += np.sign(offsets) * _SHELLS[:, None, None, None] / 2
