@@ -1,0 +1,1 @@
+"""Measurements beside peers in the same run. Run each as `python -m benchmarks.NAME`."""
