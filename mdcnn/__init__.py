@@ -1,1 +1,57 @@
-"""Multichannel deep convolutional networks as real weights."""
+"""Multichannel deep convolutional networks as real weights.
+
+>>> import mdcnn
+>>> result = mdcnn.build(target="sine", dim=2, depth=40)
+>>> result.network([[0.0, 0.0]]).shape
+(1,)
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from mdcnn.errors import InputError
+
+if TYPE_CHECKING:
+    from mdcnn.api import Report, build, compare, predict, save, sweep, train
+    from mdcnn.experiment.result import Result
+    from mdcnn.network import Network
+    from mdcnn.network_file import load
+    from mdcnn.server import serve
+    from mdcnn.training.module import from_module, to_module
+
+__all__ = [
+    "InputError",
+    "Network",
+    "Report",
+    "Result",
+    "build",
+    "compare",
+    "from_module",
+    "load",
+    "predict",
+    "save",
+    "serve",
+    "sweep",
+    "to_module",
+    "train",
+]
+
+# Each name is imported when first used, so that nobody waits for a part that they do not need.
+_HOMES = {
+    "Network": "network",
+    "Result": "experiment.result",
+    "load": "network_file",
+    "serve": "server",
+    "from_module": "training.module",
+    "to_module": "training.module",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in __all__:
+        raise AttributeError(f"module 'mdcnn' has no attribute {name!r}")
+    return getattr(import_module(f"mdcnn.{_HOMES.get(name, 'api')}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

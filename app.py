@@ -1,0 +1,5 @@
+"""The dashboard. Start it with `python3 run.py`, `mdcnn` or `streamlit run app.py`."""
+
+from mdcnn.ui import shell
+
+shell.run()

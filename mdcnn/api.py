@@ -1,0 +1,219 @@
+"""Everything that the command line does, as one call each."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from mdcnn import files, limits
+from mdcnn.errors import InputError, quote
+from mdcnn.experiment.construct import construct
+from mdcnn.experiment.function_problem import FunctionProblem
+from mdcnn.experiment.planning import Plan
+from mdcnn.experiment.problem import Problem
+from mdcnn.experiment.result import Result
+from mdcnn.experiment.spec import Spec, TargetSpec, given, parse_direction
+from mdcnn.network import Network
+from mdcnn.network_file import load
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from mdcnn.charts.figure import Figure
+    from mdcnn.tables import Table
+
+# Tables, training, charts and exports are imported where used: each costs a command start-up time.
+
+_TARGET = {field.name for field in fields(TargetSpec)}
+_TABLE = {"table", "predict", "inputs", "sheet"}
+
+
+def build(**settings: Any) -> Result:
+    """Construct a network. Settings are named as on the command line, with `_` for `-`.
+
+    >>> result = build(target="sine", dim=5, depth=40)
+    >>> result.errors.max <= result.bound
+    True
+    """
+    problem, rest = _split(settings, _names(Spec))
+    return construct(problem, Spec(**rest))
+
+
+def train(seconds: float | None = None, steps: int | None = None, **settings: Any) -> Result:
+    """Train a network from scratch, or fine-tune `start`, a Result for the same target.
+
+    Ctrl-C stops training and returns the best network so far.
+    """
+    from mdcnn import training
+    from mdcnn.experiment.trained import SHAPE_SETTINGS, TrainSpec, start_run, trained_result
+
+    start = settings.pop("start", None)
+    allowed = _names(TrainSpec) - set(SHAPE_SETTINGS if start else ())
+    problem, rest = _split(
+        settings, allowed - ({"samples", "noise"} if "table" in settings else set())
+    )
+    if isinstance(start, dict):  # as a saved network records it
+        start = construct(problem, Spec(**{n: start[n] for n in start if n != "command"}), True)
+    if start is not None and not (isinstance(start, Result) and start.problem):
+        raise InputError("The start is not a Result; give what mdcnn.build returned.")
+    spec = TrainSpec(**rest)
+    run = start_run(problem, spec, start)
+    training.train(run, seconds, steps)
+    return trained_result(problem, spec, run, start)
+
+
+class Report(list[dict[str, Any]]):
+    """A list of summaries, one for each network, that `save` can write as a table or a figure."""
+
+    def __init__(self, rows: Iterable[dict[str, Any]], source: "_Source") -> None:
+        super().__init__(rows)
+        self.source = source
+
+
+@dataclass(frozen=True)
+class _Source:
+    problem: Problem
+    plan: Plan
+    settings: dict[str, Any]
+    terms: int | None = None  # of a comparison
+
+
+def compare(**settings: Any) -> Report:
+    """Every architecture for one `accuracy` or number of `terms`, then Yarotsky's network."""
+    from mdcnn.studies.comparison import Comparison
+
+    problem, rest = _split(settings, _names(Spec) - {"architecture", "depth"})
+    if not rest.keys() & {"accuracy", "terms"}:
+        raise InputError("The size is missing; give an accuracy or a number of terms.")
+    comparison = Comparison.of(problem, Spec(**rest))
+    recorded = problem.settings | {"command": "compare"} | rest
+    return Report(
+        comparison.rows(), _Source(problem, comparison.plan, recorded, comparison.allowed)
+    )
+
+
+def sweep(**settings: Any) -> Report:
+    """One architecture at a range of sizes: a quick range, or up to the `depth` or `terms` given."""
+    from mdcnn.experiment.search import ladder
+    from mdcnn.studies import sweeps
+
+    problem, rest = _split(settings, _names(Spec) - {"accuracy"})
+    spec = Spec(**rest)
+    plan = Plan.of(problem, spec)
+    terms = sweeps.sizes(plan)
+    if spec.depth or spec.terms:
+        most, _ = plan.terms_for(spec, nearest=False)
+        terms = sorted({*ladder(plan.method, most), most})
+    recorded = problem.settings | {"command": "sweep"} | given(spec)
+    return Report(sweeps.by_size(problem, plan, terms), _Source(problem, plan, recorded))
+
+
+def predict(
+    network: Network | files.PathLike,
+    table: "pd.DataFrame | files.PathLike",
+    sheet: str | None = None,
+) -> "pd.DataFrame":
+    """A prediction and a flag for each row of a table file or DataFrame, matching columns by name."""
+    from mdcnn import tables
+
+    return tables.predict(
+        network if isinstance(network, Network) else load(network), _read(table, sheet)
+    )
+
+
+def save(thing: Result | Network | Report, path: files.PathLike) -> None:
+    """Write a network, a table or a figure; the file's ending picks which."""
+    from mdcnn import export
+
+    ending = check_ending(path, isinstance(thing, Report))
+    if ending in export.NETWORK_ENDINGS:
+        assert not isinstance(thing, Report)
+        data = export.export_network(thing.network if isinstance(thing, Result) else thing, ending)
+    else:
+        data = _table_or_figure(thing, ending)
+    files.write(path, data)
+
+
+def check_ending(path: files.PathLike, for_report: bool) -> str:
+    from mdcnn import export
+
+    endings = [
+        *([] if for_report else export.NETWORK_ENDINGS),
+        *export.TABLE_ENDINGS,
+        *export.FIGURE_ENDINGS,
+    ]
+    ending = Path(path).suffix.lower()
+    if ending not in endings:
+        raise InputError(
+            f"Cannot save this as {quote(Path(path).name)}; end the name in {', '.join(endings)}."
+        )
+    return ending
+
+
+def _table_or_figure(thing: Result | Network | Report, ending: str) -> bytes:
+    from mdcnn import export
+    from mdcnn.experiment.loaded import loaded_result
+    from mdcnn.studies import report
+
+    if isinstance(thing, Network):
+        thing = loaded_result(thing)
+    is_report = isinstance(thing, Report)
+    settings = thing.source.settings if isinstance(thing, Report) else thing.network.settings or {}
+    if ending in export.TABLE_ENDINGS:
+        rows = thing if isinstance(thing, Report) else [thing.summary()]
+        turned = not is_report or settings["command"] == "compare"
+        layout = (
+            report.numbers
+            if ending == ".csv"
+            else report.side_by_side
+            if turned
+            else report.readable
+        )
+        return export.export_table(layout(rows), ending, settings)
+    return export.export_figure(_figure(thing).standalone(), ending, settings)
+
+
+def _figure(thing: Result | Report) -> "Figure":
+    from mdcnn.studies.comparison import Comparison
+    from mdcnn.views import compare, errors, overview
+
+    if isinstance(thing, Result):
+        return overview.figure(thing)
+    source = thing.source
+    if source.terms is None:
+        return errors.curve_figure(source.problem, source.plan, thing)
+    return compare.ranking(Comparison(source.problem, source.plan, source.terms), "stored", [])
+
+
+def _names(spec: type) -> set[str]:
+    return {field.name for field in fields(spec)}
+
+
+def _split(settings: dict[str, Any], allowed: set[str]) -> tuple[Problem, dict[str, Any]]:
+    """The problem that the settings name, and the other settings."""
+    settings = {name: value for name, value in settings.items() if value is not None}
+    naming = _TABLE if "table" in settings else _TARGET
+    for name in settings.keys() - naming - allowed:
+        raise InputError(f"The setting {quote(name)} does not apply here; leave it out.")
+    named = {name: settings.pop(name) for name in list(settings) if name in naming}
+    if "table" in named:
+        return _table_problem(settings.get("seed", 0), **named), settings
+    if "direction" in named:
+        named["direction"] = parse_direction(named["direction"])
+    return FunctionProblem.of(TargetSpec(**named)), settings
+
+
+def _table_problem(seed: int, table: Any, sheet: str | None = None, **columns: Any) -> Problem:
+    from mdcnn.experiment.table_problem import TableProblem
+
+    return TableProblem(_read(table, sheet), columns.get("predict"), columns.get("inputs"), seed)
+
+
+def _read(table: Any, sheet: str | None) -> "Table":
+    import pandas as pd
+
+    from mdcnn import tables
+
+    if isinstance(table, pd.DataFrame):
+        return tables.from_frame(table)
+    return tables.read_table(files.read(table, limits.TABLE_FILE), Path(table).name, sheet)

@@ -1,0 +1,70 @@
+"""Colours that survive colour blindness (after Okabe and Ito) on light and dark grounds."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import altair as alt
+
+from mdcnn.architectures import ARCHITECTURES
+
+BLUE, ORANGE, GREEN, PINK, RED, SKY = (
+    "#2b87c8",
+    "#e69f00",
+    "#009e73",
+    "#cc79a7",
+    "#d55e00",
+    "#56b4e9",
+)
+GREY, FAINT = "#858b98", "#858b9830"
+PALETTE = (BLUE, ORANGE, GREEN, PINK, RED, SKY)
+SEQUENTIAL = ("#440154", "#3b528b", "#21918c", "#5ec962", "#fde725")
+DIVERGING = ("#0b5394", "#6aaed6", "#f1f1f1", "#f0a35e", "#b34700")
+
+_OF_ARCHITECTURE = dict(zip((a.label for a in ARCHITECTURES.values()), PALETTE, strict=False))
+
+
+def series_colours(names: Sequence[str], field: str = "network", legend: bool = True) -> alt.Color:
+    """An architecture keeps its colour on every chart; anything else is grey."""
+    colours = [_OF_ARCHITECTURE.get(name.split(",")[0], GREY) for name in names]
+    return coloured(field, names, colours, legend)
+
+
+def coloured(
+    field: str, names: Sequence[str], colours: Sequence[str], legend: bool = True
+) -> alt.Color:
+    scale = alt.Scale(domain=list(names), range=list(colours))
+    return alt.Color(f"{field}:N", scale=scale, legend=top_legend(names) if legend else None)
+
+
+def top_legend(names: Sequence[str]) -> alt.Legend:
+    """In as many columns as fit a phone, or else a wide page."""
+    entry = 40 + 6.5 * max(map(len, names))
+    columns = f"windowSize()[0] < 900 ? {max(int(320 / entry), 1)} : {max(int(700 / entry), 1)}"
+    return alt.Legend(
+        title=None, orient="top", columns=alt.ExprRef(columns), labelLimit=320, symbolOpacity=1
+    )
+
+
+def axis(title: str | None, **options: Any) -> alt.Axis:
+    """The title may be a user's text. Vega-Lite pastes titles into expressions when it describes
+    marks, so marks under such an axis must set aria=False or have a tooltip of their own."""
+    usual = {
+        "format": "~g",
+        "tickCount": 6,
+        "labelOverlap": True,
+        "labelPadding": 6,
+        "titlePadding": 8,
+    }
+    return alt.Axis(title=title, **usual | options)
+
+
+def log_axis(title: str | None, **options: Any) -> alt.Axis:
+    label = "datum.value >= 0.001 && datum.value < 1e6 ? format(datum.value, ',~f') : format(datum.value, '~e')"
+    return axis(title, labelExpr=label, **options)
+
+
+def hover(**titles: str) -> list[alt.Tooltip]:
+    """Tooltips for numeric fields."""
+    return [
+        alt.Tooltip(f"{field}:Q", title=title, format=",.4~g") for field, title in titles.items()
+    ]

@@ -1,0 +1,83 @@
+"""The command line: flags in, one call on `mdcnn`, text out."""
+
+import io
+import json
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import mdcnn
+from mdcnn import progress
+from mdcnn.cli.flags import parse
+from mdcnn.errors import InputError, quote
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    try:
+        command, settings = parse(sys.argv[1:] if arguments is None else arguments)
+        if command == "serve":
+            mdcnn.serve(**settings)
+        elif command == "predict":
+            _predict(**settings)
+        else:
+            _study(command, **settings)
+    except InputError as error:
+        print(error, file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:  # the reader, such as `head`, has seen enough
+        sys.stdout = io.StringIO()
+    return 0
+
+
+def _study(command: str, out: str | None = None, as_json: bool = False, **settings: Any) -> None:
+    from mdcnn import api
+    from mdcnn.cli import printing
+
+    if out is not None:  # before the work, so that none is lost to a slip in the name
+        api.check_ending(out, for_report=command in ("compare", "sweep"))
+        if not Path(out).resolve().parent.is_dir():
+            raise InputError(
+                f"The folder of {quote(out, 200)} does not exist; choose another place."
+            )
+        if "table" in settings and Path(out).resolve() == Path(settings["table"]).resolve():
+            raise InputError(
+                f"{quote(out, 200)} is the table itself; choose another name for --out."
+            )
+    with _progress_bar():
+        outcome = getattr(api, command)(**settings)
+    if out is not None:
+        api.save(outcome, out)
+    if as_json:
+        print(json.dumps(outcome if isinstance(outcome, list) else outcome.summary(), indent=1))
+    else:
+        print(printing.report(outcome) if isinstance(outcome, list) else printing.result(outcome))
+
+
+def _predict(network: str, table: str, sheet: str | None = None) -> None:
+    from mdcnn.export import export_table
+
+    sys.stdout.buffer.write(export_table(mdcnn.predict(network, table, sheet), ".csv", None))
+
+
+@contextmanager
+def _progress_bar() -> Iterator[None]:
+    from tqdm import tqdm
+
+    layout = "{percentage:3.0f}% {bar:24} {desc}"
+    with tqdm(
+        total=1.0, bar_format=layout, delay=0.7, leave=False, disable=None, miniters=0
+    ) as bar:
+
+        def show(fraction: float, text: str) -> None:
+            bar.set_description_str(text, refresh=False)
+            bar.update(fraction - bar.n)
+
+        with progress.listen(show):
+            yield

@@ -1,0 +1,31 @@
+"""Results as text for a terminal."""
+
+from mdcnn.api import Report
+from mdcnn.experiment.result import Result
+from mdcnn.studies import verdicts
+
+
+def result(found: Result) -> str:
+    facts = verdicts.facts(found)
+    width = max(len(name) for name, _, _ in facts)
+    problem = found.problem
+    assert problem is not None
+    lines = [f"{found.label} for {problem.label}", verdicts.closeness(found), ""]
+    lines += [f"{name:{width}}  {value:>10}  {kind}" for name, value, kind in facts]
+    return "\n".join([*lines, "", *problem.notes, *found.notes]).rstrip()
+
+
+def report(rows: Report) -> str:
+    from mdcnn.studies.comparison import Comparison
+    from mdcnn.studies.report import readable, side_by_side
+
+    source = rows.source
+    if source.terms is None:
+        shown = ("terms", "depth", "max_error", "rms_error", "bound")
+        return readable(rows, shown).drop(columns="Network").to_string(index=False)
+    comparison = Comparison(source.problem, source.plan, source.terms)
+    notes = dict.fromkeys(note for row in rows for note in row["notes"])
+    table_text = side_by_side(rows).to_string(index=False)
+    return "\n".join(
+        [verdicts.smallest(comparison.outlines(), "stored"), "", table_text, "", *notes]
+    )

@@ -1,0 +1,1 @@
+"""A problem and a choice of network give a Result."""

@@ -1,0 +1,98 @@
+"""Fit, build and measure."""
+
+import time
+from dataclasses import replace
+from typing import Any
+
+from mdcnn.errors import InputError
+from mdcnn.experiment import search
+from mdcnn.experiment.planning import Plan
+from mdcnn.experiment.problem import Problem
+from mdcnn.experiment.result import Result
+from mdcnn.experiment.spec import Spec, given
+from mdcnn.network import Network
+from mdcnn.text import number, plural
+
+
+def construct(problem: Problem, spec: Spec, nearest: bool = False) -> Result:
+    """With `nearest`, a size or accuracy out of reach gives the nearest network, with a note."""
+    key = (problem.key, spec, nearest)
+    result = problem.cache.get(key, lambda: replace(_construct(problem, spec, nearest), key=key))
+    if result.shortfall and not nearest:
+        raise InputError(f"{result.shortfall.removesuffix('.')}, so ask for that or more.")
+    return result
+
+
+def _construct(problem: Problem, spec: Spec, nearest: bool) -> Result:
+    start, plan = time.perf_counter(), Plan.of(problem, spec)
+    notes: tuple[str, ...] = ()
+    if spec.accuracy is None:
+        terms, notes = plan.terms_for(spec, nearest)
+        result = build(problem, plan, terms)
+    else:
+        result = _build_to_accuracy(problem, plan, spec.accuracy)
+    return replace(
+        result,
+        network=labelled(result.network, problem, {"command": "build"} | given(spec)),
+        notes=notes + result.notes,
+        seconds=time.perf_counter() - start,
+    )
+
+
+def build(problem: Problem, plan: Plan, terms: int, refit: bool = True) -> Result:
+    """A network of at most `terms` terms. Without `refit`, a table's never sees its test rows."""
+    start, architecture = time.perf_counter(), plan.architecture
+    solution = problem.solve(plan.method, terms)
+    fit = solution.judged
+    network = judged = architecture.build(fit, plan.layout)
+    errors = problem.measure(judged, fit, plan.method.seed)
+    if refit and solution.refit:
+        fit = solution.refit()
+        network = architecture.build(fit, plan.layout)
+    return Result(
+        network,
+        "constructed",
+        plan.name,
+        architecture.label,
+        problem,
+        errors,
+        judged=None if network is judged else judged,
+        plan=plan,
+        fit=fit,
+        bound=solution.bound,
+        seconds=time.perf_counter() - start,
+        notes=architecture.notes(plan.layout) + solution.notes,
+        cache=problem.cache,
+    )
+
+
+def _build_to_accuracy(problem: Problem, plan: Plan, accuracy: float) -> Result:
+    most = plan.most_terms()
+    terms, reason = problem.smallest(plan.method, accuracy, most)
+    result = build(problem, plan, terms)
+    errors = result.errors
+    assert errors is not None and result.score is not None
+    if errors.fitting is not None and errors.fitting <= accuracy < errors.max:
+        # The sum meets it and the network does not, so ask the sum to leave room for round-off.
+        room = accuracy - 2 * (errors.round_off or 0.0)
+        if room > 0:
+            result = build(problem, plan, problem.smallest(plan.method, room, most)[0])
+        reason = search.ROUND_OFF
+    if (result.score or 0.0) <= accuracy:
+        return result
+    reason = reason or f"the limit of {plan.passed_limit(most + 1)} binds first"
+    size = plural(result.fit.terms if result.fit else terms, "term")
+    return replace(result, shortfall=shortfall(accuracy, reason, result.score or 0.0, size))
+
+
+def shortfall(accuracy: float, reason: str, best: float, size: str) -> str:
+    return (
+        f"An accuracy of {accuracy:g} is out of reach, because {reason}; "
+        f"the best reached is {number(best, 3)}, with {size}."
+    )
+
+
+def labelled(network: Network, problem: Problem, settings: dict[str, Any]) -> Network:
+    """The network with its inputs' names, and the settings that reproduce it."""
+    settings = problem.settings | settings
+    return replace(network, inputs=problem.inputs, outcome=problem.outcome, settings=settings)

@@ -1,0 +1,104 @@
+"""A network with what is known about it. Pages, charts and exports all take one."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
+from typing import Any, Literal, TypeVar
+
+from mdcnn.cache import Cache
+from mdcnn.experiment.measure import Errors
+from mdcnn.experiment.planning import Plan
+from mdcnn.experiment.problem import Problem
+from mdcnn.network import Network
+from mdcnn.outline import Outline
+from mdcnn.ridge_sum import RidgeSum
+
+T = TypeVar("T")
+
+# Each figure in a summary: its name for people, and how it is known.
+QUANTITIES = {
+    "depth": ("Depth", "counted"),
+    "widest_layer": ("Widest layer", "counted"),
+    "channels": ("Channels", "counted"),
+    "width": ("Width", "counted"),
+    "filter_size": ("Filter size", "counted"),
+    "units": ("Units", "counted"),
+    "terms": ("Terms", "counted"),
+    "stored": ("Stored parameters", "counted"),
+    "nonzero": ("Nonzero parameters", "counted"),
+    "free": ("Free parameters", "counted"),
+    "steps": ("Training steps", "counted"),
+    "rows": ("Rows", "counted"),
+    "max_error": ("Largest error", "measured"),
+    "rms_error": ("RMS error", "measured"),
+    "line_rms_error": ("RMS error of a line", "measured"),
+    "mean_rms_error": ("RMS error of the mean", "measured"),
+    "fitting_error": ("Fitting error", "measured"),
+    "round_off": ("Round-off", "measured"),
+    "bound": ("Error bound", "proved"),
+    "run_ms": ("ms for 1,000 points", "measured"),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Result:
+    network: Network
+    origin: Literal["constructed", "trained", "loaded"]
+    architecture: str
+    label: str
+    problem: Problem | None = None  # a loaded network's target may be unknown
+    errors: Errors | None = None
+    judged: Network | None = None  # the network that `errors` are of, if this one was then refitted
+    plan: Plan | None = None  # of a construction
+    fit: RidgeSum | None = None
+    bound: float | None = None  # proved
+    steps: int | None = None  # of training
+    seconds: float = 0.0
+    notes: tuple[str, ...] = ()
+    shortfall: str | None = None  # why the accuracy that was asked for is not met
+    key: Hashable = field(default_factory=object)
+    cache: Cache = field(default_factory=lambda: Cache(16))  # its own, unless settings determine it
+
+    def __repr__(self) -> str:
+        return f"Result({self.label}, {self.network!r}, {self.errors})"
+
+    def derived(self, name: Hashable, compute: Callable[[], T]) -> T:
+        """Something computed from this result, kept for the next time that it is asked for."""
+        return self.cache.get((self.key, name), compute)
+
+    @property
+    def score(self) -> float | None:
+        """The error that an accuracy refers to: the largest, or for a table the test RMS."""
+        return self.problem.score(self.errors) if self.problem and self.errors else None
+
+    @property
+    def input_names(self) -> tuple[str, ...]:
+        if self.network.inputs:
+            return tuple(source.name for source in self.network.inputs)
+        unnamed = tuple(f"x{i + 1}" for i in range(self.network.dim))
+        return self.problem.input_names if self.problem else unnamed
+
+    def summary(self) -> dict[str, Any]:
+        """Counts and errors as plain values: what `--json` prints."""
+        summary = describe(self.architecture, self.network.outline, self.fit and self.fit.terms)
+        summary["parameters"] = self.network.parameters._asdict()
+        if errors := self.errors:
+            summary |= {"max_error": errors.max, "rms_error": errors.rms, "spread": errors.spread}
+            summary |= {"fitting_error": errors.fitting, "round_off": errors.round_off}
+        summary |= {"bound": self.bound, "seconds": self.seconds, "notes": list(self.notes)}
+        if self.steps is not None:
+            summary["steps"] = self.steps
+        return summary | (self.problem.facts if self.problem else {})
+
+
+def describe(architecture: str, outline: Outline | None, terms: int | None) -> dict[str, Any]:
+    """A summary with what can be counted without building, and null for the rest."""
+    sizes = ("depth", "channels", "width", "widest_layer", "filter_size", "units")
+    return {
+        "architecture": architecture,
+        **{name: getattr(outline, name, None) for name in sizes},
+        "terms": terms,
+        "parameters": {"stored": outline and outline.stored, "nonzero": None, "free": None},
+        **dict.fromkeys(("max_error", "rms_error", "fitting_error", "round_off", "bound")),
+        "seconds": 0.0,
+        "notes": [],
+    }

@@ -1,0 +1,73 @@
+"""The fewest terms that meet an accuracy: climb a ladder of sizes, then bisect the last step."""
+
+import math
+from collections.abc import Callable
+
+from mdcnn import progress
+from mdcnn.experiment.measure import Errors
+from mdcnn.experiment.problem import Method
+from mdcnn.fitting import even
+from mdcnn.fitting.sums import LADDER
+from mdcnn.text import number
+
+ROUND_OFF = "it is below the round-off of 64-bit arithmetic"
+
+
+def least_terms(method: Method) -> int:
+    return even.LEAST_TERMS if method.name == "even" else 1
+
+
+def ladder(method: Method, most: int) -> list[int]:
+    """Roughly geometric numbers of terms, up to `most`, that are cheap to fit one after another."""
+    if method.name == "even":
+        rungs = [2 * 2**power + 3 for power in range(17)]
+    else:
+        rungs = [2**power for power in range(17)] if method.ridge else list(LADDER)
+    return [terms for terms in rungs if terms <= most]
+
+
+def smallest(
+    errors: Callable[[int], Errors], method: Method, accuracy: float, most: int, dim: int
+) -> tuple[int, str | None]:
+    rungs = sorted({*ladder(method, most), most})
+    tried: dict[int, float] = {}
+    for index, terms in enumerate(rungs):
+        with progress.part(index, len(rungs), f"Trying {terms:,} terms"):
+            tried[terms] = errors(terms).max
+        if tried[terms] <= accuracy:
+            failed = rungs[index - 1] if index else terms - 1
+            return _bisect(lambda m: errors(m).max <= accuracy, failed, terms, method.ridge), None
+        # Errors can stand still at first, until there are terms enough to resolve the target.
+        if terms >= (1024 if method.ridge else max(48, 2 * dim)) or terms == most:
+            reason = _why_hopeless(tried, accuracy, most, errors(terms).spread)
+            if reason or terms == most:
+                break
+    least = min(tried.values())
+    return next(terms for terms, error in tried.items() if error <= 1.01 * least), reason
+
+
+def _why_hopeless(tried: dict[int, float], accuracy: float, most: int, spread: float) -> str | None:
+    if accuracy < 1e-15 * spread or min(tried.values()) < 1e-12 * spread:
+        return ROUND_OFF
+    terms = max(tried)
+    earlier = max((m for m in tried if 4 * m <= terms), default=None)
+    if earlier is None:
+        return None
+    rate = math.log(tried[earlier] / tried[terms]) / math.log(terms / earlier)
+    if terms >= 1024 and rate < 0.01:
+        return "the error has stopped falling, as it does at a jump or a very sharp cusp"
+    hopeful = tried[terms] * (terms / most) ** (1.25 * max(rate, 0.0) + 0.5)
+    if terms < most and hopeful > accuracy:
+        return (
+            f"the error falls so slowly that even {most:,} terms, the most allowed, "
+            f"would leave about {number(hopeful, 1)} or more"
+        )
+    return None
+
+
+def _bisect(meets: Callable[[int], bool], failed: int, passed: int, exactly: bool) -> int:
+    """Large general sums are slow to fit, so those stop within 3%."""
+    while passed - failed > (1 if exactly else max(1, passed // 32)):
+        middle = (failed + passed) // 2
+        failed, passed = (failed, middle) if meets(middle) else (middle, passed)
+    return passed

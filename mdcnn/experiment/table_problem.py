@@ -1,0 +1,67 @@
+"""Predicting a column of a visitor's table. Nothing made from it enters the shared cache."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+from mdcnn import limits
+from mdcnn.cache import Cache
+from mdcnn.experiment.measure import Errors, summarise
+from mdcnn.experiment.problem import Method, Problem, Solution
+from mdcnn.fitting.table import TableFitter, baselines
+from mdcnn.network import Network
+from mdcnn.ridge_sum import RidgeSum
+from mdcnn.tables import Dataset, Table, prepare
+from mdcnn.text import number, plural
+
+
+class TableProblem(Problem):
+    score_key, score_name = "rms_error", "RMS error on test rows"
+    fits = ("best",)
+    dataset: Dataset
+
+    def __init__(
+        self, table: Table, outcome: str | None, inputs: Sequence[str] | None, seed: int
+    ) -> None:
+        limits.SEED.check(seed)
+        dataset = self.dataset = prepare(table, outcome, inputs, seed)
+        self.table, self.key = table, dataset.key
+        named = {"table": table.name, "sheet": table.sheet, "predict": dataset.outcome}
+        named_inputs = {} if inputs is None else {"inputs": list(inputs)}
+        self.settings = {name: value for name, value in named.items() if value} | named_inputs
+        self.label, self.domain, self.notes = dataset.label, dataset.domain, dataset.notes
+        self.inputs, self.outcome = dataset.inputs, dataset.outcome
+        self.input_names, self.cache = tuple(dataset.input_names), Cache(24)
+        self._fitter = TableFitter(dataset, seed)
+
+    @cached_property
+    def baselines(self) -> tuple[float, float]:
+        """The test RMS error of a straight line, and of the plain mean."""
+        line, mean = baselines(self.dataset)
+        return line, mean
+
+    @property
+    def facts(self) -> dict[str, Any]:
+        line, mean = self.baselines
+        return {"rows": len(self.dataset.y), "line_rms_error": line, "mean_rms_error": mean}
+
+    def solve(self, method: Method, terms: int) -> Solution:
+        chosen = self._fitter.fit(terms)
+        note = (
+            f"Validation chose {plural(chosen.terms, 'term')} of the {terms:,} allowed, and a weight "
+            f"penalty of {number(chosen.penalty)}. Errors are from {len(self.dataset.test):,} test "
+            "rows that nothing was chosen on; the network was then refitted on all rows."
+        )
+        return Solution(chosen.tested, lambda: chosen.final, notes=(note,))
+
+    def smallest(self, method: Method, accuracy: float, most: int) -> tuple[int, str | None]:
+        chosen = self._fitter.smallest(accuracy, most)
+        if chosen.validation_rms <= accuracy:
+            return max(
+                chosen.terms, 1
+            ), "the size that met it in validation missed on the test rows"
+        return max(chosen.terms, 1), "no size predicts unseen rows that well"
+
+    def measure(self, network: Network, fit: RidgeSum | None, seed: int) -> Errors:
+        x, y = self.dataset.x[self.dataset.test], self.dataset.y[self.dataset.test]
+        return summarise(network(x), y, fit(x) if fit else None)

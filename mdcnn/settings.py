@@ -1,0 +1,193 @@
+"""Every setting of the dashboard as one value, which a link or a scene holds.
+
+Each setting belongs to the user: none resets another. Where two do not go together, the nearest
+thing is built and a note says so. A table's rows and column names are never in here.
+"""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field, fields, replace
+from typing import Any
+
+import msgspec
+
+from mdcnn import limits
+from mdcnn.architectures import ARCHITECTURES, COMPACT, PAPER
+from mdcnn.architectures.compact_sum import LEAST_CHANNELS
+from mdcnn.errors import InputError, quote
+from mdcnn.experiment.function_problem import FunctionProblem
+from mdcnn.experiment.problem import Problem
+from mdcnn.experiment.spec import FITS, Spec, TargetSpec, parse_direction
+from mdcnn.studies.comparison import COSTS
+from mdcnn.targets import typed
+from mdcnn.targets.gallery import GALLERY
+from mdcnn.targets.notation import tokens
+from mdcnn.targets.profiles import DEFAULT_ALPHA
+from mdcnn.targets.sobolev import DEFAULT_SMOOTHNESS
+
+FORMULA, TABLE, AUTOMATIC = "formula", "table", "auto"
+SIZES = {"depth": "Depth", "terms": "Terms", "accuracy": "Accuracy"}
+PAGES = {
+    name: name.capitalize()
+    for name in ("overview", "layers", "errors", "compare", "train", "paper")
+}
+Notes = list[str]
+
+
+def _setting(default: Any, rule: limits.Limit | Collection[str]) -> Any:
+    return field(default=default, metadata={"rule": rule})
+
+
+@dataclass(frozen=True)
+class Settings:
+    # The target
+    target: str = _setting("sine", [*GALLERY, FORMULA, TABLE])
+    formula: str = "exp(-4t^2) cos(8t)"
+    dim: int = _setting(5, limits.DIMENSION)
+    direction: str = ""
+    alpha: float = _setting(DEFAULT_ALPHA, limits.ALPHA)
+    smoothness: float = _setting(DEFAULT_SMOOTHNESS, limits.SMOOTHNESS)
+    holder: float | None = _setting(None, limits.ALPHA)  # a typed profile's alpha
+    lipschitz: float | None = _setting(None, limits.LIPSCHITZ)
+    example: str = ""  # one of the project's own tables
+    # The network
+    architecture: str = _setting(PAPER, ARCHITECTURES)
+    size: str = _setting("depth", SIZES)
+    depth: int = _setting(24, limits.DEPTH)
+    terms: int = _setting(24, limits.KNOTS)
+    accuracy: float = _setting(0.01, limits.ACCURACY)
+    fit: str = _setting(AUTOMATIC, [AUTOMATIC, *FITS])
+    filter_size: int = _setting(3, limits.FILTER_SIZE)
+    channels: int = _setting(4, replace(limits.CHANNELS, low=LEAST_CHANNELS))
+    seed: int = _setting(0, limits.SEED)
+    # Overview
+    across: int = _setting(1, limits.DIMENSION)  # the inputs drawn, counted from 1
+    up: int = _setting(2, limits.DIMENSION)
+    # Compare
+    cost: str = _setting("stored", COSTS)
+    yarotsky: bool = False
+
+    def to_query(self) -> dict[str, str]:
+        """The settings that are not at their defaults."""
+        changed = (
+            (f.name, getattr(self, f.name))
+            for f in fields(self)
+            if getattr(self, f.name) != f.default
+        )
+        return {
+            name: str(value).lower() if isinstance(value, bool) else str(value)
+            for name, value in changed
+        }
+
+    @classmethod
+    def from_query(cls, query: Mapping[str, str]) -> tuple["Settings", Notes]:
+        """Any link gives usable settings, with a note on each value that had to change."""
+        notes: Notes = []
+        values = {f.name: _read(f, query[f.name], notes) for f in fields(cls) if f.name in query}
+        settings = cls(**values)
+        for text_settings in (["direction"], ["holder", "lipschitz"], ["formula", "dim"]):
+            try:
+                settings.check()
+                break
+            except InputError as error:
+                if str(error) not in notes:
+                    notes.append(str(error))
+                settings = replace(settings, **{n: getattr(cls(), n) for n in text_settings})
+        return settings, notes
+
+    def check(self) -> None:
+        """Refuse what was typed, if it cannot be used."""
+        if self.target != TABLE:
+            self.function([])
+
+    @property
+    def family(self) -> str:
+        return GALLERY[self.target].family if self.target in GALLERY else self.target
+
+    @property
+    def types_a_profile(self) -> bool:
+        return self.target == FORMULA and "t" in tokens(self.formula)
+
+    @property
+    def has_direction(self) -> bool:
+        return self.family == "ridge" or self.types_a_profile
+
+    @property
+    def dims(self) -> range:
+        """The dimensions that the target has."""
+        if self.target in GALLERY:
+            return GALLERY[self.target].dims
+        least = 1 if self.types_a_profile else typed.least_dim(self.formula)
+        return range(least, limits.DIMENSION.most + 1)
+
+    @property
+    def sized_by(self) -> str:
+        fixed = ARCHITECTURES[self.architecture].fixed_depth
+        return "terms" if fixed and self.size == "depth" else self.size
+
+    def function(self, notes: Notes) -> FunctionProblem:
+        dims = self.dims
+        named: dict[str, Any] = {"dim": min(max(self.dim, dims[0]), dims[-1])}
+        if len(dims) > 1 and named["dim"] != self.dim:
+            notes.append(
+                f"This target does not exist in dimension {self.dim}, so it has {named['dim']}."
+            )
+        if self.has_direction and self.direction.strip():
+            direction = parse_direction(self.direction)
+            if len(direction) == named["dim"]:
+                named["direction"] = direction
+            else:
+                notes.append(
+                    f"Your direction has {len(direction)} numbers, not {named['dim']}, so it is not used."
+                )
+        if self.target in GALLERY:
+            knob = GALLERY[self.target].knob
+            named |= {"target": self.target} | ({knob: getattr(self, knob)} if knob else {})
+        elif self.types_a_profile:
+            named["profile"] = self.formula
+            if self.holder is not None and self.lipschitz is not None:
+                named |= {"alpha": self.holder, "lipschitz": self.lipschitz}
+        else:
+            named["formula"] = self.formula
+        return FunctionProblem.of(TargetSpec(**named))
+
+    def spec(self, problem: Problem, notes: Notes) -> Spec:
+        fit = self.fit if self.fit in problem.fits else None
+        architecture = self.architecture
+        if ARCHITECTURES[architecture].ridge_only and (not problem.is_ridge or fit == "sampled"):
+            architecture = "dcnn"
+            notes.append(
+                f"{ARCHITECTURES[self.architecture].label} only builds a ridge function from knots, "
+                f"so this is {ARCHITECTURES[architecture].label}."
+            )
+        size = {self.sized_by: getattr(self, self.sized_by)}
+        channels = self.channels if architecture == COMPACT else Spec.channels
+        return Spec(
+            architecture,
+            fit=fit,
+            filter_size=self.filter_size,
+            channels=channels,
+            seed=self.seed,
+            **size,
+        )
+
+
+RULES = {f.name: f.metadata.get("rule") for f in fields(Settings)}
+NETWORK_SETTINGS = list(RULES)[: list(RULES).index("across")]  # those that decide the network
+
+
+def _read(setting: Any, text: str, notes: Notes) -> Any:
+    """The value that a link gives a setting, or the nearest that is allowed."""
+    rule = RULES[setting.name]
+    try:
+        given = value = msgspec.convert(text, setting.type, strict=False)
+    except (msgspec.ValidationError, UnicodeError):
+        given, value = text, setting.default
+    if isinstance(rule, limits.Limit) and value is not None:
+        value = setting.default if value != value else min(max(value, rule.low), rule.high)
+    elif isinstance(rule, Collection) and value not in rule:
+        value = setting.default
+    if value != given:
+        notes.append(
+            f"The link's {setting.name} cannot be {quote(text)}, so it is {value or 'unset'}."
+        )
+    return value

@@ -1,0 +1,1 @@
+"""Sweeps, comparisons and pictures, as tidy tables."""

@@ -1,0 +1,84 @@
+"""One construction at a range of sizes, dimensions or channels."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from mdcnn import limits, progress
+from mdcnn.architectures import COMPACT, PAPER
+from mdcnn.architectures.compact_sum import LEAST_CHANNELS
+from mdcnn.experiment.construct import build
+from mdcnn.experiment.function_problem import FunctionProblem
+from mdcnn.experiment.planning import Plan
+from mdcnn.experiment.problem import Problem
+from mdcnn.experiment.search import ladder
+from mdcnn.targets.gallery import GALLERY
+
+Summary = dict[str, Any]
+DIMENSIONS = [2**power for power in range(8)]
+
+
+def point(problem: Problem, plan: Plan, terms: int) -> Summary:
+    """The summary of one built network; the network itself is not kept."""
+    key = (problem.key, plan, terms, "summary")
+    return problem.cache.get(key, lambda: build(problem, plan, terms, refit=False).summary())
+
+
+def sizes(plan: Plan, at_least: int = 0) -> list[int]:
+    """Terms for a sweep: a range that is quick to compute, continued up to `at_least`."""
+    usual = 260 if plan.method.ridge else 48
+    return ladder(plan.method, min(max(usual, at_least), plan.most_terms()))
+
+
+def by_size(problem: Problem, plan: Plan, terms: list[int]) -> list[Summary]:
+    found: dict[int, Summary] = {}  # a fit may need fewer terms than it is allowed
+    for index, most in enumerate(terms):
+        with progress.part(index, len(terms), f"Building a network of {most:,} terms"):
+            summary = point(problem, plan, most)
+        found[summary["terms"]] = summary
+    return [found[count] for count in sorted(found)]
+
+
+def fitted_rate(curve: list[Summary], error: str) -> float | None:
+    """p in error ~ terms^-p, from the larger half of the networks that are above round-off."""
+    usable = [
+        row for row in curve if row[error] > max(100 * row["round_off"], 1e-13 * row["spread"])
+    ]
+    usable = usable[len(usable) // 2 :]
+    if len(usable) < 3:
+        return None
+    terms, errors = np.log([[row["terms"], row[error]] for row in usable]).T
+    return -float(np.polyfit(terms, errors, 1)[0])
+
+
+def has_every_dimension(problem: Problem) -> bool:
+    if not isinstance(problem, FunctionProblem) or problem.spec.formula is not None:
+        return False
+    return problem.spec.target is None or limits.DIMENSION.most in GALLERY[problem.spec.target].dims
+
+
+def by_dimension(problem: FunctionProblem, plan: Plan, terms: int) -> pd.DataFrame:
+    """Error and depth at a fixed number of terms, where the limits allow that many."""
+    least = GALLERY[problem.spec.target].dims[0] if problem.spec.target else 1
+    dims, rows = sorted({max(dim, least) for dim in DIMENSIONS}), []
+    for index, dim in enumerate(dims):
+        other = replace(plan, layout=replace(plan.layout, dim=dim))
+        if other.passed_limit(terms) is None:
+            with progress.part(index, len(dims), f"Fitting in {dim} dimensions"):
+                spec = replace(problem.spec, dim=dim, direction=None)
+                rows.append({"dimension": dim} | point(FunctionProblem.of(spec), other, terms))
+    return pd.DataFrame(rows, columns=["dimension", "depth", "max_error", "rms_error"])
+
+
+def by_channels(plan: Plan, terms: int) -> pd.DataFrame:
+    """The depth of one sum for each number of channels, beside Theorem 9's."""
+    channels = range(LEAST_CHANNELS, min(terms + 2, limits.CHANNELS.most) + 1)
+    plans = [replace(plan, name=COMPACT, layout=replace(plan.layout, channels=c)) for c in channels]
+    rows = [
+        (other.architecture.label, shape.channels, shape.depth, shape.stored)
+        for other in [replace(plan, name=PAPER), *plans]
+        for shape in [other.outline(terms)]
+    ]
+    return pd.DataFrame(rows, columns=["network", "channels", "depth", "stored"])

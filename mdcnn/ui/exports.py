@@ -1,0 +1,78 @@
+"""One fold for everything on the page: files, made when asked for, and the code behind them."""
+
+import re
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from mdcnn import export
+from mdcnn.experiment.result import Result
+from mdcnn.ui import controls, session, show
+from mdcnn.views import recipes
+
+NETWORK = "The network"
+_NAMES = {".tex": "LaTeX", ".py": "Torch script"}
+_TYPES = {**export.NETWORK_ENDINGS, **export.TABLE_ENDINGS, **export.FIGURE_ENDINGS}
+Makers = dict[str, Callable[[], bytes]]
+
+
+def fold(result: Result | None) -> None:
+    if not (box := controls.fold("Export and reproduce")).open:
+        return
+    drawn = show.shown()
+    recipe = drawn.recipe or (result and result.network.settings) or {}
+    recorded = {**recipe, "link": session.current().settings.to_query()}
+    with box:
+        choices = _choices(result, drawn, recorded)
+        name = st.selectbox(
+            "What to export", choices, help="Open a fold above to export what is in it."
+        )
+        with st.container(horizontal=True):
+            for ending, make in choices[name].items() if name else ():
+                _button(_NAMES.get(ending, ending[1:].upper()), name, ending, make)
+        for code, language in (
+            (recipes.command(recipe), "bash"),
+            (recipes.python(recipe), "python"),
+        ):
+            if code:
+                st.code(code, language, wrap_lines=True)
+
+
+def _choices(
+    result: Result | None, drawn: show.Shown, settings: Mapping[str, Any]
+) -> dict[str, Makers]:
+    choices: dict[str, Makers] = {}
+    for title, figure in drawn.figures.items():
+        makers: Makers = {
+            ending: lambda f=figure, e=ending: export.export_figure(f.standalone(), e, settings)  # type: ignore[misc]
+            for ending in export.FIGURE_ENDINGS
+        }
+        choices[f"Chart: {title}"] = makers | {
+            ".csv": partial(export.export_table, figure.numbers, ".csv", settings)
+        }
+    for title, frame in drawn.tables.items():
+        choices[f"Table: {title}"] = {
+            e: partial(export.export_table, frame, e, settings) for e in export.TABLE_ENDINGS
+        }
+    if result:
+        choices[NETWORK] = {
+            e: partial(export.export_network, result.network, e) for e in export.NETWORK_ENDINGS
+        }
+    return choices
+
+
+def table_button(label: str, name: str, frame: Callable[[], pd.DataFrame]) -> None:
+    _button(label, name, ".csv", lambda: export.export_table(frame(), ".csv", None))
+
+
+def _button(label: str, name: str, ending: str, make: Callable[[], bytes]) -> None:
+    stem = re.sub(
+        r"\W+", "-", name.split(": ", 1)[-1].lower().removeprefix("the "), flags=re.ASCII
+    ).strip("-")
+    icon = ":material/download:"
+    st.download_button(
+        label, make, f"mdcnn-{stem}{ending}", _TYPES[ending], on_click="ignore", icon=icon
+    )

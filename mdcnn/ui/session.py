@@ -1,0 +1,88 @@
+"""What one visitor has chosen and made. None of it is shared."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import streamlit as st
+
+from mdcnn.errors import InputError
+from mdcnn.experiment.result import Result
+from mdcnn.settings import NETWORK_SETTINGS, Settings
+from mdcnn.ui.own_table import OwnTable
+
+
+@dataclass
+class Session:
+    settings: Settings = field(default_factory=Settings)
+    table: OwnTable | None = None
+    own: Result | None = None  # trained or loaded; kept when a setting changes
+    own_settings: Settings = field(default_factory=Settings)
+    showing_own: bool = False
+    pinned: Result | None = None
+    refusal: str | None = None  # why the last change was not made
+    refused: frozenset[str] = frozenset()  # the settings that it was to
+    link_notes: list[str] = field(default_factory=list)
+    changed: bool = False  # by a control, since the address was last written
+    address: tuple[str, dict[str, str]] | None = None  # the page and query last written
+
+    def change(self, **values: Any) -> None:
+        """Change some settings, or leave all as they were and keep the reason."""
+        settings = replace(self.settings, **values)
+        with self.attempt(*values):
+            settings.check()
+            self.adopt(settings)
+
+    def adopt(self, settings: Settings) -> None:
+        """Take settings that are known to be good."""
+        if any(
+            getattr(settings, name) != getattr(self.settings, name) for name in NETWORK_SETTINGS
+        ):
+            self.showing_own = False
+        self.settings, self.changed, self.link_notes = settings, True, []
+        self.refusal, self.refused = None, frozenset()
+
+    def show_own(self, result: Result) -> None:
+        """Show a trained or loaded network on every page."""
+        self.own, self.own_settings, self.showing_own = result, self.settings, True
+
+    def return_to_own(self) -> None:
+        self.adopt(
+            replace(self.settings, **{n: getattr(self.own_settings, n) for n in NETWORK_SETTINGS})
+        )
+        self.showing_own = True
+
+    @contextmanager
+    def attempt(self, *settings: str) -> Iterator[None]:
+        """For callbacks: bad input becomes the page's message."""
+        self.refusal, self.refused = None, frozenset()
+        try:
+            yield
+        except InputError as error:
+            self.refusal, self.refused = str(error), frozenset(settings)
+
+
+def current() -> Session:
+    if "session" not in st.session_state:
+        st.session_state["session"] = Session()
+    session: Session = st.session_state["session"]
+    return session
+
+
+def follow_address(page: str) -> None:
+    """Keep the settings and the URL the same, whichever of them changed."""
+    session, query = current(), st.query_params.to_dict()
+    if session.address is None:
+        from_link = True
+    else:  # a change of page empties the query; the Back button brings an earlier one
+        last_page, last_query = session.address
+        from_link = not session.changed and query != last_query and bool(query or page == last_page)
+    if from_link:
+        settings, notes = Settings.from_query(query)
+        session.adopt(settings)
+        session.link_notes = notes
+    wanted = session.settings.to_query()
+    if wanted != query:
+        st.query_params.from_dict(wanted)
+    session.address, session.changed = (page, wanted), False

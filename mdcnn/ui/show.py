@@ -1,0 +1,107 @@
+"""Put views on the page. Text stays text here, whoever wrote it."""
+
+import html
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from mdcnn.charts.figure import Figure
+from mdcnn.views import View
+
+# Markdown turns these into links, emoji, icons and arrows even when they are escaped.
+_LIVELY = re.compile(r"://|www\.|@|:[\w+/-]+:|^(<?--?>|<-|--|[<>~]=)$", re.IGNORECASE)
+
+
+@dataclass
+class Shown:
+    """What this run of the page has drawn, and so can be exported."""
+
+    figures: dict[str, Figure] = field(default_factory=dict)
+    tables: dict[str, pd.DataFrame] = field(default_factory=dict)
+    recipe: Mapping[str, Any] | None = None  # the settings that give it, if not the network's
+
+
+def shown() -> Shown:
+    drawn: Shown = st.session_state["shown"]
+    return drawn
+
+
+def begin() -> None:
+    st.session_state["shown"] = Shown()
+
+
+def plain(text: str) -> str:
+    """Markdown that renders as exactly this text, for labels and alerts."""
+
+    def word(part: str) -> str:
+        if _LIVELY.search(part):
+            fence = "`" * (1 + part.count("`"))
+            return f"{fence} {part} {fence}"
+        return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", part)
+
+    return " ".join(map(word, text.split()))
+
+
+def paragraph(text: str, style: str) -> None:
+    """`style` is a class in style.css."""
+    st.html(f'<p class="mdcnn-{style}">{html.escape(text)}</p>')
+
+
+def caption(text: str) -> None:
+    paragraph(text, "caption")
+
+
+def notes(lines: list[str] | tuple[str, ...]) -> None:
+    st.html(
+        '<div class="mdcnn-notes">'
+        + "".join(f"<p>{html.escape(line)}</p>" for line in lines)
+        + "</div>"
+    )
+
+
+def error(text: str) -> None:
+    st.error(plain(text))
+
+
+def lead(view: View) -> None:
+    """A page's one sentence and one picture."""
+    paragraph(view.sentence, "lead")
+    _body(view)
+
+
+def view(detail: View) -> None:
+    if detail.sentence:
+        paragraph(detail.sentence, "text")
+    _body(detail)
+
+
+def _body(body: View) -> None:
+    for first in range(0, len(body.figures), 3):
+        columns = st.columns(min(len(body.figures), 3)) if body.figures[1:] else [st.container()]
+        for column, figure in zip(columns, body.figures[first:], strict=False):
+            with column:
+                chart(figure)
+    if body.caption:
+        caption(body.caption)
+
+
+def chart(figure: Figure) -> None:
+    shown().figures[figure.title] = figure
+    st.vega_lite_chart(
+        spec=figure.spec | {"datasets": figure.data}, width="stretch", alt=figure.title
+    )
+
+
+def table(title: str, frame: pd.DataFrame) -> None:
+    """A small table of ready text."""
+    shown().tables[title] = frame
+    head = "".join(f"<th>{html.escape(str(name))}</th>" for name in frame.columns)
+    rows = (
+        "".join(f"<td>{html.escape(str(cell))}</td>" for cell in row) for row in frame.to_numpy()
+    )
+    body = "".join(f"<tr>{row}</tr>" for row in rows)
+    st.html(f'<div class="mdcnn-table" tabindex="0"><table><tr>{head}</tr>{body}</table></div>')

@@ -1,0 +1,260 @@
+"""Error against size, place and dimension."""
+
+import math
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from mdcnn.architectures import COMPACT, PAPER
+from mdcnn.charts import curves, networks
+from mdcnn.charts.figure import Figure
+from mdcnn.experiment.function_problem import FunctionProblem
+from mdcnn.experiment.planning import Plan
+from mdcnn.experiment.problem import Problem
+from mdcnn.experiment.result import Result
+from mdcnn.experiment.spec import Spec
+from mdcnn.fitting import even
+from mdcnn.studies import pictures, sweeps, verdicts
+from mdcnn.studies.sweeps import Summary
+from mdcnn.text import number, plural
+from mdcnn.views import View
+
+_FLOOR = 1e-17  # a log axis cannot show 0
+_COLUMNS = ["network", "size", "error"]
+Point = tuple[str, float, float]
+
+
+def lead(result: Result, spec: Spec, pinned: Result | None = None) -> View:
+    """`spec` is the construction to sweep; a trained or loaded network is one point beside it."""
+    problem = result.problem
+    if problem is None:
+        return View(verdicts.closeness(result))
+    plan = result.plan or Plan.of(problem, replace(spec, architecture=PAPER))
+    terms = sweeps.sizes(plan, result.fit.terms if result.fit else 0)
+    found = {plan: sweeps.by_size(problem, plan, terms)}
+    for other, other_terms in _companions(problem, plan, spec, terms):
+        found[other] = sweeps.by_size(problem, other, other_terms)
+    marked = {"This network" if result.plan else result.label: result, "Pinned": pinned}
+    marks = [
+        (name, size, shown.score)
+        for name, shown in marked.items()
+        if shown and shown.score is not None and (size := shown.summary()[_size(plan)])
+    ]
+    caption = _caption(problem, plan)
+    if pinned and pinned.problem and pinned.problem.key != problem.key:
+        caption += f" The pinned network is for another target: {pinned.problem.label}."
+    return View(
+        _sentence(result, plan, found[plan]), (_figure(problem, found, marks),), caption.strip()
+    )
+
+
+def recipe(result: Result) -> dict[str, Any] | None:
+    """The settings of the sweep that is drawn for a construction."""
+    if not (result.problem and result.plan and result.fit):
+        return None
+    size = {
+        "architecture": result.plan.name,
+        "terms": sweeps.sizes(result.plan, result.fit.terms)[-1],
+    }
+    return result.problem.settings | {"command": "sweep"} | size | result.plan.settings
+
+
+def details(result: Result) -> dict[str, Callable[[Result], View]]:
+    """The further views that apply, by title."""
+    found: dict[str, Callable[[Result], View]] = {}
+    if result.problem:
+        found["Residuals" if result.problem.inputs else "Where the error lies"] = place
+    if result.problem and result.plan and sweeps.has_every_dimension(result.problem):
+        found["Error against dimension"] = dimension
+    if result.plan and result.plan.name in (PAPER, COMPACT) and not result.plan.method.ridge:
+        found["Trading channels for depth"] = channels
+    return found
+
+
+def curve_figure(problem: Problem, plan: Plan, curve: list[Summary]) -> Figure:
+    return _figure(problem, {plan: curve}, [])
+
+
+def _companions(
+    problem: Problem, plan: Plan, spec: Spec, terms: list[int]
+) -> list[tuple[Plan, list[int]]]:
+    """The other MDCNN construction, and the fitted sum beside a sampled one."""
+    if plan.method.name == "sampled":
+        others = [
+            replace(
+                plan,
+                method=(best := problem.method("best", spec.seed)),
+                layout=replace(plan.layout, ridge=best.ridge),
+            )
+        ]
+    elif plan.name in (PAPER, COMPACT):
+        others = [
+            Plan.of(problem, replace(spec, architecture=PAPER if plan.name == COMPACT else COMPACT))
+        ]
+    else:
+        others = []
+    depth = plan.outline(terms[-1]).depth
+    reach = [
+        other.most_terms(depth) * (other.method.ridge and _size(plan) == "depth")
+        for other in others
+    ]
+    return [(other, sweeps.sizes(other, most)) for other, most in zip(others, reach, strict=True)]
+
+
+def _size(plan: Plan) -> str:
+    return "terms" if plan.architecture.fixed_depth else "depth"
+
+
+def _figure(problem: Problem, found: dict[Plan, list[Summary]], marks: list[Point]) -> Figure:
+    size = _size(next(iter(found)))
+    measured, guides = list[Point](), list[Point]()
+    for plan, curve in found.items():
+        name = f"{plan.architecture.label}, {'sampled terms, ' * (plan.method.name == 'sampled')}measured"
+        fullest = {
+            row[size]: row[problem.score_key] for row in curve
+        }  # a layer holds several terms
+        measured += [(name, at, error) for at, error in fullest.items()]
+        guides = guides or _guides(problem, plan, curve, size)
+    names = [tuple(dict.fromkeys(point[0] for point in points)) for points in (measured, guides)]
+    spec = curves.convergence(size.capitalize(), problem.score_name, *names)
+    return Figure(
+        "Error against size", spec, {"curves": _points(measured + guides), "marks": _points(marks)}
+    )
+
+
+def _points(points: list[Point]) -> pd.DataFrame:
+    rows = [(name, float(size), max(error, _FLOOR)) for name, size, error in points]
+    return pd.DataFrame(rows, columns=_COLUMNS)
+
+
+def _guides(problem: Problem, plan: Plan, curve: list[Summary], size: str) -> list[Point]:
+    if not isinstance(problem, FunctionProblem):
+        ends = (curve[0][size], max(curve[-1][size], 2 * curve[0][size]))
+        levels = {
+            "Straight line, measured": "line_rms_error",
+            "Plain mean, measured": "mean_rms_error",
+        }
+        return [(name, end, problem.facts[key]) for name, key in levels.items() for end in ends]
+    if ridge := problem.target.ridge if plan.method.name == "even" else None:
+        bounds = {
+            "Theorem 6 bound, ours (proved)": even.sharp_bound,
+            "Usual bound (proved)": even.usual_bound,
+        }
+        return [
+            (name, row[size], value)
+            for name, bound in bounds.items()
+            for row in curve
+            if (value := bound(ridge, even.resolution(row["terms"]))) is not None
+        ]
+    rows = [row for row in curve if row["terms"] >= 2]
+    if plan.method.ridge or problem.meets_theorem_9 is False or len(rows) < 2:
+        return []
+    rates = [
+        math.sqrt(math.log(row["terms"])) * row["terms"] ** (-0.5 - 1 / plan.layout.dim)
+        for row in rows
+    ]
+    scale = rows[0]["max_error"] / rates[0]
+    return [
+        ("Theorem 9 rate (slope only)", row[size], scale * rate)
+        for row, rate in zip(rows, rates, strict=True)
+    ]
+
+
+def _sentence(result: Result, plan: Plan, curve: list[Summary]) -> str:
+    assert result.problem and result.score is not None
+    name = result.problem.score_name
+    sentence = f"The {name if name.startswith('RMS') else name.lower()} is {number(result.score)} (measured)"
+    if result.bound is not None:
+        sentence += f", against a proved bound of {number(result.bound)}"
+    rate = sweeps.fitted_rate(curve, result.problem.score_key)
+    if rate is None or result.plan is None or result.problem.dataset:
+        return f"{sentence}."
+    if rate < 0.03:
+        return f"{sentence}, and more terms hardly lower it."
+    return f"{sentence}; doubling the terms divides it by about {2**rate:.1f}, a fitted rate of {rate:.2f}."
+
+
+def _caption(problem: Problem, plan: Plan) -> str:
+    if not isinstance(problem, FunctionProblem):
+        return "Each point is the size that validation chose under a larger limit."
+    if plan.method.ridge:
+        assert problem.target.ridge
+        if problem.target.ridge.alpha is None:
+            return "No bound is drawn: Theorem 6 needs a profile with known alpha and L."
+        return "The bounds are for the paper's evenly spaced knots. Smooth profiles beat them; a cusp keeps to their slope."
+    order = problem.least_order
+    return {
+        True: "Theorem 9 gives a rate but not its constant, so only the dashed line's slope means anything.",
+        None: f"Theorem 9 gives only a slope, and only if your function has smoothness {order} or more.",
+        False: f"Theorem 9 does not apply: in this dimension it needs smoothness above {order}.",
+    }[problem.meets_theorem_9]
+
+
+def place(result: Result) -> View:
+    """Where in the domain the error lies."""
+    problem, target = result.problem, pictures.target_of(result)
+    if problem and problem.dataset:
+        data = pictures.test_rows(result, problem.dataset).rename(columns={"predicted": "position"})
+        name, joined, caption = f"Predicted {problem.outcome}", False, "Each dot is a test row."
+    elif target and not target.ridge and target.dim > 1:
+        data, joined = pictures.error_by_distance(result, target), False
+        name, caption = (
+            "Distance from the centre (1 is a corner)",
+            "Each dot is a point of the domain.",
+        )
+    else:
+        (name, data), joined, caption = pictures.section(result, points=2001), True, ""
+    figure = Figure(
+        "Where the error lies",
+        curves.residual(name, joined),
+        {"errors": data[["position", "error"]]},
+    )
+    return View("", (figure,), caption)
+
+
+def dimension(result: Result) -> View:
+    assert isinstance(result.problem, FunctionProblem) and result.plan and result.fit
+    terms = result.fit.terms if result.plan.method.ridge else min(result.fit.terms, 32)
+    table = sweeps.by_dimension(result.problem, result.plan, terms)
+    figures = []
+    for column, title, kind in (
+        ("max_error", "Largest error", "measured"),
+        ("depth", "Depth", "counted"),
+    ):
+        name = f"{result.label}, {kind}"
+        points = _points(
+            [
+                (name, dim, value)
+                for dim, value in zip(table["dimension"], table[column], strict=True)
+            ]
+        )
+        spec = curves.convergence("Dimension", title, (name,), (), 300)
+        figures.append(
+            Figure(
+                f"{title} against dimension", spec, {"curves": points, "marks": _points([])}, table
+            )
+        )
+    sentence = f"With {plural(terms, 'term')}, "
+    errors = table["max_error"].to_numpy()
+    if len(errors) and np.ptp(errors) <= 0.05 * errors.max() + 1e-12:
+        sentence += "the error is the same in every dimension; only the network's size grows."
+    else:
+        sentence += "this is the error in each dimension, and the depth that it takes."
+    return View(sentence, tuple(figures))
+
+
+def channels(result: Result) -> View:
+    assert result.plan and result.fit
+    table = sweeps.by_channels(result.plan, result.fit.terms)
+    shape = result.network.outline
+    current = pd.DataFrame({"channels": [shape.channels], "depth": [shape.depth]})
+    spec = networks.trade(tuple(dict.fromkeys(table["network"])))
+    sentence = f"The same {plural(result.fit.terms, 'term')} need fewer layers when more channels work at once."
+    return View(
+        sentence,
+        (Figure("Channels against depth", spec, {"trade": table, "current": current}),),
+        "The ring marks this network.",
+    )

@@ -1,0 +1,82 @@
+"""The target beside the network, and the network's shape."""
+
+from mdcnn.architectures import ARCHITECTURES
+from mdcnn.charts import curves, maps, networks, predictions
+from mdcnn.charts.figure import Figure, row
+from mdcnn.experiment.function_problem import FunctionProblem
+from mdcnn.experiment.result import Result
+from mdcnn.studies import pictures, verdicts
+from mdcnn.text import plural
+from mdcnn.views import View
+
+
+def subject(result: Result) -> str:
+    """The network and its target, in a line."""
+    problem, inputs = result.problem, plural(result.network.dim, "input")
+    if isinstance(problem, FunctionProblem):
+        target = problem.target
+        named = "" if target.label == target.formula else f"{target.label}: "
+        return f"{result.label} · {named}{target.formula} · {inputs}"
+    if problem and problem.dataset:
+        return f"{result.label} · {problem.outcome} from {inputs} of {problem.label}"
+    return f"{result.label} · {inputs}"
+
+
+def has_maps(result: Result) -> bool:
+    problem = result.problem
+    return result.network.dim > 1 and not (problem and (problem.is_ridge or problem.inputs))
+
+
+def lead(result: Result, across: int = 1, up: int = 2) -> View:
+    """`across` and `up` count inputs from 1."""
+    sentence, problem = verdicts.closeness(result), result.problem
+    if problem and problem.dataset:
+        rows = pictures.test_rows(result, problem.dataset)
+        spec = predictions.against_actual(problem.dataset.outcome)
+        caption = "Each dot is a test row. A perfect prediction would lie on the dashed line."
+        return View(sentence, (Figure("Predicted against actual", spec, {"rows": rows}),), caption)
+    if not has_maps(result):
+        return View(sentence, (section(result, 1),))
+    axes = plane_axes(result.network.dim, across, up)
+    titles = (result.input_names[axes[0]], result.input_names[axes[1]])
+
+    def figures() -> tuple[Figure, ...]:
+        grid = pictures.plane(result, axes)
+        return tuple(
+            maps.plane(grid, name, titles) for name in (maps.TITLES if problem else ["network"])
+        )
+
+    caption = "A slice, with the other inputs at the centre of their range." * (
+        result.network.dim > 2
+    )
+    return View(sentence, result.derived(("maps", axes), figures), caption)
+
+
+def plane_axes(dim: int, across: int, up: int) -> tuple[int, int]:
+    first, second = min(across, dim) - 1, min(up, dim) - 1
+    return first, second if second != first else (first + 1) % dim
+
+
+def section(result: Result, across: int) -> Figure:
+    axis = min(across, result.network.dim) - 1
+    name, data = result.derived(("section", axis), lambda: pictures.section(result, axis))
+    spec = curves.approximation(name, pictures.target_of(result) is not None)
+    return Figure("Target and network", spec, {"section": data})
+
+
+def figure(result: Result) -> Figure:
+    return row("Target and network", lead(result).figures)
+
+
+def diagram(result: Result) -> View:
+    blocks = result.derived("blocks", lambda: pictures.blocks(result.network))
+    shape, lanes = result.network.outline, int(blocks["bottom"].max()) + 1
+    spec = networks.diagram(
+        tuple(sorted(set(blocks["role"]), key=lambda r: (r == "idle", r))), lanes
+    )
+    caption = "Each block is one channel in one layer; the input enters on the left."
+    if len(blocks) < sum(stretch.layers * stretch.channels for stretch in shape.stretches):
+        caption += " A sample of the blocks is drawn."
+    if result.origin == "constructed":
+        caption = f"{ARCHITECTURES[result.architecture].summary} {caption}"
+    return View("", (Figure("Layers and channels", spec, {"blocks": blocks}),), caption)

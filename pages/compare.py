@@ -1,0 +1,46 @@
+"""For this function and this accuracy, which network is smallest?"""
+
+import streamlit as st
+
+from mdcnn.studies.comparison import COSTS
+from mdcnn.ui import compare_table, controls, pin, shell, show
+from mdcnn.views import compare
+
+page = shell.context()
+result = page.result()
+cost, pinned = page.settings.cost, page.visitor.pinned
+comparison, extras = compare.comparison_for(result, page.spec), compare.extras(result, pinned)
+
+show.lead(compare.lead(result, comparison, cost, pinned))
+if comparison:
+    show.shown().recipe = comparison.settings
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        help_text = (
+            "Parameters are memory; units are work; depth is layers; the widest layer is room."
+        )
+        controls.choice("Smallest by", "cost", COSTS, help=help_text, width=200)
+        controls.number(
+            "For an accuracy of",
+            "accuracy",
+            value=page.spec.accuracy or float(f"{max(comparison.accuracy, 1e-16):.2g}"),
+            also=lambda _: {"size": "accuracy"},
+            format="%g",
+            step=0.001,
+            width=200,
+            help="Type the error that you can accept, to compare the smallest networks that meet it.",
+        )
+        pin.buttons(result)
+
+table = controls.fold("All the numbers")
+if comparison and (box := controls.fold("Shapes, to scale")).open:
+    with box:
+        show.view(compare.shapes(comparison, extras))
+if comparison and (box := controls.fold("Cost against accuracy and dimension")).open:
+    with box:
+        help_text = "It is so much larger that the other curves then crowd together."
+        controls.setting(st.toggle, "Include Yarotsky's network", "yarotsky", help=help_text)
+        show.view(compare.against_accuracy(comparison, cost, page.settings.yarotsky))
+        show.view(compare.against_dimension(comparison, cost, page.settings.yarotsky))
+if table.open:  # last, since it builds every rival
+    with table:
+        compare_table.fill(comparison, extras)

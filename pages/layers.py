@@ -1,0 +1,5 @@
+"""layers."""
+
+from mdcnn.ui import shell
+
+page = shell.context()

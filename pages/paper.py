@@ -1,0 +1,5 @@
+"""paper."""
+
+from mdcnn.ui import shell
+
+page = shell.context()

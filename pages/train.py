@@ -1,0 +1,5 @@
+"""train."""
+
+from mdcnn.ui import shell
+
+page = shell.context()

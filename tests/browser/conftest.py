@@ -1,0 +1,32 @@
+import pytest
+
+from browser import driver
+
+
+@pytest.fixture(scope="session")
+def address():
+    with driver.server() as (url, _):
+        yield url
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    with driver.chromium() as browser:
+        yield browser
+
+
+@pytest.fixture
+def visit(chromium, address):
+    """Opens tabs. Each must end with no error on it, having asked no other host for anything."""
+    visitors = []
+
+    def open_tab(path="", **options):
+        visitors.append(driver.Visitor(chromium, f"{address}/{path}", **options))
+        return visitors[-1]
+
+    yield open_tab
+    for visitor in visitors:
+        problems = visitor.problems
+        visitor.page.close()
+        assert problems == []
+        assert all(url.startswith((address, "data:", "blob:")) for url in visitor.requests)

@@ -1,0 +1,194 @@
+"""Start the dashboard, and drive it in Chromium as a visitor would."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from http.client import HTTPConnection
+from pathlib import Path
+
+from playwright.sync_api import Error, sync_playwright
+
+ROOT = Path(__file__).parents[2]
+OFFLINE = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-quic",
+    "--disable-sync",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+]
+NO_CHROMIUM = (
+    "Chromium is missing. Run `python -m playwright install chromium` in the project's "
+    "environment, install your system's chromium package, or set CHROMIUM to the browser's path."
+)
+
+# The page's own "running" flag can be missed, so count the server's messages that a run has ended
+# (field 6 of its protobuf; 2 means cut short), and note when the page last changed.
+WATCH = """(() => {
+  const seen = (window.seen = { runs: 0, input: 0, paint: 0, waiting: 0 });
+  const changed = () => {
+    seen.waiting++;
+    requestAnimationFrame(() => setTimeout(() => { seen.waiting--; seen.paint = performance.now(); }));
+  };
+  new MutationObserver((changes) => {
+    const inPage = (c) => c.target.parentElement?.closest("[data-testid=stElementContainer]");
+    if (changes.some(inPage)) changed();
+  }).observe(document, { subtree: true, childList: true, characterData: true, attributes: true });
+  const clear = CanvasRenderingContext2D.prototype.clearRect;
+  CanvasRenderingContext2D.prototype.clearRect = function (...box) {
+    changed();
+    clear.apply(this, box);
+  };
+  function endsRun(bytes) {
+    let at = 0;
+    const integer = (scale = 1) =>
+      bytes[at] < 128 ? bytes[at++] * scale : (bytes[at++] - 128) * scale + integer(scale * 128);
+    while (at < bytes.length) {
+      const [tag, value] = [integer(), integer()];
+      if (tag === 48) return value !== 2;
+      if (tag % 8 === 2) at += value;
+    }
+  }
+  window.WebSocket = class extends WebSocket {
+    constructor(...address) {
+      super(...address);
+      this.addEventListener("message", ({ data }) => {
+        if (endsRun(new Uint8Array(data))) { seen.runs++; changed(); }
+      });
+    }
+  };
+  for (const kind of ["keydown", "pointerup"])
+    addEventListener(kind, () => (seen.input = performance.now()), true);
+})()"""
+
+AT_REST = """([runs, quiet]) => {
+  const find = (selector) => [...document.querySelectorAll(selector)];
+  const drawn = (chart) => !chart.checkVisibility() || chart.querySelector("canvas, svg.marks");
+  return seen.runs >= runs && !seen.waiting
+    && find("[data-test-script-state=notRunning]").length
+    && !find("[data-stale=true], [data-testid=stSkeleton]").length
+    && find("[data-testid=stVegaLiteChart]").every(drawn)
+    && performance.now() - Math.max(seen.paint, seen.input) > quiet;
+}"""
+
+
+@contextmanager
+def server(*command):
+    """Yields the address and process of `mdcnn serve`, or of a command that ends in a port flag."""
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    command = command or ("mdcnn", "serve", "--no-browser", "--port")
+    process = subprocess.Popen(
+        [sys.executable, "-m", *command, str(port)], cwd=ROOT, stdout=subprocess.DEVNULL
+    )
+    try:
+        deadline = time.monotonic() + 90
+        while not _answers(port):
+            assert process.poll() is None and time.monotonic() < deadline, "no server started"
+            time.sleep(0.02)
+        yield f"http://127.0.0.1:{port}", process
+    finally:
+        process.terminate()
+        process.wait(30)
+
+
+def _answers(port):
+    connection = HTTPConnection("127.0.0.1", port, timeout=30)
+    try:
+        connection.request("GET", "/_stcore/health")
+        return connection.getresponse().status == 200
+    except OSError:
+        return False
+    finally:
+        connection.close()
+
+
+@contextmanager
+def chromium():
+    path = (
+        os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
+    )
+    with sync_playwright() as playwright:
+        try:
+            browser = playwright.chromium.launch(executable_path=path, args=OFFLINE)
+        except Error as error:
+            raise RuntimeError(NO_CHROMIUM) from error
+        yield browser
+        browser.close()
+
+
+class Visitor:
+    """One browser tab, with a session of its own."""
+
+    def __init__(self, browser, url, width=1280, height=720, **context):
+        self.page = browser.new_page(viewport={"width": width, "height": height}, **context)
+        self.faults, self.requests = [], []
+        self.page.on("pageerror", lambda error: self.faults.append(str(error)))
+        self.page.on("request", lambda request: self.requests.append(request.url))
+        self.page.add_init_script(WATCH)
+        self.page.goto(url)
+        self.rest()
+
+    def rest(self, runs=1, quiet=200):
+        self.page.wait_for_function(AT_REST, arg=[runs, quiet], polling=30, timeout=180_000)
+
+    def do(self, action, quiet=200):
+        """Act, wait for the answer, and return the milliseconds from input to the last paint."""
+        runs = self.page.evaluate("seen.runs")
+        action()
+        self.rest(runs + 1, quiet)
+        return self.page.evaluate("seen.paint - seen.input")
+
+    def click(self, text):
+        self.do(self.page.get_by_text(text, exact=True).locator("visible=true").first.click)
+
+    def go(self, title):
+        self.do(self.page.get_by_role("link", name=title, exact=True).click)
+
+    def choose(self, label, option):
+        self._control("stSelectbox", label).get_by_role("combobox").click()
+        self.do(self.page.get_by_role("option", name=option, exact=True).click)
+
+    def type(self, label, text):
+        box = self.page.get_by_label(label, exact=True).and_(self.page.locator("input"))
+        box.fill(text)
+        self.do(lambda: box.press("Enter"))
+
+    def step(self, label, key="ArrowRight", quiet=200):
+        self._control("stSlider", label).get_by_role("slider").focus()
+        return self.do(lambda: self.page.keyboard.press(key), quiet)
+
+    def upload(self, label, name, data):
+        box = self._control("stFileUploader", label).locator("input[type=file]")
+        self.do(
+            lambda: box.set_input_files({"name": name, "mimeType": "text/plain", "buffer": data})
+        )
+
+    def download(self, label):
+        with self.page.expect_download(timeout=90_000) as started:
+            self.page.get_by_test_id("stDownloadButton").get_by_text(label, exact=True).click()
+        return Path(started.value.path()).read_bytes()
+
+    def _control(self, kind, label):
+        return self.page.get_by_test_id(kind).filter(has=self.page.get_by_text(label, exact=True))
+
+    @property
+    def text(self):
+        return self.page.get_by_test_id("stMain").inner_text()
+
+    @property
+    def lead(self):
+        return self.page.locator(".mdcnn-lead").first.inner_text()
+
+    @property
+    def problems(self):
+        return self.faults + self.page.get_by_test_id("stException").all_inner_texts()
+
+    def marks(self):
+        """How many things each chart has drawn."""
+        drawn = ".role-mark > :is(path, line, image)"
+        charts = self.page.get_by_test_id("stVegaLiteChart").all()
+        return [chart.locator(f"{drawn}, canvas").count() for chart in charts]

@@ -1,0 +1,129 @@
+import json
+from urllib.parse import urlencode
+
+import pytest
+
+import mdcnn
+from mdcnn import network_file
+
+
+def test_overview_opens_on_a_built_ridge_function(visit):
+    tab = visit()
+    expected = mdcnn.build(target="sine", dim=5, depth=24).errors.max
+    assert "5 inputs" in tab.text
+    assert f"24 layers of 3 channels, this network is within {expected:.2g}" in tab.lead
+    assert len(tab.marks()) == 2 and min(tab.marks()) > 20
+
+
+@pytest.mark.parametrize("page", ["errors", "compare"])
+def test_direct_link_draws_its_page_with_the_sidebar(visit, page):
+    tab = visit(f"{page}?target=runge&depth=60")
+    assert "Runge" in tab.text and min(tab.marks()) >= 5
+    assert tab.page.get_by_test_id("stSidebar").get_by_text("Target class").is_visible()
+
+
+def test_settings_survive_a_change_of_page_a_reload_and_back(visit):
+    tab = visit()
+    tab.choose("Target", "Cusp")
+    tab.step("Depth")
+    first = tab.lead
+    assert "26 layers" in first
+    tab.go("Errors")
+    assert tab.page.url.endswith("/errors?target=cusp&depth=26")
+    tab.page.reload()
+    tab.rest()
+    tab.go("Overview")
+    assert tab.lead == first
+    tab.step("Depth")
+    tab.do(tab.page.go_back)
+    assert tab.lead == first
+    tab.click("Reset")
+    assert "24 layers" in tab.lead and "?" not in tab.page.url
+
+
+def test_bad_formula_is_explained_and_changes_nothing(visit):
+    tab = visit("?target=formula&formula=t^2")
+    before, url = tab.lead, tab.page.url
+    tab.type("Formula", "tan(3t)")
+    assert "tan" in tab.page.get_by_label("Formula", exact=True).input_value()
+    assert "bound" in tab.page.get_by_test_id("stAlert").inner_text()
+    assert (tab.lead, tab.page.url) == (before, url)
+    tab.type("Formula", "2x²+sin(πy)")
+    assert len(tab.marks()) == 4 and not tab.page.get_by_test_id("stAlert").count()
+
+
+def test_link_past_the_limits_gives_the_nearest_network_and_says_so(visit):
+    tab = visit("?dim=128&depth=3&seed=nan&architecture=zzz")
+    assert "Depth 3 is too small" in tab.text and "architecture cannot be 'zzz'" in tab.text
+    assert "70 layers" in tab.lead and "depth=3" in tab.page.url
+
+
+def test_accuracy_replaces_depth(visit):
+    tab = visit("compare")
+    tab.type("For an accuracy of", "0.002")
+    assert "size=accuracy" in tab.page.url
+    tab.go("Overview")
+    assert float(tab.lead.split("within ")[1].split()[0]) <= 0.002
+
+
+def test_pinned_network_stays_beside_the_current_one(visit):
+    tab = visit("errors")
+    tab.click("Pin this network")
+    tab.choose("Architecture", "Shallow FNN")
+    assert tab.page.locator("svg text", has_text="Pinned").count() == 1
+    tab.go("Compare")
+    tab.click("All the numbers")
+    assert "Pinned: MDCNN (paper)" in tab.page.locator(".mdcnn-table").inner_text()
+
+
+def test_exported_network_opens_again(visit):
+    tab = visit("?target=runge&architecture=mdcnn-compact")
+    tab.click("Export and reproduce")
+    assert "mdcnn build --target runge" in tab.text
+    assert b"<svg" in tab.download("SVG")
+    tab.choose("What to export", "The network")
+    saved = tab.download("JSON")
+    assert network_file.from_json(saved).settings["target"] == "runge"
+
+    other = visit()
+    other.click("Open a saved network")
+    other.upload("Network file", "broken.json", saved[:200])
+    assert "not complete JSON" in other.text and "Sine" in other.text
+    other.upload("Network file", "runge.json", saved)
+    assert "Loaded network · Runge" in other.text
+    required = ("format", "input_shift", "input_scale", "layers", "readout", "constant")
+    bare = json.dumps({key: json.loads(saved)[key] for key in required}).encode()
+    other.upload("Network file", "bare.json", bare)
+    assert "no error to measure" in other.text and min(other.marks()) > 0
+    other.click("Back to the constructed one")
+    assert "Sine" in other.text
+
+
+NAMES = ["**a.b** [x](http://e.test) :smile:", "<img src=x> \"q\" \\ 'z'", "=1+1 $y$"]
+
+
+def awkward_table():
+    rows = [f"{i % 17};{i % 5 / 2};{(i % 17 - 8) ** 2 + i % 5 + i / 400}" for i in range(120)]
+    header = ";".join('"{}"'.format(name.replace('"', '""')) for name in NAMES)
+    return "\r\n".join([header, *(row.replace(".", ",") for row in rows)]).encode("utf-16")
+
+
+def test_uploaded_table_gives_a_verdict_and_predictions_and_stays_private(visit):
+    tab = visit("?" + urlencode({"target": "table", "architecture": "fnn", "terms": 16}))
+    tab.upload("Upload a table", "mine.csv", awkward_table())
+    assert "clearly better than the line" in tab.lead
+    for fold in ("What was read", "The effect of each input", "Predict"):
+        tab.click(fold)
+    assert len(tab.marks()) == 4 and min(tab.marks()) > 3
+    assert all(name in tab.text for name in NAMES)
+    assert not tab.page.get_by_test_id("stMain").locator("a[href*='e.test'], img[src='x']").count()
+    tab.upload("Or upload new rows", "new.csv", awkward_table())
+    lines = tab.download("Download predictions").decode("utf-8-sig").splitlines()
+    assert len(lines) == 121 and ",=1+1" not in lines[0]
+    for page in ("Errors", "Compare"):
+        tab.go(page)
+        assert min(tab.marks()) > 3
+    assert "mine" not in tab.page.url and "smile" not in tab.page.url
+
+    other = visit(tab.page.url.split("/", 3)[3])
+    assert "Bring a table" in other.lead and "mine.csv" not in other.text
