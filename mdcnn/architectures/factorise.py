@@ -71,7 +71,8 @@ def _root_sets(coefficients: Array) -> Iterator[Roots]:
     degree = len(coefficients) - 1
     index = np.arange(degree)
     radius = (1 + 1 / max(degree, 1)) ** np.where(index % 2, 1.0, -1.0)
-    roots: Roots = radius * np.exp(2j * np.pi * (index + 0.25) / max(degree, 1), dtype=complex)
+    turns = (index + 0.25) / max(degree, 1)
+    roots = (radius * np.exp(2j * np.pi * turns)).astype(np.complex128)
     moving = np.ones(degree, np.bool_)
     for _ in range(SWEEPS):
         if not moving.any():
