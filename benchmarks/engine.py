@@ -24,8 +24,8 @@ from mdcnn.ridge_sum import RidgeSum
 from mdcnn.targets.gallery import gallery_target
 from mdcnn.threads import one_core
 
-POINTS = 8192
-BATCHES = (128, 512, 2048, POINTS)
+POINTS = 4096
+BATCHES = (64, 256, 1024, POINTS)
 TAPS = 3
 Peer = Callable[[np.ndarray], np.ndarray]  # (n, 1, d) scaled inputs -> n outputs, in float32
 
@@ -72,8 +72,8 @@ ROWS = [
         ]
         for d, terms in sizes
     ),
-    *((f"dense, 4 channels, d = {d}", partial(dense, 4, d, 12), 4) for d in (8, 32)),
-    *((f"dense, 8 channels, d = {d}", partial(dense, 8, d, 12), 1) for d in (8, 32)),
+    *((f"dense, 4 channels, d = {d}", partial(dense, 4, d, 12), 4) for d in (8, 64)),
+    *((f"dense, 8 channels, d = {d}", partial(dense, 8, d, 12), 1) for d in (8, 64)),
 ]
 
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 from numba import njit
+from numpy.typing import NDArray
 
 from mdcnn.arrays import Array
 from mdcnn.engine.lanes import LANES, load, multiply_add, relu, spread, store
@@ -20,6 +21,7 @@ def _run(
     weights: Array,
     bias: Array,
     targets: Slots,
+    twins: NDArray[np.bool_],
     slots: int,
     x: Array,
     shift: Array,
@@ -30,18 +32,30 @@ def _run(
     room = np.zeros(slots * LANES + 8)
     skip = -np.int64(room.ctypes.data // 8) % 8  # start on a cache line
     state = room[skip : skip + slots * LANES].reshape(slots, LANES)
-    readout = len(bias) - 1
+    readout, one = np.uint64(len(bias) - 1), np.uint64(1)
     for first in range(0, points, LANES):
         count = min(LANES, points - first)
         for axis in range(dim):
             for lane in range(count):
                 state[axis, lane] = (x[first + lane, axis] - shift[axis]) / scale[axis]
-        for step in range(len(bias)):
+        step = np.uint64(0)  # unsigned, so that numba does not test each index for being negative
+        while step <= readout:
+            after = step + one
+            begin, end = np.uint64(starts[step]), np.uint64(starts[after])
             total = spread(bias[step])
-            # Unsigned, so that numba does not test each index for being negative.
-            for tap in range(np.uint64(starts[step]), np.uint64(starts[step + 1])):
-                total = multiply_add(spread(weights[tap]), load(state, sources[tap]), total)
+            if twins[step]:  # two sums share each load, and neither waits for the other
+                other = spread(bias[after])
+                for tap in range(begin, end):
+                    source = load(state, sources[tap])
+                    total = multiply_add(spread(weights[tap]), source, total)
+                    other = multiply_add(spread(weights[tap + end - begin]), source, other)
+                store(state, targets[after], relu(other))
+                after += one
+            else:
+                for tap in range(begin, end):
+                    total = multiply_add(spread(weights[tap]), load(state, sources[tap]), total)
             store(state, targets[step], total if step == readout else relu(total))
+            step = after
         for lane in range(count):
             result[first + lane] = state[targets[readout], lane]
     return result

@@ -9,19 +9,22 @@ from typing import NamedTuple
 
 import numpy as np
 from numba import njit
+from numba.core.codegen import get_host_cpu_features
 from numpy.typing import NDArray
 
 from mdcnn.arrays import Array, Indices
 from mdcnn.engine.convolution import taps_in_range
 
 Slots = NDArray[np.int32]
+# Only AVX-512 has the registers for two sums at once: with AVX2, twins ran 1.5 times slower.
+_ROOM_FOR_TWINS = "+avx512f" in get_host_cpu_features()
 
 
 class Program(NamedTuple):
     """Step i stores relu(bias[i] + weights[a:b] . slot[sources[a:b]]) in slot[targets[i]].
 
     Here a, b = starts[i : i + 2]. The inputs arrive in the first slots. The last step is the
-    readout, which has no ReLU.
+    readout, which has no ReLU. Where twins[i], steps i and i + 1 read the same values.
     """
 
     starts: Slots
@@ -29,6 +32,7 @@ class Program(NamedTuple):
     weights: Array
     bias: Array
     targets: Slots
+    twins: NDArray[np.bool_]
     slots: int
 
 
@@ -43,7 +47,8 @@ def lower(
     live, connections = _mark_live(shapes, filters, keep)
     starts, values, weights, step_bias = _emit(shapes, filters, keep, bias, live, connections)
     sources, targets, slots = _assign_slots(dim, starts, values)
-    return Program(starts, sources, weights, step_bias, targets, slots)
+    twins = _twins(starts, values) & _ROOM_FOR_TWINS
+    return Program(starts, sources, weights, step_bias, targets, twins, slots)
 
 
 @njit(cache=True, nogil=True)
@@ -163,3 +168,13 @@ def _assign_slots(dim: int, starts: Slots, values: Slots) -> tuple[Slots, Slots,
             slot_of[dim + step] = slots
             slots += 1
     return sources, slot_of[dim:], slots
+
+
+@njit(cache=True, nogil=True)
+def _twins(starts: Slots, values: Slots) -> NDArray[np.bool_]:
+    """Under dense filters, every channel at one position reads the same values."""
+    twins = np.zeros(len(starts) - 1, np.bool_)
+    for step in range(len(twins) - 2):  # never the readout
+        first, second, end = starts[step : step + 3]
+        twins[step] = np.array_equal(values[first:second], values[second:end])
+    return twins
