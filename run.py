@@ -44,7 +44,7 @@ def succeeds(*command: str | Path, silent: bool = False) -> bool:
 
 
 def install(*arguments: str, silent: bool = False) -> bool:
-    pip = ["-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--prefer-binary"]
+    pip = ["-m", "pip", "install", "-qq", "--disable-pip-version-check", "--prefer-binary"]
     return succeeds(venv_python(), *pip, *arguments, silent=silent)
 
 
@@ -53,7 +53,7 @@ def prepare_venv() -> None:
     healthy = "import sys, pip._internal.commands.install; assert sys.version_info >= (3, 11)"
     if not succeeds(venv_python(), "-c", healthy, silent=True):
         say(f"Creating {VENV}")
-        if not succeeds(sys.executable, "-m", "venv", "--clear", VENV):
+        if not succeeds(sys.executable, "-m", "venv", "--clear", VENV, silent=True):
             sys.exit(
                 f"Cannot create {VENV}; check that the folder can be written to, "
                 "and on Debian or Ubuntu install python3-venv."
