@@ -29,8 +29,6 @@ def check_unpacked(data: bytes) -> None:
         # Cells refer to the shared strings, so those come first.
         for part in sorted(parts, key=lambda part: "sharedstrings" not in part.filename.lower()):
             with archive.open(part) as file:
-                if not file.peek(64).lstrip(b"\xef\xbb\xbf \r\n\t").startswith(b"<"):
-                    continue  # a picture, say
                 parser = expat.ParserCreate()
                 parser.buffer_text = True
                 parser.StartElementHandler = survey.start
@@ -39,7 +37,8 @@ def check_unpacked(data: bytes) -> None:
                 try:
                     parser.ParseFile(file)
                 except expat.ExpatError:
-                    if part.filename.lower().endswith(".xml"):
+                    # Pictures and the like are not XML, and neither are empty parts.
+                    if part.file_size and part.filename.lower().endswith(".xml"):
                         raise
     survey.check()
 

@@ -27,6 +27,13 @@ def find_layout(grid: Grid) -> Layout:
     header, first = _find_header(head, grid.rows)
     end = len(grid.rows) - _count_totals(grid, first)
     notes = []
+    names = None if header is None else _names(grid, head, header, first)
+    if header is not None and names is None:
+        notes.append(
+            f"Line {grid.rows[header]} is not a header, since its words do not match the columns "
+            "in number; a name with spaces needs quotation marks."
+        )
+        header = None
     if top := first if header is None else header:
         notes.append(f"Left out the text above the table ({row_list(grid.rows[:top])}).")
     if header is None:
@@ -36,7 +43,6 @@ def find_layout(grid: Grid) -> Layout:
         notes.append(f"Left out the units or other text under the header ({below}).")
     if end < len(grid.rows):
         notes.append(f"Left out the totals below the table ({row_list(grid.rows[end:])}).")
-    names = None if header is None else _names(grid, head, header, first)
     return Layout(names, first, end, notes)
 
 
@@ -65,15 +71,18 @@ def _find_header(head: np.ndarray, rows: np.ndarray) -> tuple[int | None, int]:
     start = int(is_data.argmax()) if is_data.any() else len(head) - 1
     # A column of row labels often has no name, which can leave a header of just one word.
     is_heading = (words > 0) & (is_wide | ((head[:, 0] == "") & (words == numeric[1:].sum())))
-    headings = [int(row) for row in np.flatnonzero(is_heading[:start])]
-    is_pure = [row for row in headings if not numbers[row]]
     values = readings.values(".").reshape(head.shape)[start:, numeric]
-    if not is_pure and ((words[start] and start + 1 < len(head)) or _counts_columns(values)):
+    if start and words[start - 1] > 1 and not is_heading[:start].any():
+        # Commas may have cut decimal numbers in two, leaving the header too short to look like one.
+        is_heading[start - 1] = not (values % 1 > 0).any()
+    headings = [int(row) for row in np.flatnonzero(is_heading[:start])]
+    wordy = [row for row in headings if not numbers[row]]
+    if not wordy and (_stands_out(values) if words[start] else _counts_columns(values)):
         return start, start + 1
     if not headings:
         titles = np.flatnonzero((is_word.any(axis=1) & ((numbers == 0) | (words > 0)))[:start])
         return None, int(titles[-1]) + 1 if len(titles) else 0
-    last = (is_pure or headings)[-1]
+    last = (wordy or headings)[-1]
     # Group names above the header have gaps, and units below it repeat or look like units.
     stack = [row for row in headings if 0 <= rows[last] - rows[row] == last - row < 3]
     header = max(stack, key=lambda row: (_name_count(head[row]), row if filled[row] < 3 else -row))
@@ -88,6 +97,13 @@ def _name_count(cells: np.ndarray) -> float:
     return np.count_nonzero(cells != "") + len(set(cells)) / 10 - are_units.mean() / 2
 
 
+def _stands_out(values: np.ndarray) -> bool:
+    """Whether a first row of words and numbers is a header, and not data with a spoilt cell."""
+    top, rest = values[0], pd.DataFrame(values[1:])
+    fits_in = (rest.median() - top).abs() <= 2 * (rest.max() - rest.min())
+    return len(rest) > 0 and fits_in.sum() <= len(top) / 2
+
+
 def _counts_columns(values: np.ndarray) -> bool:
     """Whether the first row is 0, 1, 2... or a run of years, above rows that are nothing alike."""
     top, rest = values[0], values[1:]
@@ -99,7 +115,7 @@ def _counts_columns(values: np.ndarray) -> bool:
     return top[0] == 0 and bool((rest % 1 > 0).mean() > 0.9)
 
 
-def _names(grid: Grid, head: np.ndarray, header: int, first: int) -> list[str]:
+def _names(grid: Grid, head: np.ndarray, header: int, first: int) -> list[str] | None:
     names, body = list(head[header]), head[first:]
     if grid.separator is None or not len(body):
         return names
@@ -107,13 +123,15 @@ def _names(grid: Grid, head: np.ndarray, header: int, first: int) -> list[str]:
     usual = usual_width(np.max((body != "") * np.arange(1, len(names) + 1), axis=1))
     labels = pd.Series(body[:, 0], dtype="str")
     counts = list(labels) == [str(row + 1) for row in range(len(body))]
-    if usual == given + 1 and (counts or not read_numbers(labels).is_number.any()):
+    are_words = grid.separator != "," and not read_numbers(labels).is_number.any()
+    if usual == given + 1 and (counts or are_words):
         return ["", *names[:-1]]  # as R writes a table: no name above the row labels
-    if usual > given or (grid.separator == " " and usual < given):
-        way_out = {
-            ",": "name every column, and use semicolons between numbers with decimal commas",
-            " ": "give every column one name without spaces, or separate them with commas",
-        }.get(grid.separator, "name every column")
+    if grid.separator == " " and usual != given:
+        return None
+    if usual > given:
+        way_out = "name every column"
+        if grid.separator == ",":
+            way_out += ", and use semicolons between numbers with decimal commas"
         raise InputError(
             f"Line {grid.rows[header]} has {counted(given, 'name')}, from {quote(names[0])} on, "
             f"but the rows have {counted(usual, 'cell')}; {way_out}."

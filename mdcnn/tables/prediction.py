@@ -177,7 +177,9 @@ def _run(
         total = np.zeros(len(block))
         for turn in range(turns.max()):
             for place, is_unknown in unknown:
-                points[np.ix_(is_unknown[block], place)] = np.eye(len(place))[turn % len(place)]
+                points[np.ix_(is_unknown[block], np.array(place))] = np.eye(len(place))[
+                    turn % len(place)
+                ]
             total[turns > turn] += network(points[turns > turn])
         np.divide(total, turns, out=y[first : first + _BLOCK], where=turns > 0)
     return y
@@ -189,4 +191,6 @@ def _stops(values: Array) -> Array:
     if len(different) <= _EFFECT_POINTS:
         return different
     low, high = np.quantile(values, [0.01, 0.99])
-    return np.linspace(*((low, high) if low < high else different[[0, -1]]), _EFFECT_POINTS)
+    if low == high:
+        low, high = different[0], different[-1]
+    return np.linspace(low, high, _EFFECT_POINTS)

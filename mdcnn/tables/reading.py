@@ -29,14 +29,13 @@ def read_table(data: bytes, name: str, sheet: str | None = None) -> Table:
         if sheet is not None:
             raise InputError(f"{quote(name)} is not a workbook; do not name a sheet.")
         with progress.part(0, 2, "Reading the table"):
-            grid = read_text(data)
-        return _from_grid(grid, name)
+            grid, notes = read_text(data)
+        return _from_grid(grid, name, notes)
     with progress.part(0, 2, "Reading the workbook"):
         grid, sheet, sheets = read_workbook(data, sheet)
-    table = _from_grid(grid, name)
     others = [other for other in sheets if other != sheet]
     notes = [f"Read the sheet {quote(sheet)}, and not {name_list(others)}."] if others else []
-    return replace(table, notes=(*notes, *table.notes), sheets=sheets, sheet=sheet)
+    return replace(_from_grid(grid, name, notes), sheets=sheets, sheet=sheet)
 
 
 def from_frame(frame: pd.DataFrame, name: str = "table") -> Table:
@@ -62,12 +61,12 @@ def _frame_cells(cells: pd.Series) -> pa.ChunkedArray | Column:
     return pa.chunked_array([list(map(cell_text, cells.tolist()))], pa.string())
 
 
-def _from_grid(grid: Grid, name: str) -> Table:
+def _from_grid(grid: Grid, name: str, notes: list[str]) -> Table:
     if not len(grid.rows):
         raise InputError(f"{quote(name)} is empty; choose a file with rows of data.")
     layout = find_layout(grid)
     body = slice(layout.first, layout.end)
-    rows, notes = grid.rows[body], list(layout.notes)
+    rows, notes = grid.rows[body], [*notes, *layout.notes]
     if not len(rows):
         raise InputError(f"{quote(name)} has no rows of data under its header; add some.")
     check_size(len(rows), len(grid.columns))

@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 
-import charset_normalizer
+import chardet
 from clevercsv.consistency import ConsistencyDetector
 from clevercsv.dialect import SimpleDialect
 
@@ -14,12 +14,14 @@ from mdcnn import limits
 from mdcnn.errors import InputError
 from mdcnn.tables.grid import STORED, Grid, gather
 
-# What spreadsheets and editors save in. Among all known encodings, a few accents match too many.
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "cp1250", "cp1251"]
-_ENCODINGS += ["cp932", "gb18030", "cp949"]
+# Given more code pages, the few accents in a table are mostly guessed wrong. Numbers read the same.
+_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
 _SAMPLE_LINES, _SAMPLE_LENGTH = 100, 30_000
 _LONGEST_LINE = 1000 * limits.TABLE_COLUMNS.most
 _DECORATION = re.compile(r"```.*|sep=.\s*|[\s|:+]*[-=]{3}[-=\s|:+]*")  # fences and rules
+_NOT_TEXT = re.compile(r"\A(%PDF|\x89PNG|‰PNG|<\?xml|(?i:<html|<!doctype))|[\x01-\x06]")
+_CODE_PAGE = "Read as Western European text; if letters look wrong, save the file as CSV UTF-8."
+_ONE_NUMBER = re.compile(r"[-+]?\d*[.,]?\d+([eE][-+]?\d+)?")
 _GAP = re.compile(r"[ \t]{2,}")
 
 # Each way to separate cells, in order of preference: the delimiter, and how a line is prepared.
@@ -30,23 +32,36 @@ _SEPARATORS: list[tuple[str, Callable[[str], str]]] = [
 ]
 
 
-def read_text(data: bytes) -> Grid:
-    decoded = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS).best()
-    if decoded is None:
-        raise InputError("The file is not text or a workbook; save it as CSV (UTF-8) or .xlsx.")
-    text = str(decoded).replace(STORED, "").strip("\ufeff\x1a")
+def read_text(data: bytes) -> tuple[Grid, list[str]]:
+    """The cells, and notes on how they were read."""
+    found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)
+    encoding = found["encoding"]
+    text = data.decode(encoding or "ascii", "replace").replace(STORED, "").strip("\ufeff\x1a")
+    if encoding is None or _NOT_TEXT.search(text, 0, _SAMPLE_LENGTH):
+        raise InputError("The file is not plain text or a workbook; save it as CSV or .xlsx.")
+    notes = [] if text.isascii() or encoding.lower().startswith("utf") else [_CODE_PAGE]
     # Blank lines cost time too, so they count, though generously.
     lines = max(text.count("\n"), text.count("\r"))
     limits.TABLE_ROWS.refuse_above(lines / 6, "The table", "keep a sample of its rows")
     source = io.BytesIO(text.encode(errors="replace"))
-    del decoded, text
+    del text
     stream = io.TextIOWrapper(source, "utf-8")
     sample = "".join(islice(filter(str.strip, _lines(stream)), _SAMPLE_LINES))
     sample_lines = sample[:_SAMPLE_LENGTH].splitlines(keepends=True)
-    delimiter, prepare = max(_SEPARATORS, key=lambda way: _consistency(sample_lines, *way))
+    ways = _SEPARATORS[:1] if _is_one_column(sample_lines) else _SEPARATORS
+    delimiter, prepare = max(ways, key=lambda way: _consistency(sample_lines, *way))
     stream.seek(0)
     rows = _rows(map(prepare, _lines(stream)), delimiter)
-    return gather(rows, delimiter if prepare is str else " ")
+    return gather(rows, delimiter if prepare is str else " "), notes
+
+
+def _is_one_column(lines: list[str]) -> bool:
+    """One number a line, which any split would seem to improve on, at a comma or in the name."""
+    rows = [line.strip() for line in lines[1:]]
+    if not rows or not all(map(_ONE_NUMBER.fullmatch, rows)):
+        return False
+    commas = sum("," in row for row in rows)
+    return commas == 0 or (commas < len(rows) and "," not in lines[0])
 
 
 def _consistency(lines: list[str], delimiter: str, prepare: Callable[[str], str]) -> float:

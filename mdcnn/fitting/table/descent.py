@@ -8,8 +8,8 @@ from mdcnn.arrays import Array, Indices
 from mdcnn.fitting.table.model import Model, Rows, thin
 
 # ReLU is smoothed to (v + sqrt(v^2 + e^2)) / 2, so that a kink can slide past rows. Each step's e:
-_FROM_SCRATCH = np.concatenate([np.geomspace(0.3, 0.003, 36), np.zeros(6)])
-_FROM_NEARBY = np.concatenate([np.geomspace(0.1, 0.003, 30), np.zeros(10)])
+_FROM_SCRATCH = np.concatenate([np.geomspace(1.0, 0.01, 44), np.zeros(6)])
+_FROM_NEARBY = np.concatenate([np.geomspace(0.3, 0.005, 50), np.zeros(10)])
 _STEP_WORK = 200_000_000  # rows times parameters squared, in one Levenberg-Marquardt step
 _MOST_ROWS = 4000
 _BATCH, _BATCHES = 256, 1500
@@ -71,7 +71,7 @@ def _levenberg_marquardt(
         root = np.sqrt(inside * inside + (blur * blur + 1e-300))
         terms = (inside + root) * 0.5
         errors = weights[:free] @ columns + weights[-width:] @ terms - y
-        return errors @ errors + decay @ weights**2, errors, terms, root
+        return float(errors @ errors + decay @ weights**2), errors, terms, root
 
     damping = 1.0
     for step, blur in enumerate(smoothing):

@@ -21,8 +21,8 @@ from mdcnn.tables.dataset import FOLDS
 from mdcnn.threads import one_core
 
 _WIDTHS = (1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64)
-_MEMBERS = (2, 3, 4, 6, 8)
-_TUNED_WIDTHS = (1, 4, 16)  # the others take the penalty of the rung below
+_MEMBERS = (2, 3, 4, 6)
+_TUNED_WIDTHS = (1, 4, 16)  # and the first average; others take the penalty of the rung below
 _POWERS = range(-4, 2)  # the penalty is 10 to one of these
 _MANY_ROWS, _MANY_CELLS = 2500, 30_000  # past either, one fold validates; below, each in turn
 _SEARCH_ROWS = 40_000
@@ -90,9 +90,11 @@ class TableFitter:
             (thin(data.known[folds != fold], _SEARCH_ROWS), data.known[folds == fold])
             for fold in range(1 if is_large else FOLDS)
         ]
-        widths = [w for w in _WIDTHS if w <= 16 or 4 * parameters(dataset.dim, w) <= count]
+        # The penalty lets weights outnumber rows, which helps; past 24 terms it mostly costs time.
+        widths = [w for w in _WIDTHS if w <= max(count / 6, 4)]
+        widths = [w for w in widths if w <= 24 or 4 * parameters(dataset.dim, w) <= count]
         self._ladder = [_Rung(width) for width in widths]
-        self._ladder += [_Rung(widths[-1], members) for members in _MEMBERS[: 3 if is_large else 5]]
+        self._ladder += [_Rung(widths[-1], members) for members in _MEMBERS]
         self._models: dict[tuple[object, ...], Model] = {}
         self._errors: dict[_Rung, Array] = {}
         self._fits: dict[_Rung, TableFit] = {}
@@ -101,9 +103,9 @@ class TableFitter:
     def nbytes(self) -> int:
         """What the fitter holds, apart from the dataset."""
         indices = [self._data.known, *(rows for pair in self._splits for rows in pair)]
-        held = [*self._models.values(), *self._errors.values(), *indices]
+        held: list[np.ndarray | Model] = [*self._models.values(), *self._errors.values(), *indices]
         terms = sum(fit.terms + 1 for fit in list(self._fits.values()))
-        return sum(part.nbytes for part in held) + 16 * terms * (self.dataset.dim + 2)  # type: ignore[attr-defined]
+        return sum(part.nbytes for part in held) + 16 * terms * (self.dataset.dim + 2)
 
     def fit(self, most_terms: int) -> TableFit:
         """The size that validates best within the limit; the line, unless terms clearly beat it."""
@@ -134,7 +136,7 @@ class TableFitter:
         for done, rung in enumerate(ladder):
             rung = rung._replace(power=power)
             with progress.part(done, len(ladder) + 1, f"Validating a sum of size {rung.terms}"):
-                if rung.members == 1 and rung.width in _TUNED_WIDTHS:
+                if rung.terms in _TUNED_WIDTHS or rung.members == 2:
                     rung = self._tune(rung)
                 score = self._score(rung)
             power = rung.power
