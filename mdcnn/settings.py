@@ -23,8 +23,10 @@ from mdcnn.targets.gallery import GALLERY
 from mdcnn.targets.notation import tokens
 from mdcnn.targets.profiles import DEFAULT_ALPHA
 from mdcnn.targets.sobolev import DEFAULT_SMOOTHNESS
+from mdcnn.training import DEFAULT_SAMPLES, KINDS, METHODS
 
 FORMULA, TABLE, AUTOMATIC = "formula", "table", "auto"
+TUNE = "tune"  # train the constructed network further
 SIZES = {"depth": "Depth", "terms": "Terms", "accuracy": "Accuracy"}
 PAGES = {
     name: name.capitalize()
@@ -65,6 +67,34 @@ class Settings:
     # Compare
     cost: str = _setting("stored", COSTS)
     yarotsky: bool = False
+    # Paper
+    signal: str = "0, 1, 4, 4, 2, 0"  # the small example's input
+    filter_a: str = "1, -1"
+    filter_b: str = "-1, 1"
+    filter_c: str = "1"
+    filter_d: str = "1"
+    keep: str = _setting("first", ["first", "last", "all"])
+    lemma_taps: int = _setting(3, replace(limits.FILTER_SIZE, high=4))
+    lemma_n: int = _setting(4, limits.Limit("N", 1, 32))
+    lemma_layer: int = _setting(7, limits.DEPTH)
+    theorem_accuracy: float = _setting(0.05, replace(limits.ACCURACY, low=1e-4, high=1.0))
+    claim_dim: int = _setting(4, replace(limits.DIMENSION, low=2, high=16))
+    claim_terms: int = _setting(33, replace(limits.TERMS, low=5, high=65))
+    # Train
+    train: str = _setting("mdcnn", [*KINDS, TUNE])
+    train_layers: int = _setting(6, replace(limits.DEPTH, high=200))
+    train_channels: int = _setting(4, limits.CHANNELS)
+    method: str = _setting("auto", METHODS)
+    samples: int = _setting(DEFAULT_SAMPLES, limits.SAMPLES)
+    noise: float = _setting(0.0, limits.NOISE)
+    race_seeds: int = _setting(3, limits.Limit("number of seeds", 1, 10))
+    run_seconds: int = _setting(2, limits.Limit("number of seconds", 1, 20))
+    # Layers
+    layer: int = _setting(0, replace(limits.DEPTH, low=0))  # 0 leaves the choice to the page
+    raw: bool = False  # cells with their offsets in
+    along: float = _setting(0.3, limits.Limit("position", -1.0, 1.0, whole=False))  # a ridge's t
+    moved: int = _setting(1, limits.DIMENSION)  # the input that slides, counted from 1
+    point: str = ""  # such as "2:-0.5,3:1": inputs and their places in their ranges, from -1 to 1
 
     def to_query(self) -> dict[str, str]:
         """The settings that are not at their defaults."""
@@ -84,15 +114,18 @@ class Settings:
         notes: Notes = []
         values = {f.name: _read(f, query[f.name], notes) for f in fields(cls) if f.name in query}
         settings = cls(**values)
-        for text_settings in (["direction"], ["holder", "lipschitz"], ["formula", "dim"]):
+        # What was typed can only be checked together, so add it back a piece at a time.
+        pieces = (["formula"], ["direction"], ["holder", "lipschitz"])
+        accepted = replace(settings, **{n: getattr(cls, n) for piece in pieces for n in piece})
+        for piece in pieces:
+            trial = replace(accepted, **{name: getattr(settings, name) for name in piece})
             try:
-                settings.check()
-                break
+                if trial != accepted:
+                    trial.check()
+                accepted = trial
             except InputError as error:
-                if str(error) not in notes:
-                    notes.append(str(error))
-                settings = replace(settings, **{n: getattr(cls(), n) for n in text_settings})
-        return settings, notes
+                notes.append(str(error))
+        return accepted, notes
 
     def check(self) -> None:
         """Refuse what was typed, if it cannot be used."""

@@ -1,6 +1,7 @@
 """What each page shows, as sentences and figures, for the dashboard and exports alike."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from mdcnn.charts.figure import Figure
 
@@ -12,3 +13,4 @@ class View:
     sentence: str
     figures: tuple[Figure, ...] = ()  # side by side
     caption: str = ""
+    player: dict[str, Any] | None = None  # what views.player mounts, as plain JSON values

@@ -1,0 +1,130 @@
+"""Every channel's cells across all layers, and the approximation after one of them."""
+
+from collections.abc import Sequence
+
+import altair as alt
+import numpy as np
+import pandas as pd
+
+from mdcnn.arrays import Array, Indices
+from mdcnn.charts import raster
+from mdcnn.charts.figure import Figure, on, template
+from mdcnn.charts.style import BLUE, DIVERGING, GREY, ORANGE, axis, coloured, hover
+from mdcnn.studies.layers import CellMap, Stage, spread
+
+_BAND = 0.68  # of a row's height; its name takes the rest
+_PATCHES = 700  # about how many answer the pointer
+_PIXELS = (96, 600)  # a row's picture is enlarged to this, since PDF viewers blur small ones
+_MOST_STAGES = 30
+
+
+def all_layers(found: CellMap, stages: Sequence[Stage]) -> Figure:
+    depth, rows = int(found.layers[-1]), len(found.rows)
+    bands, patches, table = [], [], []
+    for row, (name, values) in enumerate(found.rows.items()):
+        top, cells = row + 1 - _BAND, found.cells[name]
+        largest = np.nanmax(np.abs(values))
+        shares = 0.5 + 0.5 * np.sign(values) * np.sqrt(np.abs(values) / (largest or 1.0))
+        for side, pixels in enumerate(_PIXELS):
+            shares = shares.repeat(max(pixels // shares.shape[side], 1), side)
+        label = f"{name} · up to {largest:.3g}"
+        bands.append((label, 0.5, depth + 0.5, top, row + 1.0, raster.data_uri(shares, DIVERGING)))
+        down = spread(len(cells), 6)
+        across = spread(len(found.layers), _PATCHES // (rows * len(down)))
+        patch = _tidy(name, values[np.ix_(down, across)], cells[down], found.layers[across])
+        sides = _edges(found.layers[across], 0.5, depth + 0.5)
+        levels = top + _BAND * _edges(down + 0.5, 0, len(cells)) / len(cells)
+        patch["left"], patch["right"] = (np.tile(e, len(down)) for e in (sides[:-1], sides[1:]))
+        patch["top"], patch["bottom"] = (e.repeat(len(across)) for e in (levels[:-1], levels[1:]))
+        patches.append(patch)
+        table.append(_tidy(name, values, cells, found.layers))
+    marked = [stages[i] for i in spread(len(stages), _MOST_STAGES)]
+    data = {
+        "cells": _joined(patches),
+        "bands": pd.DataFrame(bands, columns=["label", "left", "right", "top", "bottom", "url"]),
+        "stages": pd.DataFrame(
+            [(s.name, s.first - 0.5, s.last + 0.5) for s in marked],
+            columns=["stage", "left", "right"],
+        ).astype({"stage": str, "left": float, "right": float}),
+    }
+    return Figure("Channels across all layers", _all_layers(rows), data, _joined(table))
+
+
+def _edges(middles: Array | Indices, low: float, high: float) -> Array:
+    return np.concatenate([[low], (middles[1:] + middles[:-1]) / 2, [high]])
+
+
+def _tidy(name: str, values: Array, cells: Indices, layers: Indices) -> dict[str, np.ndarray]:
+    return {
+        "layer": np.tile(layers, len(cells)),
+        "channel": np.full(values.size, name, object),
+        "cell": cells.repeat(len(layers)),
+        "value": values.ravel(),
+    }
+
+
+def _joined(parts: list[dict[str, np.ndarray]]) -> pd.DataFrame:
+    present = ~np.isnan(np.concatenate([part["value"] for part in parts]))
+    return pd.DataFrame({k: np.concatenate([part[k] for part in parts])[present] for k in parts[0]})
+
+
+@template
+def _all_layers(rows: int) -> alt.LayerChart:
+    x_axis = axis("Layer", format=",d", tickMinStep=1, grid=False)
+    x = alt.X("left:Q", axis=x_axis, scale=alt.Scale(nice=False, zero=False))
+    y = alt.Y("top:Q", axis=None, scale=alt.Scale(reverse=True, domain=[0, rows], nice=False))
+    box = (x, alt.X2("right:Q"), y, alt.Y2("bottom:Q"))
+    words = {"align": "left", "baseline": "bottom", "color": GREY, "aria": False}
+    pictures = on("bands").mark_image(aspect=False, smooth=False, aria=False)
+    names = on("bands").mark_text(dx=4, dy=-3, fontSize=12, limit=300, **words)
+    rules = on("stages").mark_rule(color=GREY, strokeDash=[3, 3], yOffset=-18, aria=False)
+    room = "scale('x', datum.right) - scale('x', datum.left) - 6"
+    titles = on("stages").mark_text(
+        y=-4,
+        dx=4,
+        fontSize=13,
+        fontWeight=600,
+        limit=alt.ExprRef(f"max({room}, 1)"),
+        opacity=alt.ExprRef(f"{room} > 36 ? 1 : 0"),
+        **words,
+    )
+    tooltip = [alt.Tooltip("channel:N", title="Channel")]
+    tooltip += hover(cell="Cell", value="Value")
+    tooltip.insert(0, alt.Tooltip("layer:Q", title="Layer", format=",d"))
+    return alt.layer(
+        pictures.encode(*box, url="url:N"),
+        rules.encode(x),
+        names.encode(x, y, text="label:N"),
+        titles.encode(x, text="stage:N"),
+        on("cells").mark_rect(opacity=0, aria=False).encode(*box, tooltip=tooltip),
+        height=90 + rows * (62 if rows < 7 else 50),
+    )
+
+
+@template
+def so_far(x_title: str, names: tuple[str, str], joined: bool) -> alt.LayerChart:
+    """Data "so_far": position, target, so_far, settled. `names` are the last two's, in the legend.
+
+    The axes hold the target; the approximation is cut off where it leaves them.
+    """
+    x = alt.X("position:Q", axis=axis(x_title), scale=alt.Scale(nice=False, zero=False))
+    scale = alt.Scale(
+        zero=False, nice=False, padding=24, domain={"data": "so_far", "field": "target"}
+    )
+    base = on("so_far").encode(x, coloured("series", names, [ORANGE, BLUE]))
+    tooltip = hover(position="Position", target=names[0], so_far=names[1])
+    target, ours = (
+        base.transform_calculate(series=f"'{name}'").encode(
+            alt.Y(f"{field}:Q", axis=axis("Output"), scale=scale), tooltip=tooltip
+        )
+        for name, field in zip(names, ("target", "so_far"), strict=True)
+    )
+    if joined:
+        marks = [
+            ours.mark_line(strokeWidth=2, opacity=0.3, clip=True, aria=False),
+            ours.transform_filter("datum.settled").mark_line(clip=True, aria=False),
+            ours.mark_circle(size=120, opacity=0, clip=True, aria=False),
+        ]
+    else:
+        marks = [ours.mark_circle(size=42, clip=True, aria=False)]
+    return alt.layer(target.mark_line(strokeWidth=8, opacity=0.5, aria=False), *marks, height=300)

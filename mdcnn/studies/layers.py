@@ -1,0 +1,157 @@
+"""A network's cells and weights, layer by layer. Everything shown is counted from 1."""
+
+from functools import lru_cache
+from itertools import groupby
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from mdcnn.arrays import Array, Indices
+from mdcnn.network import Layer, Network
+from mdcnn.text import number, plural
+
+MOST_CHANNELS = 8  # drawn a row each; with more of width 1, they are drawn as one row of units
+UNITS = "units"
+_MAP = (1000, 12, 32)  # the most layers, rows, and cells a row in the map of all layers
+_MOST_RUNS = 4
+
+
+class Stage(NamedTuple):
+    name: str
+    first: int
+    last: int
+
+
+class CellMap(NamedTuple):
+    """One input's way through the network; of a large one, an even sample."""
+
+    layers: Indices  # (columns,)
+    rows: dict[str, Array]  # by channel: (cells, columns), NaN where there is no such cell
+    cells: dict[str, Indices]  # by channel: which cells those are
+    sampled: bool
+
+
+@lru_cache(256)
+def spread(count: int, most: int) -> Indices:
+    """At most `most` of 0..count-1, evenly, with both ends."""
+    return np.linspace(0, count - 1, min(count, most)).round().astype(np.int64)
+
+
+def is_dense(layer: Layer) -> bool:
+    channels, width = layer.bias.shape
+    return width == 1 and channels > MOST_CHANNELS
+
+
+def channel_name(layer: Layer | None, channel: int) -> str:
+    """No layer means the input."""
+    if layer is None:
+        return "input"
+    return layer.names[channel] if layer.names else f"channel {channel + 1}"
+
+
+def stages(network: Network) -> list[Stage]:
+    found, first = [], 1
+    for name, run in groupby(layer.stage for layer in network.layers):
+        count = len(list(run))
+        found += [Stage(name, first, first + count - 1)] if name else []
+        first += count
+    return found
+
+
+def signal(layer: Layer, cells: Array) -> Array:
+    """The cells less their offsets. What round-off leaves of an offset counts as 0."""
+    if layer.offsets is None:
+        return cells
+    less = cells - layer.offsets
+    return np.where(np.abs(less) > 1e-13 * np.abs(layer.offsets), less, 0.0)
+
+
+def cell_map(network: Network, x: Array, raw: bool = False) -> CellMap:
+    drawn = spread(len(network.layers), _MAP[0])
+    column_of = {int(index): column for column, index in enumerate(drawn)}
+    sampled = len(drawn) < len(network.layers)
+    width = network.outline.width
+    rows: dict[str, Array] = {}
+    cells: dict[str, Indices] = {}
+    for index, state in enumerate(network.activations(np.reshape(x, (1, -1)))):
+        if index not in column_of:
+            continue
+        layer = network.layers[index]
+        values = state[:, :, 0] if raw else signal(layer, state[:, :, 0])
+        if is_dense(layer):
+            named, longest = {UNITS: values[:, 0]}, network.outline.channels
+        else:
+            channels = spread(len(values), MOST_CHANNELS)
+            named, longest = {channel_name(layer, c): values[c] for c in channels}, width
+            sampled |= len(channels) < len(values)
+        for name, row in named.items():
+            if name not in rows and len(rows) < _MAP[1]:
+                cells[name] = spread(longest, _MAP[2])
+                rows[name] = np.full((len(cells[name]), len(drawn)), np.nan)
+            sampled |= name not in rows or longest > _MAP[2]
+            if name in rows:
+                present = cells[name][cells[name] < len(row)]
+                rows[name][: len(present), column_of[index]] = row[present]
+    return CellMap(drawn + 1, rows, {name: kept + 1 for name, kept in cells.items()}, sampled)
+
+
+def caption(layer: Layer, before: Layer | None, cells: Array) -> str:
+    """The construction's own words, or else what can be seen from the weights and these cells."""
+    if layer.caption:
+        return layer.caption
+    channels, inputs, taps = layer.filters.shape
+    source = "the input" if before is None else f"the {plural(inputs, 'channel')} before it"
+    if len(layer.keep) == 1:
+        action = f"Weighs {source} to make {plural(channels, 'unit')}"
+    else:
+        action = (
+            f"Slides filters of {plural(taps, 'tap')} along {source} to make "
+            f"{plural(channels, 'channel')} of {plural(len(layer.keep), 'cell')}"
+        )
+    return (
+        f"{action}. For this input ReLU lets {np.count_nonzero(cells):,} of {cells.size:,} "
+        f"through, and the largest is {number(cells.max(), 3)}."
+    )
+
+
+def downsampling(layer: Layer, width_before: int) -> str:
+    length = width_before + layer.filters.shape[2] - 1
+    dropped = np.ones(length, bool)
+    dropped[layer.keep] = False
+    if not dropped.any():
+        return f"Downsampling drops nothing here: the convolution has {plural(length, 'position')}."
+    return (
+        f"Of the convolution’s {length:,} positions, downsampling keeps {_runs(layer.keep)} "
+        f"and drops {_runs(np.flatnonzero(dropped))}."
+    )
+
+
+def _runs(positions: Indices) -> str:
+    """Such as "1–5, 8"."""
+    starts = np.flatnonzero(np.diff(positions, prepend=-2) != 1)
+    ends = np.append(starts[1:], len(positions)) - 1
+    words = [
+        f"{positions[a] + 1:,}" + (f"–{positions[b] + 1:,}" if b > a else "")
+        for a, b in zip(starts[:_MOST_RUNS], ends, strict=False)
+    ]
+    return ", ".join(words) + (f", … ({len(positions):,} in all)" * (len(starts) > _MOST_RUNS))
+
+
+def filter_table(layer: Layer, before: Layer | None, most: tuple[int, int]) -> pd.DataFrame:
+    """A row for each filter that is not all 0, as far as `most` (rows, columns) allows."""
+    outs, ins = (side[: most[0]] for side in np.nonzero(layer.filters.any(axis=2)))
+    labels = {
+        "To": [channel_name(layer, channel) for channel in outs],
+        "From": [channel_name(before, channel) for channel in ins],
+    }
+    return _numbered(labels, "Tap", layer.filters[outs, ins, : most[1]])
+
+
+def bias_table(layer: Layer, most: tuple[int, int]) -> pd.DataFrame:
+    bias = layer.bias[: most[0], : most[1]]
+    return _numbered({"Channel": [channel_name(layer, c) for c in range(len(bias))]}, "Cell", bias)
+
+
+def _numbered(labels: dict[str, list[str]], noun: str, numbers: Array) -> pd.DataFrame:
+    return pd.DataFrame({**labels, **{f"{noun} {i}": part for i, part in enumerate(numbers.T, 1)}})
