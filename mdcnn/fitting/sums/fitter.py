@@ -1,14 +1,18 @@
 """Sums of any size for one target, each grown from the rung below it on a fixed ladder."""
 
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import numpy as np
 
-from mdcnn import limits, progress
-from mdcnn.fitting.sums.growth import grow
+from mdcnn import limits
+from mdcnn.fitting.sums.growth import affine_fit, grow
 from mdcnn.fitting.sums.model import Folds
-from mdcnn.fitting.sums.selection import weigh
-from mdcnn.fitting.sums.survey import Survey
+from mdcnn.fitting.sums.ordering import to_ridge_sum
+from mdcnn.fitting.sums.sampling import draw_sample
+from mdcnn.fitting.sums.stages import pulse, stage
+from mdcnn.fitting.sums.survey import Survey, survey
 from mdcnn.ridge_sum import RidgeSum
 from mdcnn.targets.target import Target
 from mdcnn.threads import one_core
@@ -17,6 +21,8 @@ LADDER = (1, 2, 3, 4, 6, 8, 11, 15, 20, 27, 36, 48, 64, 90, 128, 180, 256, 360, 
 
 
 class SumFitter:
+    """Fits one target. A sum depends on the seed and its size alone, not on earlier calls."""
+
     def __init__(self, target: Target, seed: int) -> None:
         self._target, self._seed = target, seed
         self._lock = threading.Lock()
@@ -25,33 +31,54 @@ class SumFitter:
 
     @property
     def nbytes(self) -> int:
-        return sum(folds.rows.nbytes for folds in list(self._rungs.values()))
+        rungs = sum(folds.rows.nbytes + folds.signs.nbytes for folds in self._rungs.copy().values())
+        return rungs + (self._survey.nbytes if self._survey else 0)
 
     def fit(self, terms: int) -> RidgeSum:
+        """A sum of `terms` terms; of fewer, but at least one, if they are exact to round-off."""
         limits.TERMS.check(terms)
-        with self._lock, one_core():
-            if self._survey is None:
-                self._survey = Survey.of(self._target, np.random.default_rng([self._seed, 0]))
-            survey, folds = self._survey, None
-            for count in [*(rung for rung in LADDER if rung < terms), terms]:
-                if count not in self._rungs:
+        counts = [*(rung for rung in LADDER if rung < terms), terms]
+        work = np.cumsum([0, *(0 if count in self._rungs else count**1.5 for count in counts)])
+        marks = (work / max(work[-1], 1)).tolist()
+        text = f"Fitting {terms:,} terms" if terms > 1 else "Fitting one term"
+        with one_core():
+            with stage(0.0, 0.0, text):
+                known = self._surveyed()
+            folds = None
+            for index, count in enumerate(counts):
+                with stage(marks[index], marks[index + 1], text):
+                    folds = self._grown(folds, count, known)
+            assert folds is not None
+            return to_ridge_sum(folds, known, self._target.domain)
 
-                    def tick():
-                        progress.report(count / terms, "Fitting")
+    def _surveyed(self) -> Survey:
+        if self._survey is None:  # threads that race here find the same
+            self._survey = survey(self._target, self._generator(0))
+        return self._survey
 
-                    rng = np.random.default_rng([self._seed, count])
-                    sample = survey.sample(count, rng)
-                    folds = folds or weigh(np.empty((0, sample.points.shape[1])), sample, 0, tick)
-                    self._rungs[count] = grow(folds, sample, count, survey.bends, rng, tick)
-                folds = self._rungs[count]
-        if not folds.terms:
-            folds = Folds(np.vstack([folds.rows, np.ones(folds.rows.shape)]), np.zeros(1))
-        affine = survey.spread * (folds.rows[0] - folds.signs @ folds.rows[1:])
-        return RidgeSum(
-            self._target.domain,
-            survey.level + affine[0],
-            survey.basis @ affine[1:],
-            folds.planes[:, 1:] @ survey.basis.T,
-            -folds.planes[:, 0],
-            2 * survey.spread * folds.signs * folds.sizes,
-        )
+    def _grown(self, below: Folds | None, terms: int, known: Survey) -> Folds:
+        if terms not in LADDER:
+            return self._grow(below, terms, known)
+        if terms not in self._rungs:
+            with self._turn():
+                if terms not in self._rungs:
+                    self._rungs[terms] = self._grow(below, terms, known)
+        return self._rungs[terms]
+
+    def _grow(self, below: Folds | None, terms: int, known: Survey) -> Folds:
+        rng = self._generator(terms)
+        sample = draw_sample(self._target, known, terms, rng)
+        return grow(below or affine_fit(sample), terms, sample, known.hints, rng)
+
+    def _generator(self, terms: int) -> np.random.Generator:
+        return np.random.default_rng([self._seed, terms])
+
+    @contextmanager
+    def _turn(self) -> Iterator[None]:
+        """Wait for the rung that another thread is growing, but stay cancellable."""
+        while not self._lock.acquire(timeout=0.1):
+            pulse()
+        try:
+            yield
+        finally:
+            self._lock.release()

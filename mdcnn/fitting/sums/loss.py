@@ -2,51 +2,62 @@
 
 import numpy as np
 from numba import njit
+from numpy.typing import NDArray
 
 from mdcnn.arrays import Array
-from mdcnn.fitting.sums.model import Folds, Sample
+from mdcnn.fitting.sums.model import BLOCK, Folds, Sample
+from mdcnn.fitting.sums.stages import pulse
+
+Floats = NDArray[np.floating]  # all single or all double
+
+TAIL = 0.03  # the fourth power overtakes the square at 1/sqrt(TAIL) times the RMS error
+DECAY = 1e-6  # weights of length 1/sqrt(DECAY) cost as much as the error
+TINY = 1e-30  # stands for zero in a divisor, in single precision too
+SINGLE_DOWN_TO = 1e-4  # the least error for which single precision, twice as fast, will do
+WORK_BETWEEN_PULSES = 5e8  # multiplications
 
 
 @njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
-def loss_and_gradient(
-    rows: Array,
-    signs: Array,
-    widths: Array,
+def _sweep(
+    rows: Floats,
+    signs: Floats,
+    widths: Floats,
     tail: float,
-    blocks: Array,
+    blocks: Floats,
     values: Array,
-    residual: Array,
     by_rows: Array,
     by_widths: Array,
 ) -> float:
-    """Half the sum of e^2 + tail e^4 over the errors e. The last three arrays are outputs.
+    """Half the sum of e^2 + tail e^4 over the errors e; adds to the two gradients.
 
-    Within widths[j] of zero, fold j is rounded off by a parabola. The gradients are added to.
+    Within widths[j] of zero, fold j is rounded off by a parabola.
     """
     size = blocks.shape[2]
-    pull = np.empty(size)
+    pull = np.empty(size, rows.dtype)
+    one = np.float32(1)  # a double would widen single-precision arithmetic
     total = 0.0
     for b in range(len(blocks)):
         slopes = np.dot(rows, blocks[b])  # (1 + m, size); inner products until overwritten
         for i in range(size):
-            pull[i] = slopes[0, i] - values[b * size + i]
+            pull[i] = slopes[0, i]
         for j in range(len(signs)):
-            sign, half, steepness, row = signs[j], widths[j] / 2, 1 / widths[j], slopes[j + 1]
+            sign, half, steepness = signs[j], widths[j] / (one + one), one / widths[j]
             for i in range(size):
-                slope = min(max(row[i] * steepness, -1.0), 1.0)
-                pull[i] += sign * (slope * row[i] + half * (1 - slope * slope))
-                row[i] = slope
+                inner = slopes[j + 1, i]
+                slope = min(max(inner * steepness, -one), one)
+                pull[i] += sign * (slope * inner + half * (one - slope * slope))
+                slopes[j + 1, i] = slope
         for i in range(size):
-            error = pull[i]
-            residual[b * size + i] = -error
+            error = pull[i] - values[b, i]
             excess = tail * error * error
             total += error * error * (1 + excess)
             pull[i] = slopes[0, i] = error * (1 + 2 * excess)
         for j in range(len(signs)):
-            sign, rounded, row = signs[j], 0.0, slopes[j + 1]
+            sign, rounded = signs[j], one - one
             for i in range(size):
-                rounded += pull[i] * (1 - row[i] * row[i])
-                row[i] *= sign * pull[i]
+                slope = slopes[j + 1, i]
+                rounded += pull[i] * (one - slope * slope)
+                slopes[j + 1, i] = sign * slope * pull[i]
             by_widths[j] += sign * rounded / 2
         part = np.dot(slopes, blocks[b].T)
         for j in range(len(rows)):
@@ -56,33 +67,43 @@ def loss_and_gradient(
 
 
 class Loss:
-    """The mean loss of rows with these signs, each fold rounded over `blur` on either side."""
+    """The mean loss of rows with these signs, each fold rounded over `blur` on either side.
 
-    def __init__(
-        self, sample: Sample, signs: Array, blur: float = 0.0, tail: float = 0.0, decay: float = 0.0
-    ) -> None:
-        self.sample, self.signs, self.blur, self.tail, self.decay = sample, signs, blur, tail, decay
-        self.residual = np.empty(len(sample))  # at the rows last given
+    `error`, the RMS error so far, sets the scale of the penalties and the precision needed.
+    """
+
+    def __init__(self, sample: Sample, signs: Array, blur: float, error: float) -> None:
+        self._blocks: Floats = sample.single_blocks if error > SINGLE_DOWN_TO else sample.blocks
+        self._values = sample.values.reshape(-1, BLOCK)
+        self._signs = signs.astype(self._blocks.dtype)
+        self._blur, self._tail, self._decay = blur, TAIL / error**2, weight_decay(error)
 
     def __call__(self, rows: Array) -> tuple[float, Array]:
-        sample, directions = self.sample, rows[1:, 1:]
-        sizes = np.sqrt(np.einsum("jk,jk->j", directions, directions)) + 1e-100
-        by_rows, by_widths = np.zeros(rows.shape), np.zeros(len(sizes))
-        total = loss_and_gradient(
-            *(rows, self.signs, self.blur * sizes + 1e-100, self.tail),
-            *(sample.blocks, sample.values, self.residual, by_rows, by_widths),
-        )
-        by_rows /= len(sample)
-        by_widths *= self.blur / len(sample) / sizes
-        by_rows[1:, 1:] += (by_widths + self.decay)[:, None] * directions
-        return total / len(sample) + self.decay / 2 * float(sizes @ sizes), by_rows
+        directions, count, precision = rows[1:, 1:], self._values.size, self._blocks.dtype
+        sizes = np.sqrt(np.einsum("jk,jk->j", directions, directions)) + TINY
+        widths = (self._blur * sizes + TINY).astype(precision)
+        model = rows.astype(precision), self._signs, widths, self._tail
+        total, by_rows, by_widths = 0.0, np.zeros(rows.shape), np.zeros(len(sizes))
+        stride = int(WORK_BETWEEN_PULSES / (BLOCK * rows.size))
+        for first in range(0, len(self._blocks), stride):
+            if first:
+                pulse()
+            part = slice(first, first + stride)
+            total += _sweep(*model, self._blocks[part], self._values[part], by_rows, by_widths)
+        by_rows /= count
+        by_sizes = by_widths * (self._blur / count) + self._decay * sizes
+        by_rows[1:, 1:] += (by_sizes / sizes)[:, None] * directions
+        return total / count + self._decay / 2 * float(sizes @ sizes), by_rows
 
 
-def residual(folds: Folds, sample: Sample) -> Array:
-    loss = Loss(sample, folds.signs)
-    loss(folds.rows)
-    return loss.residual
+def errors(folds: Folds, sample: Sample) -> Array:
+    return np.concatenate([folds(points) - values for points, values in sample.chunks()])
 
 
-def rms(values: Array) -> float:
-    return float(np.sqrt(values @ values / len(values)))
+def rms_error(folds: Folds, sample: Sample) -> float:
+    return float(np.sqrt(np.mean(errors(folds, sample) ** 2)))
+
+
+def weight_decay(error: float) -> float:
+    """A price on squared weights, felt only by those that grow large to cancel each other."""
+    return DECAY * error**2

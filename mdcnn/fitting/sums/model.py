@@ -4,14 +4,18 @@ Since relu(u) = (u + |u|)/2 and the linear part is free, the fit works with fold
 no choice of side. A point carries a leading 1, so a row holds an offset and then a direction.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from mdcnn.arrays import Array
+from mdcnn.fitting.sums.stages import pulse
 
-BLOCK = 128  # points that are worked on together; a sample holds a whole number of blocks
+BLOCK = 128  # points that are worked on together; a drawn sample holds whole blocks
+CHUNK = 512  # points in a work array with a row for each term
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,13 +29,34 @@ class Sample:
     def __len__(self) -> int:
         return len(self.values)
 
+    @property
+    def width(self) -> int:
+        return self.points.shape[1]
+
+    @property
+    def is_wide(self) -> bool:
+        return self.width > 24
+
     def head(self, count: int) -> "Sample":
         return Sample(self.points[:count], self.values[:count], self.round_off)
+
+    def chunks(self) -> Iterator[tuple[Array, Array]]:
+        """Transposed points and their values, few enough at once to bound work arrays."""
+        for first in range(0, len(self), CHUNK):
+            pulse()
+            yield self.points[first : first + CHUNK].T, self.values[first : first + CHUNK]
 
     @cached_property
     def blocks(self) -> Array:
         """(n / BLOCK, 1 + r, BLOCK)"""
-        return self.points.reshape(-1, BLOCK, self.points.shape[1]).transpose(0, 2, 1).copy()
+        return self._blocked().copy()
+
+    @cached_property
+    def single_blocks(self) -> NDArray[np.float32]:
+        return self._blocked().astype(np.float32, order="C")
+
+    def _blocked(self) -> Array:
+        return self.points.reshape(-1, BLOCK, self.width).transpose(0, 2, 1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +69,11 @@ class Folds:
     @classmethod
     def of(cls, affine: Array, planes: Array, weights: Array) -> "Folds":
         return cls(np.vstack([affine, planes * np.abs(weights)[:, None]]), np.sign(weights))
+
+    def __call__(self, points: Array) -> Array:
+        """The sum at (1 + r, n) points."""
+        inner = self.rows @ points
+        return inner[0] + self.signs @ np.abs(inner[1:], out=inner[1:])
 
     @property
     def terms(self) -> int:

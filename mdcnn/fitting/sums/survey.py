@@ -1,81 +1,86 @@
-"""What the fit learns about a target before it starts, and the samples that it then draws."""
+"""What the fit learns about a target before it starts: its scale, and the directions it uses."""
 
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from mdcnn.arrays import Array
-from mdcnn.fitting.sums.knobs import K
-from mdcnn.fitting.sums.model import BLOCK, Sample
+from mdcnn.fitting.sums.stages import pulse
 from mdcnn.targets.target import Target
 
-
-def evaluate(target: Target, z: Array) -> Array:
-    domain = target.domain
-    with np.errstate(all="ignore"):
-        return target(np.clip(domain.from_unit(domain.clip(z)), domain.low, domain.high))
-
-
-def even_points(count, dim, rng):
-    root = 2.0
-    for _ in range(60):
-        root = (1 + root) ** (1 / (dim + 1))
-    if dim > K.get("qd", 12):
-        return rng.uniform(-1, 1, (count, dim))
-    if K.get("sobol"):
-        from scipy.stats import qmc
-
-        return 2 * qmc.Sobol(dim, seed=rng).random_base2(int(np.ceil(np.log2(count))))[:count] - 1
-    return (
-        2 * ((rng.random(dim) + np.outer(np.arange(count), root ** -np.arange(1.0, dim + 1))) % 1)
-        - 1
-    )
+PROBES = 2048  # points at which the target is evaluated
+GRADIENTS = 256  # and those at which it is differentiated
+STEP = 1e-5  # of a central difference
+NEGLIGIBLE = 1e-8  # beside the spread; a little above the error of those differences
 
 
 @dataclass(frozen=True, eq=False)
 class Survey:
-    target: Target
+    """The fit sees (target - level) / spread, as a function of z @ basis."""
+
     level: float
     spread: float
-    basis: Array  # (d, r)
-    bends: Array  # (k, r)
+    basis: Array  # (d, r), orthonormal
+    bends: Array  # (k, d): unit directions along which the target's gradient changes
 
-    @classmethod
-    def of(cls, target: Target, rng: np.random.Generator) -> "Survey":
-        domain, dim = target.domain, target.dim
-        y = evaluate(
-            target,
-            domain.to_unit(np.vstack([domain.uniform(2048, rng), domain.extremes(256, rng)])),
-        )
-        y = y[np.isfinite(y)]
-        level = float(y.mean())
-        spread = float(y.std()) or abs(level) or 1.0
-        z = 0.999 * domain.to_unit(domain.uniform(256, rng))
-        slopes = (
-            np.column_stack(
-                [evaluate(target, z + s) - evaluate(target, z - s) for s in 1e-5 * np.eye(dim)]
-            )
-            / spread
-        )
-        bends = np.nan_to_num(slopes - np.roll(slopes, 1, 0))
-        bends = bends[np.abs(bends).max(axis=1) > 1e-12]
-        return cls(target, level, spread, np.eye(dim), bends if len(bends) else np.eye(dim))
+    @property
+    def hints(self) -> list[Array]:
+        """Sets of directions worth folding along, in the basis: the inputs' axes, and the bends."""
+        sets = (self.basis, self.bends @ self.basis)
+        return [each[np.linalg.norm(each, axis=1) > 1e-3] for each in sets]
 
-    def sample(self, terms: int, rng: np.random.Generator) -> Sample:
-        domain = self.target.domain
-        count = min(max(K["nmin"], K["per"] * terms * (1 + self.basis.shape[1])), 65536)
-        count -= count % BLOCK
-        z = domain.clip(K["stretch"] * even_points(count, domain.dim, rng))
-        extremes = rng.permutation(domain.to_unit(domain.extremes(count // 8, rng)))
-        z[::8] = extremes[: count // 8]
-        z[0] = 0
-        weights = np.ones(count)
-        weights[::8] = K["ew"]
-        y = (evaluate(self.target, z) - self.level) / self.spread
-        weights[~np.isfinite(y)] = 1e-30
-        points = np.column_stack([np.ones(count), z @ self.basis]) * weights[:, None]
-        return Sample(
-            points,
-            np.nan_to_num(y, posinf=0, neginf=0) * weights,
-            1e-13 * (1 + abs(self.level) / self.spread),
-        )
+    @property
+    def nbytes(self) -> int:
+        return self.basis.nbytes + self.bends.nbytes
+
+
+def evaluate(target: Target, z: Array) -> Array:
+    """The target at points of its domain, in unit coordinates; NaN where it is not finite."""
+    pulse()
+    domain = target.domain
+    with np.errstate(all="ignore"):  # round-off may carry a point on a face just outside
+        y = target(np.clip(domain.from_unit(z), domain.low, domain.high))
+    return np.where(np.isfinite(y), y, np.nan)
+
+
+def survey(target: Target, rng: np.random.Generator) -> Survey:
+    domain = target.domain
+    z = domain.to_unit(np.vstack([domain.uniform(PROBES, rng), domain.extremes(PROBES // 4, rng)]))
+    y = evaluate(target, z)
+    level = float(np.nanmedian(y))
+    largest = float(np.nanmax(np.abs(y - level)))
+    spread = largest * float(np.nanstd(y / largest)) if largest else abs(level) or 1.0
+
+    inside = (1 - 2 * STEP) * z[:GRADIENTS]
+    steps = STEP * np.eye(target.dim)
+    rises = [evaluate(target, inside + step) - evaluate(target, inside - step) for step in steps]
+    gradients = np.nan_to_num(np.column_stack(rises) / spread / (2 * STEP))
+    bends = np.diff(gradients, axis=0)  # a fold changes the gradient along its own direction
+    lengths = np.linalg.norm(bends, axis=1)
+    bends = bends[lengths > NEGLIGIBLE] / lengths[lengths > NEGLIGIBLE, None]
+    basis = _span(gradients) if len(bends) else np.eye(target.dim)
+    if np.any(np.abs(_moved_across(basis, target, z, rng) - y) > NEGLIGIBLE * spread):
+        basis = np.eye(target.dim)  # the gradients missed something, such as a jump
+    return Survey(level, spread, basis, bends if len(bends) else basis)
+
+
+def _span(gradients: Array) -> Array:
+    """An orthonormal basis for the gradients: the axes, if they span everything."""
+    _, strengths, directions = np.linalg.svd(gradients, full_matrices=False)
+    rank = int(np.sum(strengths > NEGLIGIBLE * strengths[0]))
+    return directions[:rank].T.copy() if rank < len(strengths) else np.eye(len(strengths))
+
+
+def _moved_across(basis: Array, target: Target, z: Array, rng: np.random.Generator) -> Array:
+    """The target after each point has moved at right angles to the basis, within the domain."""
+    move = rng.permutation(z) - z
+    move -= move @ basis @ basis.T
+    for _ in range(12):
+        move[_is_outside(target, z + move)] /= 2
+    move[_is_outside(target, z + move)] = 0.0
+    return evaluate(target, z + move)
+
+
+def _is_outside(target: Target, z: Array) -> NDArray[np.bool_]:
+    return np.any(np.abs(target.domain.clip(z) - z) > 1e-12, axis=1)
