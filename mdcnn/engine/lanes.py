@@ -97,11 +97,14 @@ def add(typing: Any, left: Any, right: Any) -> Any:
 
 
 @intrinsic
-def at_most(typing: Any, value: Any, ceiling: Any) -> Any:
-    def code(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return builder.select(builder.fcmp_ordered(">", *arguments), arguments[1], arguments[0])
+def where_above(typing: Any, left: Any, right: Any, value: Any) -> Any:
+    """`value` where left > right, and 0 elsewhere."""
 
-    return _lanes(_lanes, _lanes), code
+    def code(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        above = builder.fcmp_ordered(">", arguments[0], arguments[1])
+        return builder.select(above, arguments[2], _VECTOR(None))
+
+    return _lanes(_lanes, _lanes, _lanes), code
 
 
 @intrinsic

@@ -1,28 +1,103 @@
-"""Levenberg-Marquardt on fresh batches."""
+"""Momentum on small batches, preconditioned by diagonal blocks of the Gauss-Newton matrix.
+
+The matrix costs far more than a gradient, and a ReLU network's kinks keep any one update short. So
+a step factorises it once, and then takes many cheap updates. Their noise shakes the network out of
+poor minima, and a running mean of the weights removes it again.
+"""
 
 import numpy as np
+from scipy.linalg import lapack
 
+from mdcnn.arrays import Array, Indices
 from mdcnn.training.data import Examples
+from mdcnn.training.descent import BATCH, descend
+from mdcnn.training.kernel import Single
 from mdcnn.training.model import Model
+
+_RATE = 0.06
+_DAMPING = 0.3  # times the RMS error
+_PRIOR = 10.0  # a tap is expected within 1/sqrt of this of its start
+_MEMORY = 10  # the running mean covers about the last tenth of the steps
+_BLOCK = 448  # weights, at the most
+_ENTRIES = 3_000_000  # in all blocks together
+_JACOBIAN = 12_000_000  # entries
+_WORK = 6e8  # multiplications in one step's forward passes
+_EPOCHS = 8
 
 
 class GaussNewton:
     label = "Gauss-Newton"
 
     def __init__(self, model: Model, examples: Examples, rng: np.random.Generator) -> None:
-        self.model, self._examples, self._rng = model, examples, rng
-        self._damping = 0.1
+        self._rng, self._examples, self._anchor = rng, examples, model.weights
+        self._model = self._mean = model
+        count, size = len(examples.y), len(model.weights)
+        # A batch is a slice of this, which wraps round so that all rows are seen equally often.
+        self._ring = examples.take(np.resize(rng.permutation(count), count + BATCH))
+        self._blocks = -(-size // min(_BLOCK, _ENTRIES // size))
+        self._updates = int(
+            min(_WORK / (BATCH * model.connections), 10 + _EPOCHS * count / BATCH, 200)
+        )
+        self._is_tap = np.zeros(size)
+        for filters, _ in model.at(self._is_tap).layers():
+            filters[:] = 1.0
+        self._velocity = np.zeros(size)
+        self._steps, self._care = 0, 1.0
+        self._safe = np.inf, model, model  # the last error that was sound, its model and its mean
+        # Compile now, so that no step's time includes it.
+        self._descend(model, np.zeros(0, np.int64), np.zeros((0, 0, 0), np.float32), 0.0, 0.0)
 
-    def step(self) -> Model:
-        batch = self._examples.drawn(2048, self._rng)
-        self.model = model = self.model.centred_on(batch.thinned(256))
-        residuals, jacobian = model.jacobian(batch)
-        curvature, gradient = jacobian @ jacobian.T, jacobian @ residuals
-        for _ in range(4):
-            damped = curvature + self._damping * len(residuals) * np.eye(len(gradient))
-            trial = model.at(model.weights - np.linalg.solve(damped, gradient))
-            if np.sum(trial.residuals(batch) ** 2) < residuals @ residuals:
-                self.model, self._damping = trial, max(self._damping / 3, 1e-9)
-                break
-            self._damping *= 4
-        return self.model
+    @staticmethod
+    def suits(model: Model) -> bool:
+        return len(model.weights) <= 50_000 and model.connections <= 400_000
+
+    def step(self, error: float) -> Model:
+        """`error` is the RMS error on unseen examples: the best guess at the noise."""
+        count = len(self._examples.y)
+        sample = self._examples.drawn(min(768, _JACOBIAN // len(self._anchor)), self._rng)
+        self._undo_a_blow_up(sample, error)
+        model = self._model = self._model.centred_on(sample)
+        roots = _inverse_roots(model.jacobian(sample), self._blocks, _DAMPING * self._safe[0])
+        self._steps += 1
+        # Blocks each correct the same error, as if alone, so more blocks need a lower rate.
+        rate = _RATE * self._care / np.sqrt(self._blocks * (1 + self._steps / 20))
+        starts = self._rng.integers(count, size=self._updates)
+        prior = _PRIOR * min(error, 1.0) ** 2 / count
+        mean = self._descend(model, starts, roots, rate * min(self._steps / 3, 1.0), prior)
+        older = self._mean.centred_at(model.centres).weights
+        self._mean = model.at(mean + max(1 - _MEMORY / self._steps, 0.0) * (older - mean))
+        return self._mean
+
+    def _descend(
+        self, model: Model, starts: Indices, roots: Single, rate: float, prior: float
+    ) -> Array:
+        network = model.wiring, model.weights, model.centres
+        pull = self._anchor, prior * self._is_tap
+        return descend(*network, *self._ring, starts, roots, self._velocity, rate, *pull)
+
+    def _undo_a_blow_up(self, sample: Examples, error: float) -> None:
+        """If the last step doubled the error, go back, and go on at half the rate."""
+        now = float(np.sqrt(np.mean(self._model.residuals(sample) ** 2)))
+        if now <= 2 * max(self._safe[0], error):
+            self._safe = now, self._model, self._mean
+            self._care = min(1.03 * self._care, 1.0)
+        else:
+            _, self._model, self._mean = self._safe
+            self._velocity[:] = 0.0
+            self._care /= 2
+
+
+def _inverse_roots(jacobian: Single, blocks: int, damping: float) -> Single:
+    """For each diagonal block G of J J'/n, the lower-triangular R with R'R = (G + damping)^-1."""
+    weights, points = jacobian.shape
+    size = 16 * -(-weights // (16 * blocks))  # whole vectors
+    roots = np.zeros((-(-weights // size), size, size), np.float32)
+    for root, first in zip(roots, range(0, weights, size), strict=True):
+        rows = jacobian[first : first + size]
+        block = rows @ rows.T / points
+        # The share of the diagonal outweighs float32's round-off, which could make it indefinite.
+        np.fill_diagonal(block, block.diagonal() * (1 + 1e-4) + max(damping, 1e-12))
+        factor, failed = lapack.spotrf(block, lower=True)
+        if not failed:  # else these weights sit this step out
+            root[: len(rows), : len(rows)] = lapack.strtri(factor, lower=True)[0]
+    return roots

@@ -14,7 +14,7 @@ def diagnose(model: Model, examples: Examples) -> tuple[str, ...]:
     moments = model.moments(examples)
     dead, total, cut = 0, 0, None
     for number, (channels, width, *_, own) in enumerate(model.wiring.layers[:-1].tolist(), 1):
-        is_on = moments[own : own + channels * width, 2].reshape(channels, width).any(axis=1)
+        is_on = moments[own : own + channels * width, 1].reshape(channels, width).any(axis=1)
         dead, total = dead + channels - np.count_nonzero(is_on), total + channels
         if cut is None and not is_on.any():
             cut = number

@@ -28,13 +28,13 @@ def calibrated(shape: Shape, data: Data, rng: np.random.Generator) -> Network:
     for (channels, inputs, taps), keep in shape.layers(data.dim):
         filters = rng.normal(size=(channels, inputs, taps)) / np.sqrt(inputs * taps)
         if layers:
-            filters *= 0.3
+            filters *= 0.7 * min(np.sqrt(6 / shape.depth), 1.0)  # so that depth adds no more
             filters[:, :, keep[0]] += np.eye(channels)
         state = engine.convolve(filters, keep, state)
         spread = np.sqrt(state.var(axis=2).mean(axis=1))[:, None, None]
         spread[spread < 1e-12] = 1.0
         state /= spread
-        bias = 1.5 * state.std(axis=2) - state.mean(axis=2)
+        bias = max(0.8, np.log10(shape.depth) - 0.6) * state.std(axis=2) - state.mean(axis=2)
         state = np.maximum(state + bias[:, :, None], 0.0)
         layers.append(Layer(filters / spread, keep, bias))
     readout = 0.1 * rng.normal(size=bias.shape) / np.sqrt(bias.size)

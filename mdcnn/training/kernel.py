@@ -1,7 +1,8 @@
 """Forward and backward passes over flat weights, LANES points at a time.
 
-A cell stores relu(its sum) less its *centre*. ReLU's corner is rounded to a parabola over
-[-rounding, rounding]; a rounding of 0 gives the network itself.
+A cell stores relu(its sum) less its *centre*. Channels go in pairs, which keeps the processor's
+multipliers busy; an odd one out is paired with itself. Indices are unsigned in the inner loops, so
+that numba does not test them for being negative.
 """
 
 from typing import NamedTuple
@@ -14,7 +15,6 @@ from mdcnn.arrays import Array, Indices
 from mdcnn.engine.lanes import (
     LANES,
     add,
-    at_most,
     load,
     multiply,
     multiply_add,
@@ -23,6 +23,7 @@ from mdcnn.engine.lanes import (
     store,
     store_float32,
     sum_lanes,
+    where_above,
 )
 
 Single = NDArray[np.float32]
@@ -32,107 +33,106 @@ class Wiring(NamedTuple):
     """The readout is the last layer. Each layer's cells are followed by one that stays 0."""
 
     # (layers, 7): channels, width, taps to a cell, then where the layer starts among the weights
-    # (filters, then biases), among the sources, and where its input and its own cells start.
+    # (filters, then biases) and among the sources, and where its input and its own cells start.
     layers: Indices
     sources: NDArray[np.uint32]  # (width, taps to a cell) a layer: which input cell a tap reads
-    cells: int
+    cells: int  # the last is the output
     widest: int
 
 
 @njit(cache=True, nogil=True)
-def _rows(count: int) -> Array:
-    """(count, LANES) zeros that start on a cache line."""
-    room = np.zeros(count * LANES + 8)
+def workspace(wiring: Wiring) -> Array:
+    """A row for each cell, then two layers' worth of derivatives. It starts on a cache line."""
+    rows = wiring.cells + 2 * wiring.widest
+    room = np.zeros(rows * LANES + 8)
     skip = -np.int64(room.ctypes.data // 8) % 8
-    return room[skip : skip + count * LANES].reshape(count, LANES)
+    return room[skip : skip + rows * LANES].reshape(rows, LANES)
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
-def _forward(
-    wiring: Wiring, weights: Array, centres: Array, rounding: float, state: Array, slopes: Array
-) -> None:
+@njit(cache=True, nogil=True)
+def _forward(wiring: Wiring, weights: Array, centres: Array, state: Array) -> None:
     layers, sources = wiring.layers, wiring.sources
-    steepness = spread(0.5 / max(rounding, 1e-200))
     for row in range(len(layers)):
         channels, width, fan, first, table, before, own = layers[row]
-        for out in range(channels):
-            taps = np.uint64(first + out * fan)  # unsigned: numba then tests no index for sign
+        biases = first + channels * fan
+        for one in range(0, channels, 2):
+            two = min(one + 1, channels - 1)
+            taps_a, taps_b = np.uint64(first + one * fan), np.uint64(first + two * fan)
             for place in range(width):
-                cell, reads = out * width + place, np.uint64(table + place * fan)
-                total = spread(weights[np.uint64(first + channels * fan + cell)])
+                cell_a, cell_b = one * width + place, two * width + place
+                a = spread(weights[np.uint64(biases + cell_a)])
+                b = spread(weights[np.uint64(biases + cell_b)])
+                reads = np.uint64(table + place * fan)
                 for tap in range(np.uint64(fan)):
                     value = load(state, before + sources[reads + tap])
-                    total = multiply_add(spread(weights[taps + tap]), value, total)
+                    a = multiply_add(spread(weights[taps_a + tap]), value, a)
+                    b = multiply_add(spread(weights[taps_b + tap]), value, b)
                 if row < len(layers) - 1:
-                    slope = multiply(add(total, spread(rounding)), steepness)
-                    slope = at_most(relu(slope), spread(1.0))
-                    store(slopes, own + cell, slope)
-                    total = relu(add(total, spread(-rounding)))
-                    total = multiply_add(multiply(slope, slope), spread(rounding), total)
-                store(state, own + cell, add(total, spread(-centres[np.uint64(own + cell)])))
+                    a, b = relu(a), relu(b)
+                store(state, own + cell_a, add(a, spread(-centres[np.uint64(own + cell_a)])))
+                store(state, own + cell_b, add(b, spread(-centres[np.uint64(own + cell_b)])))
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@njit(cache=True, nogil=True)
 def _backward(
     wiring: Wiring,
     weights: Array,
+    centres: Array,
     state: Array,
-    slopes: Array,
-    pulls: Array,
     gradient: Array,
     jacobian: Single,
     tile: int,
 ) -> None:
-    """Carry pulls[0], a derivative by the output, back to every weight.
+    """Carry a derivative by the output, in the row after the cells, back to every weight.
 
     Given a (weights, points) `jacobian`, fill its tile of points; else add the sum to `gradient`.
     """
     layers, sources = wiring.layers, wiring.sources
     tiles = jacobian.shape[1] // LANES
-    here, back = 0, wiring.widest  # the two halves of `pulls`
+    here, back = wiring.cells, wiring.cells + wiring.widest
+
+    def record(index: int, derivative: object) -> None:
+        if tiles:
+            store_float32(jacobian, index * tiles + tile, derivative)
+        else:
+            gradient[np.uint64(index)] += sum_lanes(derivative)
+
     for row in range(len(layers) - 1, -1, -1):
         channels, width, fan, first, table, before, own = layers[row]
-        for out in range(channels):
-            for tap in range(fan):
-                total, reads = spread(0.0), table + tap
-                for place in range(width):
-                    value = load(state, before + sources[np.uint64(reads + place * fan)])
-                    total = multiply_add(load(pulls, here + out * width + place), value, total)
-                index = first + out * fan + tap
-                if tiles:
-                    store_float32(jacobian, index * tiles + tile, total)
-                else:
-                    gradient[np.uint64(index)] += sum_lanes(total)
         for cell in range(channels * width):
-            index = first + channels * fan + cell
-            if tiles:
-                store_float32(jacobian, index * tiles + tile, load(pulls, here + cell))
-            else:
-                gradient[np.uint64(index)] += sum_lanes(load(pulls, here + cell))
-        if row == 0:
-            break
+            record(first + channels * fan + cell, load(state, here + cell))
         for cell in range(own - before):
-            store(pulls, back + cell, spread(0.0))
-        for place in range(width):
+            store(state, back + cell, spread(0.0))
+        for one in range(0, channels, 2):
+            two = min(one + 1, channels - 1)
+            taps_a, taps_b = first + one * fan, first + two * fan
+            pulls_a, pulls_b = here + one * width, here + two * width
             for tap in range(fan):
-                source = back + sources[np.uint64(table + place * fan + tap)]
-                total = load(pulls, source)
-                for out in range(channels):
-                    weight = spread(weights[np.uint64(first + out * fan + tap)])
-                    total = multiply_add(weight, load(pulls, here + out * width + place), total)
-                store(pulls, source, total)
+                a = b = spread(0.0)
+                weight_a = spread(weights[np.uint64(taps_a + tap)])
+                weight_b = spread(weights[np.uint64(taps_b + tap)] * (two - one))
+                for place in range(width):
+                    source = sources[np.uint64(table + place * fan + tap)]
+                    pull_a, pull_b = load(state, pulls_a + place), load(state, pulls_b + place)
+                    value = load(state, before + source)
+                    a, b = multiply_add(pull_a, value, a), multiply_add(pull_b, value, b)
+                    passed = multiply_add(weight_a, pull_a, load(state, back + source))
+                    store(state, back + source, multiply_add(weight_b, pull_b, passed))
+                record(taps_a + tap, a)
+                if two > one:
+                    record(taps_b + tap, b)
         for cell in range(own - before):
-            pull = multiply(load(pulls, back + cell), load(slopes, before + cell))
-            store(pulls, back + cell, pull)
+            value, off = load(state, before + cell), spread(-centres[np.uint64(before + cell)])
+            store(state, back + cell, where_above(value, off, load(state, back + cell)))
         here, back = back, here
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@njit(cache=True, nogil=True)
 def sweep(
     wiring: Wiring,
     weights: Array,
     centres: Array,
-    rounding: float,
+    state: Array,
     z: Array,
     y: Array,
     gradient: Array,
@@ -141,32 +141,29 @@ def sweep(
 ) -> Array:
     """The residuals at the (n, d) points z. Each of these is filled too, unless it is empty:
 
-    `gradient` of half the sum of squares; the (weights, n rounded up to LANES) `jacobian`, in
-    place of the gradient; `moments`, each cell's (sum, sum of squares, sum of slopes).
+    `gradient` of half the sum of squares; or the (weights, n rounded up to LANES) `jacobian`;
+    `moments`, each cell's sum and the number of points at which it is on.
     """
     points, dim = z.shape
-    state, slopes, pulls = _rows(wiring.cells), _rows(wiring.cells), _rows(2 * wiring.widest)
-    residuals, present = np.empty(points), _rows(1)
-    output = wiring.layers[-1, 6]
+    residuals, seed = np.empty(points), wiring.cells
     for first in range(0, points, LANES):
         count = min(LANES, points - first)
         for lane in range(count):
             for axis in range(dim):
                 state[axis, lane] = z[first + lane, axis] - centres[axis]
-        _forward(wiring, weights, centres, rounding, state, slopes)
+        _forward(wiring, weights, centres, state)
         for lane in range(LANES):
-            present[0, lane] = pulls[0, lane] = lane < count
-            if lane < count:
-                residuals[first + lane] = state[output, lane] - y[first + lane]
-                if len(gradient):
-                    pulls[0, lane] = residuals[first + lane]
+            state[seed, lane] = lane < count
         for cell in range(len(moments)):
-            value = multiply(load(state, cell), load(present, 0))
-            moments[cell, 0] += sum_lanes(value)
-            moments[cell, 1] += sum_lanes(multiply(value, value))
-            moments[cell, 2] += sum_lanes(multiply(load(slopes, cell), load(present, 0)))
+            value, present = load(state, cell), load(state, seed)
+            moments[cell, 0] += sum_lanes(multiply(value, present))
+            moments[cell, 1] += sum_lanes(where_above(value, spread(-centres[cell]), present))
+        for lane in range(count):
+            residuals[first + lane] = state[seed - 1, lane] - y[first + lane]
+            if len(gradient):
+                state[seed, lane] = residuals[first + lane]
         if len(gradient) or len(jacobian):
-            _backward(wiring, weights, state, slopes, pulls, gradient, jacobian, first // LANES)
+            _backward(wiring, weights, centres, state, gradient, jacobian, first // LANES)
     return residuals
 
 

@@ -17,7 +17,7 @@ from mdcnn.training.data import Examples
 from mdcnn.training.kernel import Single, Wiring
 
 _NO_GRADIENT, _NO_JACOBIAN = np.empty(0), np.empty((0, 0), np.float32)
-_NO_MOMENTS = np.empty((0, 3))
+_NO_MOMENTS = np.empty((0, 2))
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,7 +70,7 @@ class Model:
 
     def centred_on(self, examples: Examples) -> "Model":
         shift = self.moments(examples)[:, 0]
-        shift[self.wiring.layers[-1, 6]] = 0.0  # nothing reads the output
+        shift[-1] = 0.0  # nothing reads the output
         return self.centred_at(self.centres + shift)
 
     def scaled(self, examples: Examples) -> Examples:
@@ -82,38 +82,37 @@ class Model:
         """The multiplications that one point takes."""
         return int(self.wiring.layers[:, :3].prod(axis=1).sum())
 
-    def residuals(self, examples: Examples, rounding: float = 0.0) -> Array:
-        return self._sweep(examples, rounding)
+    def residuals(self, examples: Examples) -> Array:
+        return self._sweep(examples)
 
-    def gradient(self, examples: Examples, rounding: float = 0.0) -> tuple[float, Array]:
-        """Half the mean squared residual, and its gradient."""
+    def gradient(self, examples: Examples) -> Array:
+        """Of half the mean squared residual."""
         gradient = np.zeros(len(self.weights))
-        residuals = self._sweep(examples, rounding, gradient=gradient)
-        return residuals @ residuals / (2 * len(residuals)), gradient / len(residuals)
+        self._sweep(examples, gradient=gradient)
+        return gradient / len(examples.y)
 
-    def jacobian(self, examples: Examples, rounding: float = 0.0) -> tuple[Array, Single]:
-        """The residuals, and their (weights, n) derivatives."""
+    def jacobian(self, examples: Examples) -> Single:
+        """The (weights, n) derivatives of the outputs."""
         count = len(examples.y)
-        jacobian = np.empty((len(self.weights), count + -count % LANES), np.float32)
-        return self._sweep(examples, rounding, jacobian=jacobian), jacobian[:, :count]
+        tiles = -(-count // LANES) | 1  # odd, or the rows would compete for the same cache sets
+        jacobian = np.empty((len(self.weights), tiles * LANES), np.float32)
+        self._sweep(examples, jacobian=jacobian)
+        return jacobian[:, :count]
 
     def moments(self, examples: Examples) -> Array:
-        """(cells, 3): each cell's mean about its centre, its spread, and how often it is on."""
-        moments = np.zeros((self.wiring.cells, 3))
-        self._sweep(examples, 0.0, moments=moments)
-        moments /= len(examples.y)
-        moments[:, 1] = np.sqrt(np.maximum(moments[:, 1] - moments[:, 0] ** 2, 0.0))
-        return moments
+        """(cells, 2): each cell's mean about its centre, and how often it is on."""
+        moments = np.zeros((self.wiring.cells, 2))
+        self._sweep(examples, moments=moments)
+        return moments / len(examples.y)
 
     def _sweep(
         self,
         examples: Examples,
-        rounding: float,
         gradient: Array = _NO_GRADIENT,
         jacobian: Single = _NO_JACOBIAN,
         moments: Array = _NO_MOMENTS,
     ) -> Array:
-        inputs = (self.wiring, self.weights, self.centres, rounding, *examples)
+        inputs = (self.wiring, self.weights, self.centres, kernel.workspace(self.wiring), *examples)
         return kernel.sweep(*inputs, gradient, jacobian, moments)
 
 
@@ -122,11 +121,10 @@ def _wire(network: Network) -> Wiring:
     known: dict[object, int] = {}  # layers alike share one table
     first = before = used = 0
     width = network.dim
-    shapes = [(*layer.filters.shape, layer.keep) for layer in network.layers]
-    for number, (channels, inputs, taps, keep) in enumerate(
-        [*shapes, (1, *network.readout.shape, np.zeros(1, np.int64))]
-    ):
-        is_readout = number == len(shapes)
+    readout = Layer(network.readout[None], np.zeros(1, np.int64), np.zeros((1, 1)))
+    for layer in (*network.layers, readout):
+        (channels, inputs, taps), keep = layer.filters.shape, layer.keep
+        is_readout = layer is readout
         key = (inputs, taps, width, keep.tobytes(), is_readout)
         if key not in known:
             table = np.arange(inputs * width) if is_readout else _reads(inputs, taps, width, keep)

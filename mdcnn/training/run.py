@@ -22,7 +22,7 @@ from mdcnn.training.snapshot import Ending, Record, Snapshot
 METHODS = {"auto": "Suited to the network", "plain": "Plain Adam"}
 DEFAULT_SECONDS = 3.0
 _HISTORY = 1000  # records
-_PATIENCE = 30  # steps, at the least
+_PATIENCE = 50  # steps without a gain of 1%, or as many again as led to the last such gain
 
 
 class Run:
@@ -34,7 +34,8 @@ class Run:
         limits.SEED.check(seed)
         if method not in METHODS:
             raise InputError(f"There is no method {quote(method)}; choose {' or '.join(METHODS)}.")
-        self.data, self.seed, self._tuning = data, seed, isinstance(start, Network)
+        self.data, self.seed, self.method = data, seed, method
+        self._tuning = isinstance(start, Network)
         rng = np.random.default_rng([seed, 2])
         with one_core(), np.errstate(all="ignore"):
             network = _first_network(start, data, method, rng)
@@ -43,13 +44,10 @@ class Run:
             count = int(np.clip(4e8 / model.connections, 256, 8192))
             parts = data.training.thinned(min(count, 2048)), data.validation, data.test
             self._watched = [model.scaled(part.thinned(count)) for part in parts]
-            second_order = method == "auto" and len(model.weights) <= 2500
-            self._optimiser = (GaussNewton if second_order else Adam)(
-                model, model.scaled(data.training), rng
-            )
-            first, self._first_squares = self._measure(model, 0, 0.0)
+            first, self._first_squares = self._measure(model, 0)
             if not np.isfinite(first).all():
                 raise InputError("The network overflows on these examples; start from another.")
+            self._optimiser = self._optimise(data.training, first.training, rng)
             self._health = self._diagnose(model)
         self._last_gain = first
         self.snapshot = Snapshot(
@@ -63,8 +61,8 @@ class Run:
             return old
         began = time.thread_time()
         with one_core(), np.errstate(all="ignore"):
-            model = self._optimiser.step()
-            record, squares = self._measure(model, old.steps + 1, 0.0)
+            model = self._optimiser.step(old.best.validation / self._best.unit)
+            record, squares = self._measure(model, old.steps + 1)
             diverged = not np.isfinite([record.training, record.validation, record.test]).all()
             improved = not diverged and self._is_best(record, squares)
             if not diverged and old.steps % 4 == 0:
@@ -72,10 +70,10 @@ class Run:
         record = record._replace(seconds=old.seconds + time.thread_time() - began)
         if improved:
             self._best = model
-        if record.validation < 0.995 * self._last_gain.validation:
+        if record.validation < 0.99 * self._last_gain.validation:
             self._last_gain = record
         best = record if improved else old.best
-        stalled = record.step - self._last_gain.step >= max(_PATIENCE, self._last_gain.step // 2)
+        stalled = record.step - self._last_gain.step >= max(_PATIENCE, self._last_gain.step)
         history = old.history if len(old.history) < _HISTORY else old.history[::2]
         notes = (health.DIVERGED,) * diverged + self._health
         self.snapshot = Snapshot(
@@ -102,18 +100,33 @@ class Run:
 
     def refit(self) -> Network:
         """The best network, briefly trained on all rows. No rows are then left to measure it."""
-        rows = self._best.scaled(self.data.all_rows)
+        rows, error = self.data.all_rows, self.snapshot.best.validation
+        watched = self._best.scaled(rows.thinned(8192))
         with one_core(), np.errstate(all="ignore"):
-            optimiser = type(self._optimiser)(self._best, rows, np.random.default_rng(self.seed))
-            models = [self._best, *(optimiser.step() for _ in range(3))]
-            errors = [np.sum(model.residuals(rows.thinned(8192)) ** 2) for model in models]
+            optimiser = self._optimise(rows, error, np.random.default_rng([self.seed, 3]))
+            models = [self._best, *(optimiser.step(error / self._best.unit) for _ in range(5))]
+            errors = [np.sum(model.residuals(watched) ** 2) for model in models]
         return models[np.nanargmin(errors)].network()
 
-    def _measure(self, model: Model, step: int, seconds: float) -> tuple[Record, Array]:
+    def _optimise(
+        self, examples: Examples, error: float, rng: np.random.Generator
+    ) -> Adam | GaussNewton:
+        """An optimiser that starts from the best model, whose RMS error is `error`."""
+        model = self._best
+        examples = model.scaled(examples)
+        if self.method == "plain":
+            return Adam(model, examples, rng)
+        if GaussNewton.suits(model):
+            return GaussNewton(model, examples, rng)
+        # Adam moves every weight by its rate, whatever the error, and the layers' moves add up.
+        rate = 1e-2 * min(error / model.unit, 1.0) / len(model.wiring.layers)
+        return Adam(model.centred_on(examples.thinned(256)), examples, rng, rate)
+
+    def _measure(self, model: Model, step: int) -> tuple[Record, Array]:
         """The errors, and each validation example's squared residual."""
         squares = [model.residuals(examples) ** 2 for examples in self._watched]
         errors = (float(np.sqrt(part.mean()) * model.unit) for part in squares)
-        return Record(step, seconds, *errors), squares[1]
+        return Record(step, 0.0, *errors), squares[1]
 
     def _is_best(self, record: Record, squares: Array) -> bool:
         if record.validation >= self.snapshot.best.validation:
@@ -126,8 +139,7 @@ class Run:
         return bool(is_sure) and record.training <= self.snapshot.history[0].training
 
     def _diagnose(self, model: Model) -> tuple[str, ...]:
-        examples: Examples = self._watched[0].thinned(256)
-        return health.diagnose(model, examples)
+        return health.diagnose(model, self._watched[0].thinned(256))
 
 
 def train(run: Run, seconds: float | None = None, steps: int | None = None) -> Snapshot:
