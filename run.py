@@ -90,6 +90,8 @@ def set_up(tests: bool) -> None:
             "PyTorch could not be installed, so networks cannot become torch modules; "
             f"all else works. To try again, delete {stamps[0]}."
         )
+    say("Compiling the engine.")
+    succeeds(venv_python(), "-m", "mdcnn.precompile", silent=True)  # else it compiles when used
     for stamp in stamps:
         stamp.write_bytes(wanted)
 

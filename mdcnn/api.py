@@ -93,7 +93,7 @@ def compare(**settings: Any) -> Report:
 
 
 def sweep(**settings: Any) -> Report:
-    """One architecture at a range of sizes: a quick range, or up to the `depth` or `terms` given."""
+    """One architecture at a range of sizes: a quick range, or up to a `depth` or `terms`."""
     from mdcnn.experiment.search import ladder
     from mdcnn.studies import sweeps
 
@@ -113,7 +113,7 @@ def predict(
     table: "pd.DataFrame | files.PathLike",
     sheet: str | None = None,
 ) -> "pd.DataFrame":
-    """A prediction and a flag for each row of a table file or DataFrame, matching columns by name."""
+    """A prediction and a flag for each row of a file or DataFrame, matching columns by name."""
     from mdcnn import tables
 
     return tables.predict(

@@ -170,7 +170,8 @@ class Settings:
                 named["direction"] = direction
             else:
                 notes.append(
-                    f"Your direction has {len(direction)} numbers, not {named['dim']}, so it is not used."
+                    f"Your direction is not used: it has {len(direction)} numbers, "
+                    f"not {named['dim']}."
                 )
         if self.target in GALLERY:
             knob = GALLERY[self.target].knob
@@ -189,8 +190,8 @@ class Settings:
         if ARCHITECTURES[architecture].ridge_only and (not problem.is_ridge or fit == "sampled"):
             architecture = "dcnn"
             notes.append(
-                f"{ARCHITECTURES[self.architecture].label} only builds a ridge function from knots, "
-                f"so this is {ARCHITECTURES[architecture].label}."
+                f"{ARCHITECTURES[self.architecture].label} only builds a ridge function from "
+                f"knots, so this is {ARCHITECTURES[architecture].label}."
             )
         size = {self.sized_by: getattr(self, self.sized_by)}
         channels = self.channels if architecture == COMPACT else Spec.channels
@@ -206,6 +207,7 @@ class Settings:
 
 RULES = {f.name: f.metadata.get("rule") for f in fields(Settings)}
 NETWORK_SETTINGS = list(RULES)[: list(RULES).index("across")]  # those that decide the network
+TRAIN_SETTINGS = ("train", "train_layers", "train_channels", "method", "samples", "noise")
 
 
 def _read(setting: Any, text: str, notes: Notes) -> Any:

@@ -27,7 +27,7 @@ if comparison:
             format="%g",
             step=0.001,
             width=200,
-            help="Type the error that you can accept, to compare the smallest networks that meet it.",
+            help="Type the error that you can accept, to compare the smallest networks for it.",
         )
         pin.buttons(result)
 

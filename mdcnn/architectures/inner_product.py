@@ -85,7 +85,7 @@ def data(wiring: Wiring) -> Channel:
 
 
 def remark_12(wiring: Wiring, layout: Layout) -> None:
-    """k layers of two channels, after which "sum" holds t = xi.x at position d-1, and 0 elsewhere."""
+    """k layers of two channels, after which "sum" is t = xi.x at position d-1, and 0 elsewhere."""
     for j, channels in enumerate(lemma_11(wiring, layout, wiring.fit.directions[0], "sum")):
         done = j == layers(layout) - 1
         ending = (

@@ -24,7 +24,7 @@ def against_actual(outcome: str, height: int = 340) -> alt.LayerChart:
 
 @template
 def effect(name: str, outcome: str, is_category: bool) -> alt.LayerChart:
-    """Data "effect": value or category, prediction; "scale": predictions that the axis must hold."""
+    """Data "effect": value or category, prediction; "scale": values that the axis must hold."""
     y = alt.Y("prediction:Q", axis=axis(outcome, titleLimit=170), scale=alt.Scale(zero=False))
     base = on("effect").encode(y)
     if is_category:

@@ -59,7 +59,7 @@ def axis(title: str | None, **options: Any) -> alt.Axis:
 
 
 def log_axis(title: str | None, **options: Any) -> alt.Axis:
-    label = "datum.value >= 0.001 && datum.value < 1e6 ? format(datum.value, ',~f') : format(datum.value, '~e')"
+    label = "format(datum.value, datum.value >= 0.001 && datum.value < 1e6 ? ',~f' : '~e')"
     return axis(title, labelExpr=label, **options)
 
 

@@ -57,7 +57,7 @@ def _study(command: str, out: str | None = None, as_json: bool = False, **settin
     if as_json:
         print(json.dumps(outcome if isinstance(outcome, list) else outcome.summary(), indent=1))
     else:
-        print(printing.report(outcome) if isinstance(outcome, list) else printing.result(outcome))
+        print(printing.text(outcome))
 
 
 def _predict(network: str, table: str, sheet: str | None = None) -> None:

@@ -5,7 +5,11 @@ from mdcnn.experiment.result import Result
 from mdcnn.studies import verdicts
 
 
-def result(found: Result) -> str:
+def text(outcome: Result | Report) -> str:
+    return _result(outcome) if isinstance(outcome, Result) else _report(outcome)
+
+
+def _result(found: Result) -> str:
     facts = verdicts.facts(found)
     width = max(len(name) for name, _, _ in facts)
     problem = found.problem
@@ -15,7 +19,7 @@ def result(found: Result) -> str:
     return "\n".join([*lines, "", *problem.notes, *found.notes]).rstrip()
 
 
-def report(rows: Report) -> str:
+def _report(rows: Report) -> str:
     from mdcnn.studies.comparison import Comparison
     from mdcnn.studies.report import readable, side_by_side
 

@@ -1,9 +1,12 @@
 """Fit, build and measure."""
 
 import time
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
+from mdcnn import engine
 from mdcnn.errors import InputError
 from mdcnn.experiment import search
 from mdcnn.experiment.planning import Plan
@@ -12,6 +15,8 @@ from mdcnn.experiment.result import Result
 from mdcnn.experiment.spec import Spec, given
 from mdcnn.network import Network
 from mdcnn.text import number, plural
+
+_CUT_SHORT = "With more terms, round-off would spoil this construction, so it has fewer."
 
 
 def construct(problem: Problem, spec: Spec, nearest: bool = False) -> Result:
@@ -24,13 +29,16 @@ def construct(problem: Problem, spec: Spec, nearest: bool = False) -> Result:
 
 
 def _construct(problem: Problem, spec: Spec, nearest: bool) -> Result:
-    start, plan = time.perf_counter(), Plan.of(problem, spec)
+    plan = Plan.of(problem, spec)
+    engine.start()
+    start = time.perf_counter()
+    make = _build_nearest if nearest else build
     notes: tuple[str, ...] = ()
     if spec.accuracy is None:
         terms, notes = plan.terms_for(spec, nearest)
-        result = build(problem, plan, terms)
+        result = make(problem, plan, terms)
     else:
-        result = _build_to_accuracy(problem, plan, spec.accuracy)
+        result = _build_to_accuracy(partial(make, problem, plan), problem, plan, spec.accuracy)
     return replace(
         result,
         network=labelled(result.network, problem, {"command": "build"} | given(spec)),
@@ -41,6 +49,7 @@ def _construct(problem: Problem, spec: Spec, nearest: bool) -> Result:
 
 def build(problem: Problem, plan: Plan, terms: int, refit: bool = True) -> Result:
     """A network of at most `terms` terms. Without `refit`, a table's never sees its test rows."""
+    engine.start()
     start, architecture = time.perf_counter(), plan.architecture
     solution = problem.solve(plan.method, terms)
     fit = solution.judged
@@ -66,20 +75,35 @@ def build(problem: Problem, plan: Plan, terms: int, refit: bool = True) -> Resul
     )
 
 
-def _build_to_accuracy(problem: Problem, plan: Plan, accuracy: float) -> Result:
+def _build_nearest(problem: Problem, plan: Plan, terms: int) -> Result:
+    """Where round-off defeats a construction, as it can Zhou's, build a smaller one."""
+    try:
+        return build(problem, plan, terms)
+    except InputError:
+        if terms // 2 < search.least_terms(plan.method):
+            raise
+    result = _build_nearest(problem, plan, terms // 2)
+    return replace(result, notes=tuple(dict.fromkeys((_CUT_SHORT, *result.notes))))
+
+
+def _build_to_accuracy(
+    make: Callable[[int], Result], problem: Problem, plan: Plan, accuracy: float
+) -> Result:
     most = plan.most_terms()
     terms, reason = problem.smallest(plan.method, accuracy, most)
-    result = build(problem, plan, terms)
+    result = make(terms)
     errors = result.errors
     assert errors is not None and result.score is not None
     if errors.fitting is not None and errors.fitting <= accuracy < errors.max:
         # The sum meets it and the network does not, so ask the sum to leave room for round-off.
         room = accuracy - 2 * (errors.round_off or 0.0)
         if room > 0:
-            result = build(problem, plan, problem.smallest(plan.method, room, most)[0])
+            result = make(problem.smallest(plan.method, room, most)[0])
         reason = search.ROUND_OFF
     if (result.score or 0.0) <= accuracy:
         return result
+    if _CUT_SHORT in result.notes:
+        reason = "round-off defeats this construction"
     reason = reason or f"the limit of {plan.passed_limit(most + 1)} binds first"
     size = plural(result.fit.terms if result.fit else terms, "term")
     return replace(result, shortfall=shortfall(accuracy, reason, result.score or 0.0, size))

@@ -1,5 +1,7 @@
 """Approximating a function that can be evaluated anywhere."""
 
+from dataclasses import replace
+
 from mdcnn.cache import SHARED
 from mdcnn.experiment import search
 from mdcnn.experiment.measure import Errors, measure
@@ -21,7 +23,7 @@ class FunctionProblem(Problem):
         self.spec = self.key = spec
         self.label, self.domain, self.notes = target.label, target.domain, target.notes
         self.input_names, self.is_ridge = target.input_names, target.ridge is not None
-        self.settings, self.cache = given(spec) | {"dim": target.dim}, SHARED
+        self.settings, self.cache = given(replace(spec, dim=target.dim)), SHARED
         self.fits = ("even",) * self.is_ridge + ("best",) + ("sampled",) * bool(target.spectrum)
 
     @staticmethod

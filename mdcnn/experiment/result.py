@@ -79,7 +79,8 @@ class Result:
 
     def summary(self) -> dict[str, Any]:
         """Counts and errors as plain values: what `--json` prints."""
-        summary = describe(self.architecture, self.network.outline, self.fit and self.fit.terms)
+        terms = self.fit.terms if self.fit else None
+        summary = describe(self.architecture, self.network.outline, terms)
         summary["parameters"] = self.network.parameters._asdict()
         if errors := self.errors:
             summary |= {"max_error": errors.max, "rms_error": errors.rms, "spread": errors.spread}

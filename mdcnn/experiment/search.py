@@ -39,30 +39,40 @@ def smallest(
             return _bisect(lambda m: errors(m).max <= accuracy, failed, terms, method.ridge), None
         # Errors can stand still at first, until there are terms enough to resolve the target.
         if terms >= (1024 if method.ridge else max(48, 2 * dim)) or terms == most:
-            reason = _why_hopeless(tried, accuracy, most, errors(terms).spread)
+            reason = _why_hopeless(tried, accuracy, errors(terms).spread)
+            if not (reason or method.ridge or terms == most):  # knots are cheap enough to try
+                reason = _why_too_slow(tried, accuracy, most)
             if reason or terms == most:
                 break
     least = min(tried.values())
     return next(terms for terms, error in tried.items() if error <= 1.01 * least), reason
 
 
-def _why_hopeless(tried: dict[int, float], accuracy: float, most: int, spread: float) -> str | None:
-    if accuracy < 1e-15 * spread or min(tried.values()) < 1e-12 * spread:
-        return ROUND_OFF
+def _rate(tried: dict[int, float]) -> float:
+    """p in error ~ terms^-p, since there were a quarter as many terms."""
     terms = max(tried)
-    earlier = max((m for m in tried if 4 * m <= terms), default=None)
-    if earlier is None:
-        return None
-    rate = math.log(tried[earlier] / tried[terms]) / math.log(terms / earlier)
-    if terms >= 1024 and rate < 0.01:
+    earlier = max(m for m in tried if 4 * m <= terms)
+    return math.log(tried[earlier] / tried[terms]) / math.log(terms / earlier)
+
+
+def _why_hopeless(tried: dict[int, float], accuracy: float, spread: float) -> str | None:
+    if accuracy < 1e-15 * spread or min(tried.values()) < 1e-12 * (spread or math.inf):
+        return ROUND_OFF
+    if max(tried) >= 1024 and _rate(tried) < 0.01:
         return "the error has stopped falling, as it does at a jump or a very sharp cusp"
-    hopeful = tried[terms] * (terms / most) ** (1.25 * max(rate, 0.0) + 0.5)
-    if terms < most and hopeful > accuracy:
-        return (
-            f"the error falls so slowly that even {most:,} terms, the most allowed, "
-            f"would leave about {number(hopeful, 1)} or more"
-        )
     return None
+
+
+def _why_too_slow(tried: dict[int, float], accuracy: float, most: int) -> str | None:
+    """Give up only if a rate well above the one seen would still fall short."""
+    terms = max(tried)
+    hopeful = tried[terms] * (terms / most) ** (1.25 * max(_rate(tried), 0.0) + 0.5)
+    if hopeful <= accuracy:
+        return None
+    return (
+        f"the error falls so slowly that even {most:,} terms, the most allowed, "
+        f"would probably leave {number(hopeful, 1)} or more"
+    )
 
 
 def _bisect(meets: Callable[[int], bool], failed: int, passed: int, exactly: bool) -> int:

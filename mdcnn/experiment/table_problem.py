@@ -48,9 +48,10 @@ class TableProblem(Problem):
     def solve(self, method: Method, terms: int) -> Solution:
         chosen = self._fitter.fit(terms)
         note = (
-            f"Validation chose {plural(chosen.terms, 'term')} of the {terms:,} allowed, and a weight "
-            f"penalty of {number(chosen.penalty)}. Errors are from {len(self.dataset.test):,} test "
-            "rows that nothing was chosen on; the network was then refitted on all rows."
+            f"Validation chose {plural(chosen.terms, 'term')} of the {terms:,} allowed, and a "
+            f"weight penalty of {number(chosen.penalty)}. Errors are from "
+            f"{len(self.dataset.test):,} test rows that nothing was chosen on; the network was "
+            "then refitted on all rows."
         )
         return Solution(chosen.tested, lambda: chosen.final, notes=(note,))
 

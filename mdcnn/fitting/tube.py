@@ -53,10 +53,12 @@ def thread(t: Array, y: Array, width: float, pieces: int) -> Array:
             _push(t[i], y[i] + (2 * side - 1) * width, hull, side, start, stop)
         i, fresh = i + 1, False
     # The last piece has room to spare: run it midway between the two extreme lines.
-    ends = [-_above(t[-1], 0.0, hull, side, start, slope) for side in range(2)]
-    first, second = [_crossing(window, hull, side, start, slope) for side in range(2)]
-    corners[count] = (first[0] + second[0]) / 2, (first[1] + second[1]) / 2
-    corners[count + 1] = t[-1], (ends[0] + ends[1]) / 2
+    end = (
+        -(_above(t[-1], 0.0, hull, 0, start, slope) + _above(t[-1], 0.0, hull, 1, start, slope)) / 2
+    )
+    hull[0, start[0]], slope[0] = (t[-1], end), slope.mean()
+    corners[count] = _crossing(window, hull, 0, start, slope)
+    corners[count + 1] = t[-1], end
     return corners[: count + 2]
 
 

@@ -109,7 +109,7 @@ class Comparison:
         return self.problem.cache.get((self.problem.key, self.plan, self.allowed, name), compute)
 
     def yarotsky(self, run: bool = True) -> Summary:
-        """His network for the same accuracy. It has skip connections, so the engine cannot run it."""
+        """His network for the same accuracy. The engine cannot run its skip connections."""
         problem, label = self.problem, yarotsky.LABEL
         if not isinstance(problem, FunctionProblem):
             return _not_applicable(YAROTSKY, label, f"{label} needs derivatives; a table has none.")
@@ -117,7 +117,7 @@ class Comparison:
             return _not_applicable(YAROTSKY, label, reason)
         accuracy = max(self.accuracy, 1e-12)
         size = yarotsky.count(problem.target, accuracy)
-        row = describe(YAROTSKY, None, None) | {
+        row: Summary = describe(YAROTSKY, None, None) | {
             "label": label,
             "status": "counted",
             "bound": accuracy,

@@ -1,5 +1,6 @@
 """One construction at a range of sizes, dimensions or channels."""
 
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -9,6 +10,7 @@ import pandas as pd
 from mdcnn import limits, progress
 from mdcnn.architectures import COMPACT, PAPER
 from mdcnn.architectures.compact_sum import LEAST_CHANNELS
+from mdcnn.errors import InputError
 from mdcnn.experiment.construct import build
 from mdcnn.experiment.function_problem import FunctionProblem
 from mdcnn.experiment.planning import Plan
@@ -36,7 +38,12 @@ def by_size(problem: Problem, plan: Plan, terms: list[int]) -> list[Summary]:
     found: dict[int, Summary] = {}  # a fit may need fewer terms than it is allowed
     for index, most in enumerate(terms):
         with progress.part(index, len(terms), f"Building a network of {most:,} terms"):
-            summary = point(problem, plan, most)
+            try:
+                summary = point(problem, plan, most)
+            except InputError:  # round-off defeats this construction from here on
+                if not found:
+                    raise
+                break
         found[summary["terms"]] = summary
     return [found[count] for count in sorted(found)]
 
@@ -66,7 +73,10 @@ def by_dimension(problem: FunctionProblem, plan: Plan, terms: int) -> pd.DataFra
     for index, dim in enumerate(dims):
         other = replace(plan, layout=replace(plan.layout, dim=dim))
         if other.passed_limit(terms) is None:
-            with progress.part(index, len(dims), f"Fitting in {dim} dimensions"):
+            with (
+                progress.part(index, len(dims), f"Fitting in {dim} dimensions"),
+                suppress(InputError),
+            ):
                 spec = replace(problem.spec, dim=dim, direction=None)
                 rows.append({"dimension": dim} | point(FunctionProblem.of(spec), other, terms))
     return pd.DataFrame(rows, columns=["dimension", "depth", "max_error", "rms_error"])

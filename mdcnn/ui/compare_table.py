@@ -40,6 +40,6 @@ def fill(comparison: Comparison | None, extras: list[Extra]) -> None:
 
 _QUICK = 20_000  # units that are built before anyone notices
 _KEY = (
-    "Stored parameters are every tap, bias and readout weight. Nonzero leaves out those that are 0. "
-    "Free also counts a bias once where it repeats along a channel, and is nearest to the papers' count."
+    "Stored parameters are every tap, bias and readout weight. Nonzero leaves out the zeros. "
+    "Free also counts a bias once where it repeats along a channel, much as the papers count."
 )

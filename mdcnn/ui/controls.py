@@ -64,7 +64,8 @@ def number(label: str, name: str, kind: Any = st.number_input, **options: Any) -
     """Its range is the setting's limit."""
     limit = RULES[name]
     assert isinstance(limit, Limit)
-    setting(kind, label, name, **{"min_value": limit.low, "max_value": limit.high} | options)
+    options = {"min_value": limit.low, "max_value": limit.high} | options
+    setting(kind, label, name, **options)
 
 
 def stops(label: str, name: str, values: list[Any], **options: Any) -> None:

@@ -31,7 +31,8 @@ def invite() -> None:
         "lead",
     )
     show.caption(
-        "Your rows stay in memory, for you alone. They are never part of a link, so a link asks for the file again."
+        "Your rows stay in memory, for you alone. They are never part of a link, "
+        "so a link asks for the file again."
     )
     _bring()
     show.paragraph("Or try one of ours, each made from a known formula:", "text")
@@ -89,12 +90,12 @@ def choose_outcome() -> None:
     options = own.table.columns
     controls.widget(
         st.selectbox,
-        "Predict",
+        "Column to predict",
         "outcome",
         own.outcome,
         choose,
         options=options,
-        help="The column to predict.",
+        help="It must hold numbers.",
     )
 
 

@@ -46,7 +46,8 @@ def lead(
         sentence += (
             f" Your network, at {own:,}, {'beats them all' if wins else 'does not beat that'}."
         )
-    caption = f"Every construction here computes the same sum of {plural(comparison.terms, 'ReLU term')}, so all have the same measured error."
+    caption = f"Every construction here adds up the same {plural(comparison.terms, 'ReLU term')}, "
+    caption += "so all have the same measured error."
     if pinned and pinned.score is not None and pinned.problem:
         caption += (
             f" The pinned network has an error of {number(pinned.score)} on {pinned.problem.label}."
@@ -74,7 +75,8 @@ def shapes(comparison: Comparison, others: list[Extra]) -> View:
     """The networks one under another, on common scales of layers and of cells."""
     outlines = _named(comparison, others)
     gap = 0.09 * sum(outline.widest_layer for outline in outlines.values())
-    corners, names, top = [], [], gap
+    corners: list[tuple[object, ...]] = []
+    names, top = [], gap
     for name, outline in outlines.items():
         middle, layer = top + outline.widest_layer / 2, 0
         for stretch in outline.stretches:

@@ -112,14 +112,15 @@ def _figure(problem: Problem, found: dict[Plan, list[Summary]], marks: list[Poin
     size = _size(next(iter(found)))
     measured, guides = list[Point](), list[Point]()
     for plan, curve in found.items():
-        name = f"{plan.architecture.label}, {'sampled terms, ' * (plan.method.name == 'sampled')}measured"
+        kind = "sampled terms, measured" if plan.method.name == "sampled" else "measured"
+        name = f"{plan.architecture.label}, {kind}"
         fullest = {
             row[size]: row[problem.score_key] for row in curve
         }  # a layer holds several terms
         measured += [(name, at, error) for at, error in fullest.items()]
         guides = guides or _guides(problem, plan, curve, size)
     names = [tuple(dict.fromkeys(point[0] for point in points)) for points in (measured, guides)]
-    spec = curves.convergence(size.capitalize(), problem.score_name, *names)
+    spec = curves.convergence(size.capitalize(), problem.score_name, names[0], names[1])
     return Figure(
         "Error against size", spec, {"curves": _points(measured + guides), "marks": _points(marks)}
     )
@@ -165,8 +166,8 @@ def _guides(problem: Problem, plan: Plan, curve: list[Summary], size: str) -> li
 
 def _sentence(result: Result, plan: Plan, curve: list[Summary]) -> str:
     assert result.problem and result.score is not None
-    name = result.problem.score_name
-    sentence = f"The {name if name.startswith('RMS') else name.lower()} is {number(result.score)} (measured)"
+    name = result.problem.score_name.replace("Largest", "largest")
+    sentence = f"The {name} is {number(result.score)} (measured)"
     if result.bound is not None:
         sentence += f", against a proved bound of {number(result.bound)}"
     rate = sweeps.fitted_rate(curve, result.problem.score_key)
@@ -174,7 +175,8 @@ def _sentence(result: Result, plan: Plan, curve: list[Summary]) -> str:
         return f"{sentence}."
     if rate < 0.03:
         return f"{sentence}, and more terms hardly lower it."
-    return f"{sentence}; doubling the terms divides it by about {2**rate:.1f}, a fitted rate of {rate:.2f}."
+    gain = f"doubling the terms divides it by about {2**rate:.1f}"
+    return f"{sentence}; {gain} (a fitted rate of {rate:.1f})."
 
 
 def _caption(problem: Problem, plan: Plan) -> str:
@@ -184,11 +186,11 @@ def _caption(problem: Problem, plan: Plan) -> str:
         assert problem.target.ridge
         if problem.target.ridge.alpha is None:
             return "No bound is drawn: Theorem 6 needs a profile with known alpha and L."
-        return "The bounds are for the paper's evenly spaced knots. Smooth profiles beat them; a cusp keeps to their slope."
+        return "The bounds are for even knots. Smooth profiles beat them; a cusp keeps their slope."
     order = problem.least_order
     return {
-        True: "Theorem 9 gives a rate but not its constant, so only the dashed line's slope means anything.",
-        None: f"Theorem 9 gives only a slope, and only if your function has smoothness {order} or more.",
+        True: "Theorem 9 gives a rate but not its constant, so only the slope is drawn.",
+        None: f"Theorem 9 gives only a slope, and only for a smoothness of {order} or more.",
         False: f"Theorem 9 does not apply: in this dimension it needs smoothness above {order}.",
     }[problem.meets_theorem_9]
 
@@ -252,7 +254,7 @@ def channels(result: Result) -> View:
     shape = result.network.outline
     current = pd.DataFrame({"channels": [shape.channels], "depth": [shape.depth]})
     spec = networks.trade(tuple(dict.fromkeys(table["network"])))
-    sentence = f"The same {plural(result.fit.terms, 'term')} need fewer layers when more channels work at once."
+    sentence = f"More channels form the same {plural(result.fit.terms, 'term')} in fewer layers."
     return View(
         sentence,
         (Figure("Channels against depth", spec, {"trade": table, "current": current}),),

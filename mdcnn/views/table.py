@@ -22,6 +22,6 @@ def input_effects(result: Result, problem: TableProblem) -> View:
             name, problem.dataset.outcome, bool(rows["category"].notna().any())
         )
         figures.append(Figure(f"Effect of {name}", spec, {"effect": rows, "scale": scale}))
-    caption = "The mean prediction as one input changes and the others stay as in your rows, strongest first."
+    caption = "The mean prediction as one input changes and the others stay as in your rows."
     caption += f" The strongest {_MOST} are drawn." * (groups.ngroups > _MOST)
     return View("", tuple(figures), caption)

@@ -31,7 +31,8 @@ WATCH = """(() => {
   const seen = (window.seen = { runs: 0, input: 0, paint: 0, waiting: 0 });
   const changed = () => {
     seen.waiting++;
-    requestAnimationFrame(() => setTimeout(() => { seen.waiting--; seen.paint = performance.now(); }));
+    const painted = () => { seen.waiting--; seen.paint = performance.now(); };
+    requestAnimationFrame(() => setTimeout(painted));
   };
   new MutationObserver((changes) => {
     const inPage = (c) => c.target.parentElement?.closest("[data-testid=stElementContainer]");
@@ -133,7 +134,7 @@ class Visitor:
         self.rest()
 
     def rest(self, runs=1, quiet=200):
-        self.page.wait_for_function(AT_REST, arg=[runs, quiet], polling=30, timeout=180_000)
+        self.page.wait_for_function(AT_REST, arg=[runs, quiet], polling=30, timeout=90_000)
 
     def do(self, action, quiet=200):
         """Act, wait for the answer, and return the milliseconds from input to the last paint."""

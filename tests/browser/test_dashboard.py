@@ -27,9 +27,9 @@ def test_settings_survive_a_change_of_page_a_reload_and_back(visit):
     tab.choose("Target", "Cusp")
     tab.step("Depth")
     first = tab.lead
-    assert "26 layers" in first
+    assert "28 layers" in first
     tab.go("Errors")
-    assert tab.page.url.endswith("/errors?target=cusp&depth=26")
+    assert tab.page.url.endswith("/errors?target=cusp&depth=28")
     tab.page.reload()
     tab.rest()
     tab.go("Overview")

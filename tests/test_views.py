@@ -1,0 +1,81 @@
+"""Every target class with every architecture gives each page something finite to draw."""
+
+import base64
+import io
+import json
+
+import numpy as np
+import pytest
+import vl_convert
+from PIL import Image
+
+import mdcnn
+from mdcnn.architectures import ARCHITECTURES
+from mdcnn.charts import raster
+from mdcnn.experiment.construct import construct
+from mdcnn.experiment.table_problem import TableProblem
+from mdcnn.settings import Settings
+from mdcnn.tables.examples import EXAMPLES
+from mdcnn.views import compare, errors, overview
+
+TARGETS = {
+    "ridge": {"target": "cusp", "dim": 3},
+    "exact ridge": {"target": "abs", "dim": 1},
+    "sampled": {"target": "cosines", "dim": 2, "fit": "sampled"},
+    "sobolev": {"target": "bump", "dim": 1},
+    "standard": {"target": "franke"},
+    "constant": {"target": "formula", "formula": "0", "dim": 2},
+    "table": {"target": "table"},
+}
+
+
+@pytest.fixture(scope="module")
+def table():
+    return TableProblem(EXAMPLES["throw"].read(), None, None, 0)
+
+
+def views_of(result, spec):
+    comparison = compare.comparison_for(result, spec)
+    slow = errors.dimension if not result.problem.is_ridge else None
+    yield overview.lead(result)
+    yield overview.diagram(result)
+    yield errors.lead(result, spec, pinned=result)
+    yield from (detail(result) for detail in errors.details(result).values() if detail is not slow)
+    yield compare.lead(result, comparison, "units", pinned=result)
+    yield compare.shapes(comparison, [])
+    yield compare.against_accuracy(comparison, "stored", True)
+    yield compare.against_dimension(comparison, "depth", True)
+
+
+@pytest.mark.parametrize("architecture", ARCHITECTURES)
+@pytest.mark.parametrize("target", TARGETS)
+def test_every_view_has_finite_data(target, architecture, table):
+    settings = Settings(**TARGETS[target], architecture=architecture, depth=12, terms=7)
+    problem = table if target == "table" else settings.function([])
+    spec = settings.spec(problem, [])
+    for view in views_of(construct(problem, spec, nearest=True), spec):
+        assert view.figures and "nan" not in view.sentence and "inf " not in view.sentence
+        for figure in view.figures:
+            numbers = figure.numbers.select_dtypes("number")
+            assert numbers.size and np.isfinite(numbers.to_numpy()).all()
+            json.dumps(figure.standalone(), allow_nan=False)
+
+
+def test_trained_network_is_one_point_beside_the_constructed_ones():
+    result = mdcnn.train(target="sine", dim=3, depth=3, steps=2)
+    spec = Settings().spec(result.problem, [])
+    for view in views_of(result, spec):
+        assert "<path" in vl_convert.vegalite_to_svg(view.figures[0].standalone())
+    marks = errors.lead(result, spec).figures[0].data["marks"]
+    assert marks.to_numpy().tolist() == [["Trained MDCNN", 3, result.errors.max]]
+
+
+def test_raster_runs_through_its_colours_and_leaves_gaps_clear():
+    uri = raster.data_uri(np.array([[0, 0.5, 1, np.nan]]), ["#000000", "#fe0000"])
+    pixels = np.array(Image.open(io.BytesIO(base64.b64decode(uri.split(",")[1]))).convert("RGBA"))
+    assert pixels[0, :3, 0].tolist() == [0, 127, 254] and pixels[0, :, 3].tolist() == [
+        255,
+        255,
+        255,
+        0,
+    ]
