@@ -52,10 +52,17 @@ def start_run(problem: Problem, spec: TrainSpec, tuned: Result | None = None) ->
     return Run(start, training_data(problem, spec), spec.seed, spec.method)
 
 
+def trained_label(spec: TrainSpec, tuned: Result | None = None) -> str:
+    return f"Fine-tuned {tuned.label}" if tuned else f"Trained {KINDS[spec.architecture]}"
+
+
 def trained_result(
-    problem: Problem, spec: TrainSpec, run: Run, tuned: Result | None = None
+    problem: Problem, spec: TrainSpec, run: Run, tuned: Result | None = None, refit: bool = True
 ) -> Result:
-    """The run's best network so far, measured as a constructed one is."""
+    """The run's best network so far, measured as a constructed one is.
+
+    Without `refit` it only reads a snapshot, so another thread may be training meanwhile.
+    """
     snapshot = run.snapshot
     network = judged = snapshot.network
     notes = snapshot.notes + ((ENDINGS[snapshot.ended],) if snapshot.ended else ())
@@ -65,14 +72,15 @@ def trained_result(
         start = tuned.network.settings or {}
         settings["start"] = {name: start[name] for name in start if name not in problem.settings}
     if isinstance(problem, TableProblem):
-        network = run.refit()
         del settings["samples"], settings["noise"]
-        notes += ("Errors are from test rows; the network was then refitted on all rows.",)
+        if refit:
+            network = run.refit()
+            notes += ("Errors are from test rows; the network was then refitted on all rows.",)
     return Result(
         labelled(network, problem, settings),
         "trained",
         tuned.architecture if tuned else spec.architecture,
-        f"Fine-tuned {tuned.label}" if tuned else f"Trained {KINDS[spec.architecture]}",
+        trained_label(spec, tuned),
         problem,
         problem.measure(judged, None, spec.seed),
         judged=None if network is judged else judged,
