@@ -6,7 +6,6 @@ poor minima, and a running mean of the weights removes it again.
 """
 
 import numpy as np
-from scipy.linalg import lapack
 
 from mdcnn.arrays import Array, Indices
 from mdcnn.training.data import Examples
@@ -19,8 +18,9 @@ _DAMPING = 0.3  # times the RMS error
 _PRIOR = 10.0  # a tap is expected within 1/sqrt of this of its start
 _MEMORY = 10  # the running mean covers about the last tenth of the steps
 _BLOCK = 448  # weights, at the most
-_ENTRIES = 3_000_000  # in all blocks together
+_ENTRIES = 1_500_000  # in all blocks together
 _JACOBIAN = 12_000_000  # entries
+_CALM, _WAIT, _KB = 0.6, 5, 6
 _WORK = 6e8  # multiplications in one step's forward passes
 _EPOCHS = 8
 
@@ -35,14 +35,14 @@ class GaussNewton:
         # A batch is a slice of this, which wraps round so that all rows are seen equally often.
         self._ring = examples.take(np.resize(rng.permutation(count), count + BATCH))
         self._blocks = -(-size // min(_BLOCK, _ENTRIES // size))
-        self._updates = int(
-            min(_WORK / (BATCH * model.connections), 10 + _EPOCHS * count / BATCH, 200)
-        )
+        work = BATCH * model.connections + 2 * size**2 / self._blocks  # of one update
+        self._updates = int(min(_WORK / work, 10 + _EPOCHS * count / BATCH, 200))
         self._is_tap = np.zeros(size)
         for filters, _ in model.at(self._is_tap).layers():
             filters[:] = 1.0
         self._velocity = np.zeros(size)
-        self._steps, self._care = 0, 1.0
+        self._steps, self._care, self._calm = 0, 1.0, 1.0
+        self._mark = 0, np.inf  # the step and error of the last gain, or of the last calming
         self._safe = np.inf, model, model  # the last error that was sound, its model and its mean
         # Compile now, so that no step's time includes it.
         self._descend(model, np.zeros(0, np.int64), np.zeros((0, 0, 0), np.float32), 0.0, 0.0)
@@ -59,8 +59,14 @@ class GaussNewton:
         model = self._model = self._model.centred_on(sample)
         roots = _inverse_roots(model.jacobian(sample), self._blocks, _DAMPING * self._safe[0])
         self._steps += 1
+        self._calm_on_a_plateau(error)
         # Blocks each correct the same error, as if alone, so more blocks need a lower rate.
-        rate = _RATE * self._care / np.sqrt(self._blocks * (1 + self._steps / 20))
+        rate = (
+            _RATE
+            * self._care
+            * self._calm
+            / np.sqrt(min(self._blocks, _KB) * (1 + self._steps / 20))
+        )
         starts = self._rng.integers(count, size=self._updates)
         prior = _PRIOR * min(error, 1.0) ** 2 / count
         mean = self._descend(model, starts, roots, rate * min(self._steps / 3, 1.0), prior)
@@ -74,6 +80,14 @@ class GaussNewton:
         network = model.wiring, model.weights, model.centres
         pull = self._anchor, prior * self._is_tap
         return descend(*network, *self._ring, starts, roots, self._velocity, rate, *pull)
+
+    def _calm_on_a_plateau(self, error: float) -> None:
+        step, marked = self._mark
+        if error < 0.99 * marked:
+            self._mark = self._steps, error
+        elif self._steps - step >= _WAIT + step // 6:
+            self._mark = self._steps, marked
+            self._calm *= _CALM
 
     def _undo_a_blow_up(self, sample: Examples, error: float) -> None:
         """If the last step doubled the error, go back, and go on at half the rate."""
@@ -89,6 +103,8 @@ class GaussNewton:
 
 def _inverse_roots(jacobian: Single, blocks: int, damping: float) -> Single:
     """For each diagonal block G of J J'/n, the lower-triangular R with R'R = (G + damping)^-1."""
+    from scipy.linalg import lapack  # here, to keep it out of start-up
+
     weights, points = jacobian.shape
     size = 16 * -(-weights // (16 * blocks))  # whole vectors
     roots = np.zeros((-(-weights // size), size, size), np.float32)

@@ -24,17 +24,22 @@ def stock(shape: Shape, data: Data, rng: np.random.Generator) -> Network:
 def calibrated(shape: Shape, data: Data, rng: np.random.Generator) -> Network:
     """Filters near the identity, then on a batch: unit spread, and most cells on."""
     state = ((data.training.thinned(256).x - data.domain.centre) / _radius(data)).T[None].copy()
+    # An MDCNN holds each input several times over, so it can afford to mix and clip more.
+    mixing, margin = (0.7, 0.8) if shape.kind == "mdcnn" and shape.channels > 1 else (0.3, 1.5)
+    # What mixing and clipping lose adds up over the layers.
+    mixing *= min(np.sqrt(6 / shape.depth), 1.0)
+    margin = max(margin, np.log10(shape.depth) - 0.6)  # from mean to kink, in standard deviations
     layers: list[Layer] = []
     for (channels, inputs, taps), keep in shape.layers(data.dim):
         filters = rng.normal(size=(channels, inputs, taps)) / np.sqrt(inputs * taps)
         if layers:
-            filters *= 0.7 * min(np.sqrt(6 / shape.depth), 1.0)  # so that depth adds no more
+            filters *= mixing
             filters[:, :, keep[0]] += np.eye(channels)
         state = engine.convolve(filters, keep, state)
         spread = np.sqrt(state.var(axis=2).mean(axis=1))[:, None, None]
         spread[spread < 1e-12] = 1.0
         state /= spread
-        bias = max(0.8, np.log10(shape.depth) - 0.6) * state.std(axis=2) - state.mean(axis=2)
+        bias = margin * state.std(axis=2) - state.mean(axis=2)
         state = np.maximum(state + bias[:, :, None], 0.0)
         layers.append(Layer(filters / spread, keep, bias))
     readout = 0.1 * rng.normal(size=bias.shape) / np.sqrt(bias.size)

@@ -61,6 +61,7 @@ def from_module(module: nn.Module) -> Network:
     layers = tuple(
         Layer(_array(new.filters), old.keep, _array(new.bias))
         for old, new in zip(origin.layers, module.layers, strict=True)
+        if isinstance(new, LayerModule)
     )
     network = replace(
         origin,
