@@ -75,7 +75,7 @@ class Loss:
     def __init__(self, sample: Sample, signs: Array, blur: float, error: float) -> None:
         self._blocks: Floats = sample.single_blocks if error > SINGLE_DOWN_TO else sample.blocks
         self._values = sample.values.reshape(-1, BLOCK)
-        self._signs = signs.astype(self._blocks.dtype)
+        self._signs: Floats = signs.astype(self._blocks.dtype)
         self._blur, self._tail, self._decay = blur, TAIL / error**2, weight_decay(error)
 
     def __call__(self, rows: Array) -> tuple[float, Array]:

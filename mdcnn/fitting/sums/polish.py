@@ -64,7 +64,8 @@ def _backtrack(
 ) -> tuple[Array, float, Array] | None:
     """The step, shortened until the loss falls, with the loss and gradient where it ends."""
     for _ in range(BACKTRACKS if slope < 0 else 0):
-        new_value, gradient = loss(rows + step)
+        with np.errstate(over="ignore", invalid="ignore"):  # a wild step is simply refused
+            new_value, gradient = loss(rows + step)
         if new_value < value + 1e-4 * slope:
             return step, new_value, gradient
         lowest = -slope / (2 * (new_value - value - slope))  # of the parabola through both ends

@@ -49,6 +49,7 @@ def weigh(planes: Array, sample: Sample, most: int, decay: float) -> Folds:
     solve = cholesky_solver(normal, RIDGE)
     weights = solve(overlaps)
     weights += solve(overlaps - normal @ weights)  # takes the ridge's bias out of an exact fit
+    pulse()
     inverse = np.asfortranarray(solve(np.eye(len(normal))))
     kept = list(folded)
     while kept:
@@ -72,4 +73,6 @@ def _mean_products(planes: Array, sample: Sample) -> Array:
         columns[:width], columns[-1] = points, values
         np.abs(np.matmul(planes, points, out=columns[width:-1]), out=columns[width:-1])
         total = blas.dsyrk(1 / len(sample), columns.T, 1.0, total, trans=1, overwrite_c=True)
-    return total + np.triu(total, 1).T
+    total += np.triu(total, 1).T
+    pulse()
+    return total
