@@ -18,6 +18,7 @@ from mdcnn.experiment.function_problem import FunctionProblem
 from mdcnn.experiment.problem import Problem
 from mdcnn.experiment.spec import FITS, Spec, TargetSpec, parse_direction
 from mdcnn.studies.comparison import COSTS
+from mdcnn.studies.paper_example import EXAMPLE, KEEPS
 from mdcnn.targets import typed
 from mdcnn.targets.gallery import GALLERY
 from mdcnn.targets.notation import tokens
@@ -68,12 +69,12 @@ class Settings:
     cost: str = _setting("stored", COSTS)
     yarotsky: bool = False
     # Paper
-    signal: str = "0, 1, 4, 4, 2, 0"  # the small example's input
-    filter_a: str = "1, -1"
-    filter_b: str = "-1, 1"
-    filter_c: str = "1"
-    filter_d: str = "1"
-    keep: str = _setting("first", ["first", "last", "all"])
+    signal: str = EXAMPLE["signal"]
+    filter_a: str = EXAMPLE["filter_a"]
+    filter_b: str = EXAMPLE["filter_b"]
+    filter_c: str = EXAMPLE["filter_c"]
+    filter_d: str = EXAMPLE["filter_d"]
+    keep: str = _setting("first", KEEPS)
     lemma_taps: int = _setting(3, replace(limits.FILTER_SIZE, high=4))
     lemma_n: int = _setting(4, limits.Limit("N", 1, 32))
     lemma_layer: int = _setting(7, limits.DEPTH)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import streamlit as st
 
@@ -11,6 +11,9 @@ from mdcnn.errors import InputError
 from mdcnn.experiment.result import Result
 from mdcnn.settings import NETWORK_SETTINGS, Settings
 from mdcnn.ui.own_table import OwnTable
+
+if TYPE_CHECKING:
+    from mdcnn.ui.train_desk import Desk
 
 
 @dataclass
@@ -21,6 +24,7 @@ class Session:
     own_settings: Settings = field(default_factory=Settings)
     showing_own: bool = False
     pinned: Result | None = None
+    training: "Desk | None" = None  # made on the first visit to Train
     refusal: str | None = None  # why the last change was not made
     refused: frozenset[str] = frozenset()  # the settings that it was to
     link_notes: list[str] = field(default_factory=list)

@@ -1,0 +1,114 @@
+"""Definitions 1 and 2, and Lemmas 11 and 16, on examples small enough to check by eye."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from mdcnn import engine
+from mdcnn.architectures import Layout, inner_product, paper_ridge
+from mdcnn.architectures.wiring import Wiring, positions
+from mdcnn.arrays import Array, Indices
+from mdcnn.domain import Domain
+from mdcnn.errors import InputError, quote
+from mdcnn.experiment.result import Result
+from mdcnn.network import Layer, Network
+from mdcnn.ridge_sum import RidgeSum
+from mdcnn.studies import pictures
+
+KEEPS = {"first": "Keep the first", "last": "Keep the last", "all": "Keep all"}
+EXAMPLE = {  # the input, layer 1's two filters, and layer 2's, as they are typed
+    "signal": "1, 2, 5, 5, 3, 2",
+    "filter_a": "1, -1",
+    "filter_b": "-1, 1",
+    "filter_c": "1",
+    "filter_d": "1",
+}
+LENGTHS = dict.fromkeys(EXAMPLE, range(1, 5)) | {"signal": range(2, 9)}  # what fits a phone
+LARGEST = 99
+_WEIGHTS = np.array([3.0, 2.0, -1.0, 1.0, -2.0, 1.0, 2.0, -1.0])  # Lemma 11's a
+
+
+def read_numbers(name: str, text: str) -> Array:
+    """`name` is a key of EXAMPLE."""
+    sizes = LENGTHS[name]
+    try:
+        values = np.array(
+            [float(p) for p in re.split(r"[,;\s]+", text.replace("−", "-").strip("()[], "))]
+        )
+    except ValueError:
+        values = np.empty(0)
+    if len(values) not in sizes or not (np.abs(values) <= LARGEST).all():
+        raise InputError(
+            f"{quote(text)} will not fit the picture; give {sizes[0]} to {sizes[-1]} numbers "
+            f"from −{LARGEST} to {LARGEST}, with commas between them."
+        )
+    return values
+
+
+def kept(keep: str, width: int, taps: int) -> Indices:
+    """The paper's two downsampling sets, or every position."""
+    return positions((taps - 1) * (keep == "last"), width + (taps - 1) * (keep == "all"))
+
+
+def toeplitz(taps: Array, width: int) -> Array:
+    """(width + taps - 1, width): what the engine's convolution does to each unit vector."""
+    everything = kept("all", width, len(taps))
+    return engine.convolve(taps[None, None], everything, np.eye(width)[None])[0]
+
+
+@dataclass(frozen=True, eq=False)
+class Example:
+    """One input channel, then two channels, then one that reads both. There are no biases."""
+
+    x: Array
+    network: Network
+
+    @classmethod
+    def of(cls, x: Array, filters: list[Array], keep: str) -> "Example":
+        layers, width = [], len(x)
+        for pair, shape in ((filters[:2], (2, 1, -1)), (filters[2:], (1, 2, -1))):
+            taps = max(map(len, pair))
+            stacked = np.array([np.pad(w, (0, taps - len(w))) for w in pair]).reshape(shape)
+            width = len(cells := kept(keep, width, taps))
+            layers.append(Layer(stacked, cells, np.zeros((len(stacked), width))))
+        ones = np.ones(len(x))
+        return cls(x, Network(0 * ones, ones, tuple(layers), np.ones((1, width)), 0.0))
+
+    def states(self) -> list[Array]:
+        """The input and each layer's cells, as (channels, width)."""
+        return [self.x[None], *(cells[:, :, 0] for cells in self.network.activations([self.x]))]
+
+
+def signals(network: Network, x: Array) -> list[Array]:
+    """Each layer's (channels, width, n) cells, less the offsets that carry them through ReLU."""
+    pairs = zip(network.layers, network.activations(x), strict=True)
+    return [cells - np.asarray(layer.offsets)[:, :, None] for layer, cells in pairs]
+
+
+def lemma_11(x: Array, filter_size: int) -> tuple[Array, Network]:
+    """Some weights a, and the lemma's layers for a.x, as Theorem 9 wires them."""
+    a, ones = _WEIGHTS[: len(x)], np.ones(len(x))
+    domain = Domain(-ones, ones, reach=LARGEST)
+    layout = Layout(len(x), False, filter_size)
+    fit = RidgeSum(domain, 0.0, a, np.empty((0, len(x))), np.empty(0), np.empty(0))
+    wiring = Wiring(fit, inner_product.taps(layout))
+    for j, channels in enumerate(inner_product.lemma_11(wiring, layout, a, "sum")):
+        channels = channels | {"data": inner_product.data(wiring)}
+        so_far = {"sum": inner_product.at_end(layout, 1.0)}
+        wiring.add(inner_product.STAGE, inner_product.inputs_read(layout, j), channels, so_far)
+    return a, wiring.network()
+
+
+def lemma_16(result: Result, step: int) -> tuple[Layer, pd.DataFrame]:
+    """The lemma's layer `step`, from 1, in a Theorem 6 network, and its channels' last cells
+    along the ridge: (position, target, value, term, total)."""
+    network, target = result.network, pictures.target_of(result)
+    assert target and result.fit
+    numbers = [n for n, layer in enumerate(network.layers) if layer.stage == paper_ridge.STAGE]
+    number = numbers[step - 1]
+    line = pictures.path(result, np.union1d(np.linspace(-1, 1, 161), result.fit.thresholds[1:-1]))
+    layer, cells = network.layers[number], signals(network, line.x)[number]
+    channels = dict(zip(layer.names or (), cells[:, -1].round(12), strict=True))
+    return layer, pd.DataFrame({"position": line.position, "target": target(line.x)} | channels)

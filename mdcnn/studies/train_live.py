@@ -1,0 +1,128 @@
+"""One network that trains in the background while somebody watches."""
+
+import weakref
+from collections.abc import Callable, Hashable, Mapping
+from dataclasses import dataclass, replace
+
+from mdcnn import limits
+from mdcnn.experiment.problem import Problem
+from mdcnn.experiment.result import Result
+from mdcnn.experiment.trained import TrainSpec, start_run, trained_label, trained_result
+from mdcnn.training import KINDS, Job, Run, Snapshot, Status
+
+STINT = 30  # seconds of training for each press of Play, so that other visitors get a turn
+SLOW_STEPS = 8  # taken one a frame, or the steepest learning would be over before the first
+
+
+@dataclass(frozen=True, eq=False)
+class Setup:
+    """Everything that decides a run."""
+
+    problem: Problem
+    spec: TrainSpec
+    tuned: Result | None = None  # the constructed network, if that is the start
+
+    @property
+    def key(self) -> Hashable:
+        return self.problem.key, self.spec, self.tuned and self.tuned.key
+
+    @property
+    def name(self) -> str:
+        return self.tuned.label if self.tuned else KINDS[self.spec.architecture]
+
+    def start(self) -> Run:
+        return start_run(self.problem, self.spec, self.tuned)
+
+    def varied(self, repeat: int = 0, **changes: object) -> "Setup":
+        """Each repeat takes the next seed."""
+        seed = (self.spec.seed + repeat) % (limits.SEED.most + 1)
+        return replace(self, spec=replace(self.spec, seed=seed, **changes))  # type: ignore[arg-type]
+
+
+class Watched:
+    """A job that ends when its owner is forgotten, as a closed tab's is."""
+
+    def __init__(
+        self, setup: Setup, runs: Mapping[Hashable, Callable[[], Run]], seconds: float | None
+    ) -> None:
+        self.setup, self.job = setup, Job(runs, seconds or limits.JOB_SECONDS.high)
+        weakref.finalize(self, self.job.cancel)
+
+    def poll(self) -> Status:
+        return self.job.poll()
+
+    def pause(self) -> None:
+        self.job.pause()
+
+
+def is_active(status: Status) -> bool:
+    return status.state in ("waiting", "running")
+
+
+def is_over(status: Status) -> bool:
+    return status.state in ("done", "failed")
+
+
+class Trainee(Watched):
+    """It starts at step 0, and takes no turn until it is asked to."""
+
+    def __init__(self, setup: Setup) -> None:
+        run = self.run = setup.start()
+        super().__init__(setup, {"run": lambda: run}, None)
+        self.begun = self.playing = self._slow = False
+        self._until = 0.0  # the run's seconds at which this stint ends
+        self._rested = False  # because it did
+
+    @property
+    def snapshot(self) -> Snapshot:
+        return self.run.snapshot
+
+    def play(self) -> None:
+        (self.job.step if self.snapshot.steps < SLOW_STEPS else self.job.play)()
+        self.begun, self.playing, self._rested = True, True, False
+        self._slow, self._until = self.snapshot.steps < SLOW_STEPS, self.snapshot.seconds + STINT
+
+    def step(self) -> None:
+        self.job.step()
+        self.begun, self.playing, self._rested = True, False, False
+
+    def pause(self) -> None:
+        self.playing = False
+        self.job.pause()
+
+    def advance(self) -> None:
+        """Call this after each frame that is drawn."""
+        if not (self.playing and self._slow):
+            return
+        state = self.job.poll().state
+        # A single step gives up its worker, and nobody should have to queue for each one.
+        self._slow = self.snapshot.steps < SLOW_STEPS and state != "waiting"
+        if not self._slow:
+            self.job.play()
+        elif state == "paused":
+            self.job.step()
+
+    def poll(self) -> Status:
+        if self.playing and self.snapshot.seconds >= self._until:
+            self.pause()
+            self._rested = True
+        status = self.job.poll()
+        if status.state == "paused" and self.playing and self._slow:
+            return replace(status, state="running")
+        self.playing = self.playing and is_active(status)
+        if status.state == "paused" and self._rested:
+            return replace(status, message=f"Training rests after {STINT} seconds; Play goes on.")
+        return status
+
+    def glimpse(self, snapshot: Snapshot) -> Result:
+        """The best network so far, unmeasured: enough to draw."""
+        setup = self.setup
+        label = trained_label(setup.spec, setup.tuned)
+        if not snapshot.steps:
+            label = setup.name if setup.tuned else f"Untrained {setup.name}"
+        return Result(snapshot.network, "trained", setup.spec.architecture, label, setup.problem)
+
+    def result(self, at_rest: bool) -> Result:
+        """A table's network is refitted on all rows only once training rests."""
+        setup = self.setup
+        return trained_result(setup.problem, setup.spec, self.run, setup.tuned, refit=at_rest)

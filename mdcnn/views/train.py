@@ -1,0 +1,183 @@
+"""A network as it learns, the race, and error against samples."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from mdcnn.charts import train as charts
+from mdcnn.charts.figure import Figure, Spec
+from mdcnn.experiment.result import Result
+from mdcnn.studies import train_race
+from mdcnn.studies.train_live import Setup
+from mdcnn.studies.train_race import Snapshots
+from mdcnn.text import listing, number, plural
+from mdcnn.training import ENDINGS, KINDS, Snapshot, Status
+from mdcnn.views import View, layers, overview
+
+_FLOOR = 1e-17  # a log axis cannot show 0
+_POINTS = 200  # of a history that are drawn
+_SPLIT = ("Training", "Test")
+
+
+def lead(
+    setup: Setup, glimpse: Result, snapshot: Snapshot, constructed: Result, axes: Sequence[int]
+) -> View:
+    """`glimpse` holds the snapshot's network; `axes` are the inputs drawn, if it takes maps."""
+    fitted = overview.lead(glimpse, *axes)
+    error, level = snapshot.best.test, _rms(constructed)
+    shape = constructed.network.outline
+    mark = (
+        f"the sidebar's {constructed.label}, constructed with {plural(shape.depth, 'layer')} and "
+        f"{plural(shape.stored, 'parameter')} (counted)"
+    )
+    if not snapshot.steps:
+        start, aim = (
+            ("As constructed,", "fine-tune it")
+            if setup.tuned
+            else ("With random weights", "watch it learn")
+        )
+        sentence = (
+            f"{start} it is typically off by {number(error)} (measured); press Play to {aim}."
+        )
+        caption = f"{fitted.caption} The mark to beat is {number(level)}, from {mark}."
+        return View(sentence, fitted.figures[:2], caption.strip())
+    sentence = (
+        f"After {plural(snapshot.steps, 'step')} it is typically off by {number(error)} "
+        f"(measured), {train_race.compared(error, level)} the constructed one."
+    )
+    caption = (
+        f"{fitted.caption} The best network so far is drawn, from "
+        f"{snapshot.seconds:.1f} seconds of "
+        f"training by {snapshot.method}. Test error is on examples that it never learns from. "
+        f"“Constructed” is {mark}."
+    )
+    return View(sentence, (*fitted.figures[:2], _history(snapshot, constructed)), caption.strip())
+
+
+def subject(glimpse: Result) -> str:
+    stored = plural(glimpse.network.outline.stored, "parameter")
+    return f"{overview.subject(glimpse)} · {stored} (counted)"
+
+
+def state(status: Status) -> str:
+    """What the job is doing, or why it is not."""
+    if status.state == "waiting":
+        return (
+            f"Others are training, so you are number {status.place} in the queue; it will "
+            "start by itself."
+        )
+    return status.message or {"running": "Training.", "paused": "Paused."}.get(status.state, "")
+
+
+def alerts(status: Status, snapshot: Snapshot) -> list[str]:
+    """Why it is not training, if the visitor did not ask for that, and what is wrong with it."""
+    if snapshot.ended:
+        return [f"{ENDINGS[snapshot.ended]} Its best weights are kept.", *snapshot.notes]
+    unasked = status.state == "waiting" or bool(status.message)
+    return [state(status)] * unasked + list(snapshot.notes)
+
+
+def set_aside(setup: Setup, snapshot: Snapshot) -> str:
+    return (
+        f"Your earlier run ({setup.name} for {setup.problem.label}, "
+        f"{plural(snapshot.steps, 'step')}) "
+        "had other settings. It is kept until you train this one."
+    )
+
+
+def inside(glimpse: Result) -> View:
+    """The channels for one input, which stays the same while the weights change."""
+    domain = glimpse.network.input_domain
+    x = domain.uniform(1, np.random.default_rng(0))[0]
+    caption = (
+        "Each band is a channel, and each block a cell, for one fixed input. Darker is larger."
+    )
+    return View("", (layers.activations_figure(glimpse.network, x),), caption)
+
+
+def _history(snapshot: Snapshot, constructed: Result) -> Figure:
+    history = snapshot.history
+    drawn = pd.DataFrame([*history[: -1 : 1 + len(history) // _POINTS], history[-1]])
+    curves = _both_errors(drawn, "step")
+    curves["dot"] = curves["step"] == history[-1].step
+    spec = charts.errors("step", "Step", _SPLIT)
+    return _figure("Error while training", spec, curves, constructed, pd.DataFrame(history))
+
+
+def _both_errors(frame: pd.DataFrame, x: str) -> pd.DataFrame:
+    named = frame.rename(columns=str.capitalize).rename(columns={x.capitalize(): x})
+    return named.melt(x, list(_SPLIT), "network", "error").assign(repeat=1, dot=True)
+
+
+def _figure(
+    title: str, spec: Spec, curves: pd.DataFrame, constructed: Result, table: pd.DataFrame
+) -> Figure:
+    curves = curves.assign(error=curves["error"].clip(lower=_FLOOR))
+    level = pd.DataFrame({"network": [charts.CONSTRUCTED], "error": max(_rms(constructed), _FLOOR)})
+    return Figure(title, spec, {"curves": curves, "level": level}, table)
+
+
+def _rms(constructed: Result) -> float:
+    assert constructed.errors is not None
+    return constructed.errors.rms
+
+
+def race_invitation(setup: Setup) -> str:
+    dim = setup.problem.domain.dim
+    sizes = [f"{KINDS[s.kind]} {s.outline(dim).stored:,}" for s in train_race.shapes(setup)]
+    return (
+        "Which kind of network learns this best? All three start from random weights and get the "
+        f"same examples and time, with about equal parameters (counted): {listing(sizes)}."
+    )
+
+
+def race(snapshots: Snapshots, constructed: Result, is_complete: bool) -> View:
+    drawn = train_race.curves(snapshots)
+    curves = drawn.assign(dot=~drawn.duplicated(["network", "repeat"], keep="last"))
+    spec = charts.errors("seconds", "Seconds of training", tuple(KINDS.values()), 340)
+    verdict = ""
+    if is_complete:
+        verdict = train_race.race_verdict(train_race.finals(drawn), _rms(constructed))
+    caption = (
+        "Each line is one seed, and shows the test error of its best network so far. A line that "
+        "ends early had stopped improving."
+    )
+    caption += " A run diverged; its best earlier weights count." * any(
+        snapshot.ended == "diverged" for snapshot in snapshots.values()
+    )
+    return View(verdict, (_figure("The race", spec, curves, constructed, drawn),), caption)
+
+
+def race_table(setup: Setup, snapshots: Snapshots) -> pd.DataFrame:
+    errors, rows = train_race.finals(train_race.curves(snapshots)), []
+    for shape in train_race.shapes(setup):
+        outline, found = shape.outline(setup.problem.domain.dim), errors[KINDS[shape.kind]]
+        counts = (f"{size:,}" for size in (outline.depth, outline.channels, outline.stored))
+        spread = map(number, (found.median(), found.min(), found.max()))
+        rows.append((KINDS[shape.kind], *spread, *counts))
+    measured = [f"{name} error (measured)" for name in ("Median", "Best", "Worst")]
+    counted = [f"{name} (counted)" for name in ("Layers", "Channels", "Parameters")]
+    return pd.DataFrame(rows, columns=["Network", *measured, *counted])
+
+
+def samples_invitation(setup: Setup) -> str:
+    counts = train_race.SAMPLE_COUNTS
+    return (
+        "The paper leaves open how well these networks do on examples that they have not seen. "
+        f"This trains the {setup.name} on {counts[0]} to {counts[-1]:,} samples, with "
+        f"{100 * setup.spec.noise:g}% noise."
+    )
+
+
+def samples(snapshots: Snapshots, constructed: Result, is_complete: bool) -> View:
+    errors = train_race.sample_errors(snapshots)
+    spec = charts.errors("samples", "Training samples", _SPLIT, 340)
+    figure = _figure(
+        "Error against samples", spec, _both_errors(errors, "samples"), constructed, errors
+    )
+    caption = (
+        "Training samples carry the noise and test samples do not, so noise lifts the "
+        "training error."
+    )
+    return View(train_race.samples_verdict(errors) if is_complete else "", (figure,), caption)
