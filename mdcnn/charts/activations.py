@@ -9,7 +9,7 @@ import pandas as pd
 from mdcnn.arrays import Array, Indices
 from mdcnn.charts import raster
 from mdcnn.charts.figure import Figure, on, template
-from mdcnn.charts.style import BLUE, DIVERGING, GREY, ORANGE, axis, coloured, hover
+from mdcnn.charts.style import BLUE, DIVERGING, FAINT, GREY, ORANGE, axis, coloured, hover
 from mdcnn.studies.layers import CellMap, Stage, spread
 
 _BAND = 0.68  # of a row's height; its name takes the rest
@@ -25,6 +25,7 @@ def all_layers(found: CellMap, stages: Sequence[Stage]) -> Figure:
         top, cells = row + 1 - _BAND, found.cells[name]
         largest = np.nanmax(np.abs(values))
         shares = 0.5 + 0.5 * np.sign(values) * np.sqrt(np.abs(values) / (largest or 1.0))
+        shares[values == 0] = np.nan  # the faint ground shows through, whatever the theme
         for side, pixels in enumerate(_PIXELS):
             shares = shares.repeat(max(pixels // shares.shape[side], 1), side)
         label = f"{name} · up to {largest:.3g}"
@@ -77,7 +78,7 @@ def _all_layers(rows: int) -> alt.LayerChart:
     words = {"align": "left", "baseline": "bottom", "color": GREY, "aria": False}
     pictures = on("bands").mark_image(aspect=False, smooth=False, aria=False)
     names = on("bands").mark_text(dx=4, dy=-3, fontSize=12, limit=300, **words)
-    rules = on("stages").mark_rule(color=GREY, strokeDash=[3, 3], yOffset=-18, aria=False)
+    rules = on("stages").mark_rule(color=GREY, strokeDash=[3, 3], opacity=0.6, aria=False)
     room = "scale('x', datum.right) - scale('x', datum.left) - 6"
     titles = on("stages").mark_text(
         y=-4,
@@ -92,6 +93,7 @@ def _all_layers(rows: int) -> alt.LayerChart:
     tooltip += hover(cell="Cell", value="Value")
     tooltip.insert(0, alt.Tooltip("layer:Q", title="Layer", format=",d"))
     return alt.layer(
+        on("bands").mark_rect(color=FAINT, aria=False).encode(*box),
         pictures.encode(*box, url="url:N"),
         rules.encode(x),
         names.encode(x, y, text="label:N"),
@@ -103,19 +105,20 @@ def _all_layers(rows: int) -> alt.LayerChart:
 
 @template
 def so_far(x_title: str, names: tuple[str, str], joined: bool) -> alt.LayerChart:
-    """Data "so_far": position, target, so_far, settled. `names` are the last two's, in the legend.
+    """Data "so_far": position, target, so_far, settled; "range": the value at each end of the axis.
 
-    The axes hold the target; the approximation is cut off where it leaves them.
+    `names` are the target's and the approximation's, which is cut off where it leaves the range.
     """
-    x = alt.X("position:Q", axis=axis(x_title), scale=alt.Scale(nice=False, zero=False))
-    scale = alt.Scale(
-        zero=False, nice=False, padding=24, domain={"data": "so_far", "field": "target"}
+    x = alt.X(
+        "position:Q", axis=axis(x_title, format=",.6~g"), scale=alt.Scale(nice=False, zero=False)
     )
+    ends = (f"length(data('range')) ? data('range')[{end}].value : {end}" for end in (0, 1))
+    scale = alt.Scale(domain=[alt.ExprRef(end) for end in ends], nice=False, zero=False)
     base = on("so_far").encode(x, coloured("series", names, [ORANGE, BLUE]))
     tooltip = hover(position="Position", target=names[0], so_far=names[1])
     target, ours = (
         base.transform_calculate(series=f"'{name}'").encode(
-            alt.Y(f"{field}:Q", axis=axis("Output"), scale=scale), tooltip=tooltip
+            alt.Y(f"{field}:Q", axis=axis("Output", format=",.6~g"), scale=scale), tooltip=tooltip
         )
         for name, field in zip(names, ("target", "so_far"), strict=True)
     )
@@ -127,4 +130,5 @@ def so_far(x_title: str, names: tuple[str, str], joined: bool) -> alt.LayerChart
         ]
     else:
         marks = [ours.mark_circle(size=42, clip=True, aria=False)]
-    return alt.layer(target.mark_line(strokeWidth=8, opacity=0.5, aria=False), *marks, height=300)
+    band = target.mark_line(strokeWidth=8, opacity=0.5, strokeJoin="round", aria=False)
+    return alt.layer(on("range").mark_point(size=0, aria=False), band, *marks, height=300)

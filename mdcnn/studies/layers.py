@@ -50,6 +50,10 @@ def channel_name(layer: Layer | None, channel: int) -> str:
     return layer.names[channel] if layer.names else f"channel {channel + 1}"
 
 
+def with_previous(network: Network, index: int) -> tuple[Layer, Layer | None]:
+    return network.layers[index], network.layers[index - 1] if index else None
+
+
 def stages(network: Network) -> list[Stage]:
     found, first = [], 1
     for name, run in groupby(layer.stage for layer in network.layers):

@@ -1,0 +1,156 @@
+"""One pass through a run of layers: an input's cells, and the approximation after each layer."""
+
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from mdcnn import progress
+from mdcnn.arrays import Array
+from mdcnn.experiment.result import Result
+from mdcnn.network import Network
+from mdcnn.studies import pictures
+from mdcnn.studies.layers import spread
+from mdcnn.studies.layers_input import Probe
+
+_DRAWN, _FITTED = 121, 640  # points; both are fewer where a layer is huge
+_FEATURES = 160  # the most cells that a fitted readout weighs
+_STATE = 4_000_000  # numbers held for one layer: its cells times the points
+_ROUND_OFF = 1e-7  # of the target's range
+
+Reading = Literal["none", "running", "fitted", "output"]
+
+
+@dataclass(frozen=True, eq=False)
+class Backdrop:
+    """The points at which the approximation is drawn, and what it should reach there."""
+
+    kind: Literal["ridge", "slice", "rows"]
+    title: str  # of the horizontal axis
+    goal: str  # what `target` is called
+    x: Array  # (n, d)
+    position: Array  # (n,), ascending
+    target: Array  # (n,)
+    output: Array  # (n,), of the whole network
+    here: float | None  # the probe's position
+    target_here: float | None
+
+
+class Step(NamedTuple):
+    before: Array  # (channels, width): the probe's cells in the layer before, offsets in
+    cells: Array
+    reading: Reading  # how the approximation was read from this layer
+    so_far: Array  # (n,), over the backdrop
+    here: float  # and at the probe
+    settled: int  # how many of the first points to draw firmly; the others are still wild
+
+
+def backdrop(result: Result, probe: Probe) -> Backdrop:
+    network, target = result.network, pictures.target_of(result)
+    count = min(_DRAWN, _room(network))
+    if result.problem and (table := result.problem.dataset):
+        rows = np.argsort(table.y)[spread(len(table.y), count)]
+        x, y, title = table.x[rows], table.y[rows], f"Actual {table.outcome}"
+        return Backdrop("rows", title, "Perfect prediction", x, y, y, network(x), None, None)
+    places, axis = np.linspace(-1, 1, count), 0
+    if probe.dials:
+        axis = probe.dials[probe.moved].axes[0]
+        here = float(probe.x[axis])
+    else:
+        assert target and target.ridge
+        here = float(target.domain.to_unit(probe.x) @ target.ridge.direction)
+        if count == _DRAWN:  # then there is room to draw the corners at the knots
+            places = pictures.section(result, 0, count)[1]["position"].to_numpy()
+    domain = network.input_domain
+    if probe.dials and domain.ball:  # stay inside it, where the offsets are safe
+        others = np.delete(domain.to_unit(probe.x), axis)
+        places = places * np.sqrt(max(1 - others @ others, 1e-6))
+    line = pictures.path(result, places, axis, probe.x)
+    output = network(line.x)
+    return Backdrop(
+        "slice" if probe.dials else "ridge",
+        line.name,
+        "Target" if target else "Final output",
+        line.x,
+        line.position,
+        target(line.x) if target else output,
+        output,
+        here,
+        float(target(probe.x[None])[0]) if target else None,
+    )
+
+
+def steps(result: Result, probe: Probe, drawn: Backdrop, run: range) -> Iterator[Step]:
+    """`run` counts layers from 0. Only one layer's cells are held at a time."""
+    network, count = result.network, len(drawn.x)
+    last = len(network.layers) - 1
+    fitted = any(network.layers[i].running is None for i in run if i < last)
+    x, y = _examples(result) if fitted else (drawn.x[:0], drawn.target[:0])
+    # The last layer may be far the largest, and the readout already says what it gives.
+    states = islice(network.activations(np.vstack([probe.x, drawn.x, x])), last)
+    before = ((probe.x - network.input_shift) / network.input_scale)[None]
+    tolerance = _ROUND_OFF * (np.ptp(drawn.target) or 1.0)
+    started = False  # whether any term exists
+    for index in range(run.stop):
+        layer = network.layers[index]
+        if index % 64 == 0:
+            progress.report(index / run.stop, "Following the input through the layers")
+        if index == last:
+            cells = deque(network.activations(probe.x[None]), 1)[0][:, :, 0]
+            values = np.append(network(probe.x[None]), drawn.output)
+            reading: Reading = "output"
+        else:
+            state = next(states)
+            cells, flat = state[:, :, 0].copy(), state.reshape(-1, state.shape[2])
+            if layer.running and (index in run or not started):
+                values = (layer.running.weights.ravel() @ flat + layer.running.constant)[
+                    : count + 1
+                ]
+                started = started or bool(np.ptp(values) > tolerance)
+                reading = "running" if started else "none"
+            elif index in run:
+                values, reading = _best_readout(flat, y)[: count + 1], "fitted"
+        if index in run:
+            settled = count
+            if (
+                reading == "running"
+                and drawn.kind == "ridge"
+                and result.fit
+                and result.fit.is_ridge
+            ):
+                wild = np.abs(values[1:] - drawn.output) > tolerance
+                settled = int(wild.argmax()) if wild.any() else count
+            yield Step(before, cells, reading, values[1:], float(values[0]), settled)
+        before = cells
+
+
+def _room(network: Network) -> int:
+    """How many points can go through the layers before the last together."""
+    widest = max((layer.bias.size for layer in network.layers[:-1]), default=1)
+    return max(_STATE // widest, 4)
+
+
+def _examples(result: Result) -> tuple[Array, Array]:
+    """Points all over the domain, and what a readout should give there."""
+    network, target = result.network, pictures.target_of(result)
+    count, rng = min(_FITTED, _room(network)), np.random.default_rng(0)
+    if result.problem and (table := result.problem.dataset):
+        rows = spread(len(table.y), count)
+        return table.x[rows], table.y[rows]
+    x = target.sample(count, rng) if target else network.input_domain.uniform(count, rng)
+    return x, (target or network)(x)
+
+
+def _best_readout(cells: Array, y: Array) -> Array:
+    """Least squares on the last len(y) of (cells, points), given at every point."""
+    features = cells[spread(len(cells), min(_FEATURES, max(len(y) // 4, 1)))]
+    features = features - features[:, -len(y) :].mean(axis=1, keepdims=True)
+    # One scale for all, so that a cell that holds only round-off is not blown up.
+    features /= np.abs(features).max() or 1.0
+    seen = features[:, -len(y) :]
+    gram = seen @ seen.T
+    gram[np.diag_indices(len(gram))] += 1e-9 * (gram.diagonal().max() or 1.0)
+    return np.linalg.solve(gram, seen @ (y - y.mean())) @ features + y.mean()

@@ -1,0 +1,78 @@
+// The approximation so far, on axes that are fixed to the target.
+
+const MARGIN = 0.16; // of the target's range, above and below it
+
+function ticks(low, high, most) {
+  const rough = (high - low) / most;
+  const unit = 10 ** Math.floor(Math.log10(rough));
+  const step = unit * [1, 2, 5, 10].find((times) => unit * times >= rough);
+  const count = Math.floor(high / step) - Math.ceil(low / step) + 1;
+  const digits = clamp(2 + Math.floor(Math.log10(Math.max(-low, high) / step)), 2, 15);
+  return Array.from({ length: count > 0 && count < 20 ? count : 0 }, (_, i) => {
+    const value = (Math.ceil(low / step) + i) * step;
+    return [value, format(value, digits)];
+  });
+}
+
+/** Gives the plot's left and right edges. */
+function drawCurve(pen, model, layer) {
+  const { plot } = model;
+  const { reading, firm, here } = layer.frame;
+  const [from, to] = [plot.position[0], plot.position.at(-1)];
+  const levels = ticks(plot.low - MARGIN * plot.span, plot.low + (1 + MARGIN) * plot.span, 5);
+  const left = 8 + Math.max(16, ...levels.map(([, text]) => pen.measure(text, 11)));
+  const [right, top, bottom] = [pen.width - 10, 42, pen.height - 34];
+  const across = (value) => left + ((value - from) / (to - from || 1)) * (right - left);
+  const up = (share) => bottom - ((clamp(share, -300, 300) + MARGIN) / (1 + 2 * MARGIN)) * (bottom - top);
+  const level = (value) => up((value - plot.low) / plot.span);
+  const faint = { size: 11, alpha: 0.7 };
+
+  for (const [value, text] of levels) {
+    pen.line([[left, level(value)], [right, level(value)]], { colour: GREY, alpha: 0.22 });
+    pen.text(text, left - 6, level(value), { ...faint, align: "right" });
+  }
+  for (const [value, text] of ticks(from, to, (right - left) / 65))
+    pen.text(text, across(value), bottom + 10, { ...faint, align: "center" });
+  pen.text(plot.title, (left + right) / 2, bottom + 26, { alpha: 0.8, align: "center", room: right - left });
+
+  const key = (y, name, value, style) => {
+    if (plot.kind === "rows" && style.colour === BLUE) pen.dot(left + 11, y, 3.5, { colour: BLUE });
+    else pen.line([[left + 3, y], [left + 19, y]], style);
+    const taken = value === null ? 0 : pen.text(format(value, 4), right, y, { size: 13, weight: 600, align: "right" });
+    pen.text(name, left + 28, y, { size: 13, room: right - left - 34 - taken });
+  };
+  const band = { colour: ORANGE, alpha: 0.55, width: 7 };
+  const stroke = { colour: BLUE, width: 2.5 };
+  key(9, plot.goal, plot.targetHere, band);
+  key(27, model.readings[reading], reading === "none" || plot.here === null ? null : here, stroke);
+
+  const trace = (number) => Array.from(model.curve(number), (share, i) => [across(plot.position[i]), up(share)]);
+  const ours = trace(layer.number);
+  pen.context.save();
+  pen.context.beginPath();
+  pen.context.rect(left - 7, top, right - left + 14, bottom - top);
+  pen.context.clip();
+  pen.line(trace(0), band);
+  if (reading === "none") {
+    pen.text("The first term is still being formed", (left + right) / 2, top + 10, { alpha: 0.8, align: "center", room: right - left });
+  } else if (plot.kind === "rows") {
+    pen.text("↑ predicted, a dot for each row", left + 4, top + 8, faint);
+    for (const [x, y] of ours) {
+      const inside = clamp(y, top + 3, bottom - 3);
+      pen.dot(x, inside, 3, { colour: BLUE, alpha: inside === y ? 0.75 : 0.2 });
+    }
+  } else {
+    pen.line(ours.slice(Math.max(firm - 1, 0)), { ...stroke, alpha: 0.35, width: 1.5 });
+    pen.line(ours.slice(0, firm), stroke);
+    if (firm > 0 && firm < ours.length) pen.dot(...ours[firm - 1], 3.5, { colour: BLUE });
+  }
+  if (plot.here !== null) {
+    const x = across(plot.here);
+    pen.line([[x, top], [x, bottom]], { alpha: 0.55, dash: [2, 4] });
+    const flip = x > right - 60;
+    pen.text("this input", x + (flip ? -5 : 5), bottom - 8, { ...faint, align: flip ? "right" : "left" });
+    if (reading !== "none") pen.dot(x, clamp(level(here), top + 6, bottom - 6), 5, { width: 1.5 });
+  }
+  pen.context.restore();
+  return [left, right];
+}

@@ -1,0 +1,90 @@
+// Drawing on a canvas, in units that grow with the player's scale.
+
+const BLUE = "#2b87c8";
+const ORANGE = "#e69f00";
+const GREY = "#858b98";
+const POSITIVE = "#f0953a";
+const NEGATIVE = "#4a9fdc";
+
+class Pen {
+  constructor(canvas) {
+    this.canvas = canvas;
+    this.context = canvas.getContext("2d");
+  }
+
+  /** `look` has the scale, and the page's ink and font. */
+  begin(look) {
+    const { canvas, context } = this;
+    const density = window.devicePixelRatio || 1;
+    const [width, height] = [canvas.clientWidth, canvas.clientHeight];
+    Object.assign(this, look, { width: width / look.scale, height: height / look.scale });
+    const pixels = [Math.round(width * density), Math.round(height * density)];
+    if (canvas.width !== pixels[0] || canvas.height !== pixels[1]) [canvas.width, canvas.height] = pixels;
+    context.setTransform(density * look.scale, 0, 0, density * look.scale, 0, 0);
+    context.clearRect(0, 0, this.width, this.height);
+    context.lineJoin = context.lineCap = "round";
+    context.textBaseline = "middle";
+    this.fade = 1;
+    return this;
+  }
+
+  /** Where a pointer event is, in drawing units. */
+  locate(event) {
+    const box = this.canvas.getBoundingClientRect();
+    return [
+      ((event.clientX - box.left) / box.width) * this.width,
+      ((event.clientY - box.top) / box.height) * this.height,
+    ];
+  }
+
+  measure(text, size = 12, weight = 400) {
+    const font = `${weight} ${size}px ${this.font}`;
+    if (this.context.font !== font) this.context.font = font;
+    return this.context.measureText(text).width;
+  }
+
+  /** Cut short to fit `room`. Gives the width drawn. */
+  text(text, x, y, { size = 12, weight = 400, align = "left", colour, alpha = 1, room = Infinity } = {}) {
+    let width = this.measure(text, size, weight);
+    for (let keep = Math.floor((text.length * room) / width); width > room && keep > 0; keep--) {
+      text = `${text.slice(0, keep - 1).trimEnd()}…`;
+      width = this.measure(text, size, weight);
+    }
+    if (width > room) return 0;
+    Object.assign(this.context, { textAlign: align, fillStyle: colour ?? this.ink, globalAlpha: alpha * this.fade });
+    this.context.fillText(text, x, y);
+    return width;
+  }
+
+  /** `trace` lays a path on the context. It is stroked if a width is given, and else filled. */
+  shape(trace, { colour, alpha = 1, width, dash = [] }) {
+    const context = this.context;
+    context.beginPath();
+    trace(context);
+    context.globalAlpha = alpha * this.fade;
+    context.strokeStyle = context.fillStyle = colour ?? this.ink;
+    if (!width) return context.fill();
+    context.lineWidth = width;
+    context.setLineDash(dash);
+    context.stroke();
+  }
+
+  box(x, y, width, height, style) {
+    const radius = style.radius ?? Math.min(width, height) / 7;
+    this.shape((c) => (radius < 1 ? c.rect(x, y, width, height) : c.roundRect(x, y, width, height, radius)), style);
+  }
+
+  line(points, style) {
+    this.shape((c) => points.forEach(([x, y]) => c.lineTo(x, y)), { width: 1, ...style });
+  }
+
+  dot(x, y, radius, style) {
+    this.shape((c) => c.arc(x, y, radius, 0, 2 * Math.PI), style);
+  }
+
+  /** An S from left to right. */
+  wire([x0, y0], [x1, y1], style) {
+    const middle = (x0 + x1) / 2;
+    this.shape((c) => (c.moveTo(x0, y0), c.bezierCurveTo(middle, y0, middle, y1, x1, y1)), style);
+  }
+}

@@ -1,0 +1,201 @@
+// The player: its controls, its clock and its pointer.
+
+const REST_MS = 300; // of stillness before the page is told
+const GLIDE_MS = 260;
+const WHOLE_RUN_SECONDS = 16;
+const SLOWEST = 1.4; // layers a second
+
+/**
+ * Draw a player at the end of `element`, in that element's text colour and font.
+ *
+ * options.scale     enlarges type and lines; 1 by default
+ * options.height    of the pictures, in CSS pixels
+ * options.onChange  is given { layer, raw } when the visitor comes to rest, with `place`, from -1
+ *                   to 1, if they picked another input. Only with it can the player leave the
+ *                   payload's run of layers: it then waits for update().
+ *
+ * Gives { element, layer, frames, go(layer), play(), pause(), update(payload, jump), destroy() },
+ * where `frames` counts the frames drawn.
+ */
+function mount(element, payload, { scale = 1, height, onChange } = {}) {
+  let model = new Model(payload);
+  let { layer, raw } = payload;
+  let [playing, speed, frames, pending, resting, steppedAt] = [false, 1, 0, 0, 0, -Infinity];
+  let pointed, pinned, grids, plotEdges, clock;
+
+  const view = build();
+  const { root } = view;
+  const pens = { channels: new Pen(view.channels), curve: new Pen(view.curve), track: new Pen(view.track) };
+  root.style.setProperty("--scale", scale);
+  if (height) root.style.setProperty("--height", `${height}px`);
+  element.append(root);
+
+  const reach = () => (onChange ? [1, model.depth] : [model.first, model.last]);
+  const ask = () => (pending ||= requestAnimationFrame(frame));
+
+  function tell(more, delay = REST_MS) {
+    clearTimeout(resting);
+    resting = setTimeout(() => root.isConnected && onChange?.({ layer, raw, ...more }), delay);
+  }
+
+  function go(wanted) {
+    const next = clamp(Math.round(wanted), ...reach());
+    const calm = matchMedia("(prefers-reduced-motion: reduce)").matches;
+    const unhurried = playing ? rate() < 3.5 : performance.now() - steppedAt > GLIDE_MS;
+    if (next !== layer) steppedAt = next === layer + 1 && unhurried && !calm ? performance.now() : -Infinity;
+    layer = next;
+    ask();
+  }
+
+  const rate = () => speed * Math.max(model.depth / WHOLE_RUN_SECONDS, SLOWEST);
+
+  function play() {
+    if (layer >= reach()[1]) go(reach()[0]);
+    clearTimeout(resting);
+    [playing, clock] = [true, { layer: layer + 0.5, time: performance.now() }];
+    if (!model.has(layer)) tell({}, 0);
+    ask();
+  }
+
+  function pause(wanted = layer) {
+    playing = false;
+    go(wanted);
+    tell();
+  }
+
+  function advance() {
+    const time = performance.now();
+    const seconds = Math.min(time - clock.time, 250) / 1000;
+    clock.time = time;
+    if (!root.isConnected) playing = false;
+    if (!model.has(layer)) return; // its run of layers is on its way
+    clock.layer = Math.min(clock.layer + seconds * rate(), model.last + 1);
+    go(Math.floor(clock.layer));
+    if (layer >= reach()[1]) pause();
+    else if (!model.has(layer)) tell({}, 0);
+  }
+
+  function frame() {
+    pending = 0;
+    if (playing) advance();
+    const glide = Math.min((performance.now() - steppedAt) / GLIDE_MS, 1);
+    draw(glide);
+    if (playing || glide < 1) ask();
+  }
+
+  function draw(glide = 1) {
+    if (!root.clientWidth) return;
+    const style = getComputedStyle(root);
+    const look = { scale, ink: style.color, font: style.fontFamily };
+    for (const pen of Object.values(pens)) pen.begin(look);
+    const shown = clamp(layer, model.first, model.last);
+    const [now, before] = [model.at(shown), model.at(shown - 1)];
+    grids = layOut(pens.channels, now, before);
+    const under = pointed && cellAt(grids[1], pointed);
+    const held = pinned?.c < now.names.length && pinned.p < now.drawn ? pinned : null;
+    const focus = { ...(under ?? held ?? model.telling(now, before)), before: pointed && cellAt(grids[0], pointed) };
+    const sums = model.arithmetic(now, before, focus.c, focus.p, raw);
+    drawChannels(pens.channels, model, grids, { raw, focus, sums, glide });
+    plotEdges = drawCurve(pens.curve, model, now);
+    drawTimeline(pens.track, model, layer);
+    view.sum.replaceChildren(
+      ...(focus.before ? writeSource(model, before, focus.before, raw) : writeArithmetic(model, now, before, focus, sums)),
+    );
+    describe(now);
+    frames++;
+  }
+
+  function describe(now) {
+    const write = (target, text) => target.textContent !== text && (target.textContent = text);
+    const place = `Layer ${whole(layer)} of ${whole(model.depth)}`;
+    const part = model.last - model.first + 1 < model.depth;
+    const run = `Layers ${whole(model.first)} to ${whole(model.last)} are ${onChange ? "loaded; others load when you reach them" : "included here"}. `;
+    write(view.place, place);
+    write(view.caption, model.has(layer) ? now.frame.caption : "Loading this part of the network…");
+    write(view.note, (part ? run : "Point at a cell to see its sum. ") + model.texts[now.frame.dropped]);
+    view.caption.setAttribute("aria-live", playing ? "off" : "polite");
+    view.track.setAttribute("aria-valuemax", model.depth);
+    view.track.setAttribute("aria-valuenow", layer);
+    view.track.setAttribute("aria-valuetext", [place, model.stage(layer)].filter(Boolean).join(", "));
+    view.play.querySelector("path").setAttribute("d", ICONS[playing ? "pause" : "play"]);
+    view.play.setAttribute("aria-label", playing ? "Pause" : "Play");
+    view.raw.checked = raw;
+    view.raw.parentElement.hidden = !model.hasOffsets;
+    view.curve.classList.toggle("movable", Boolean(onChange) && model.plot.here !== null);
+    root.classList.toggle("waiting", !model.has(layer));
+  }
+
+  view.play.onclick = () => (playing ? pause() : play());
+  view.back.onclick = () => pause(layer - 1);
+  view.on.onclick = () => pause(layer + 1);
+  view.speed.onclick = () => {
+    speed = { 1: 4, 4: 0.25, 0.25: 1 }[speed];
+    view.speed.textContent = `${speed < 1 ? "¼" : speed}×`;
+  };
+  view.raw.onchange = () => {
+    raw = view.raw.checked;
+    ask();
+    tell();
+  };
+  view.track.onpointerdown = view.track.onpointermove = (event) => {
+    if (event.type === "pointerdown") view.track.setPointerCapture(event.pointerId);
+    if (view.track.hasPointerCapture(event.pointerId)) pause(layerAt(pens.track, model, pens.track.locate(event)[0]));
+  };
+  view.channels.onpointermove = view.channels.onpointerdown = (event) => {
+    pointed = pens.channels.locate(event);
+    if (event.type === "pointerdown") pinned = cellAt(grids[1], pointed);
+    ask();
+  };
+  view.channels.onpointerleave = (event) => {
+    if (event.pointerType !== "touch") pointed = undefined;
+    ask();
+  };
+  view.curve.onclick = (event) => {
+    if (!view.curve.classList.contains("movable")) return;
+    const [left, right] = plotEdges;
+    const share = clamp((pens.curve.locate(event)[0] - left) / (right - left), 0, 1);
+    tell({ place: +(2 * share - 1).toFixed(2) }, 0);
+  };
+  root.onkeydown = (event) => {
+    if (event.altKey || event.ctrlKey || event.metaKey) return;
+    const stride = event.shiftKey ? 10 : 1;
+    const steps = { ArrowLeft: -stride, ArrowRight: stride, Home: -Infinity, End: Infinity };
+    if (event.key in steps) pause(layer + steps[event.key]);
+    else if (event.key === "Escape") root.getRootNode().activeElement.blur();
+    else if (event.key !== " ") return;
+    else if (event.target.matches("button, input")) return event.stopPropagation(); // it presses that
+    else view.play.click();
+    event.preventDefault();
+    event.stopPropagation();
+  };
+  root.ontransitionend = ask; // the style sheet makes a change of theme a transition
+  const sizes = new ResizeObserver(ask);
+  sizes.observe(root);
+  document.fonts.ready.then(ask);
+  draw();
+
+  return (root.player = {
+    element: root,
+    go,
+    play,
+    pause,
+    get layer() { return layer; },
+    get frames() { return frames; },
+    /** Take another payload. Unless told to jump to its layer, stay where the visitor is. */
+    update(next, jump = true) {
+      model = new Model(next);
+      if (jump) {
+        clearTimeout(resting);
+        [playing, layer, raw] = [false, next.layer, next.raw];
+      }
+      layer = clamp(layer, ...reach());
+      draw();
+    },
+    destroy() {
+      clearTimeout(resting);
+      cancelAnimationFrame(pending);
+      sizes.disconnect();
+      root.remove();
+    },
+  });
+}
