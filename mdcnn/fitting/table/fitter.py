@@ -109,21 +109,22 @@ class TableFitter:
 
     def fit(self, most_terms: int) -> TableFit:
         """The size that validates best within the limit; the line, unless terms clearly beat it."""
+        return self._choose(most_terms, 0.0)
+
+    def smallest(self, accuracy: float, most_terms: int) -> TableFit:
+        """The fit under the lowest limit that meets `accuracy` in validation, or else the best."""
+        limits.ACCURACY.check(accuracy)
+        return self._choose(most_terms, accuracy)
+
+    def _choose(self, most_terms: int, enough: float) -> TableFit:
         with one_core():
             best = _LINE
             for rung in self._climb(most_terms):
                 if self._score(rung) < _GAIN * self._score(best) and self._beats_line(rung):
                     best = rung
+                if self._score(best) <= enough:
+                    break
             return self._finish(best)
-
-    def smallest(self, accuracy: float, most_terms: int) -> TableFit:
-        """The fewest terms whose validation error meets `accuracy`, or else the best fit."""
-        limits.ACCURACY.check(accuracy)
-        with one_core():
-            for rung in self._climb(most_terms):
-                if self._score(rung) <= accuracy:
-                    return self._finish(rung)
-        return self.fit(most_terms)
 
     def _climb(self, most_terms: int) -> Iterator[_Rung]:
         """Each size within the limit, validated, with its penalty."""
