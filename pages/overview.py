@@ -1,14 +1,24 @@
 """The network beside its target."""
 
-from mdcnn.ui import controls, panels, shell, show
+from mdcnn.ui import controls, panels, shell, show, table_panels
 from mdcnn.views import overview
 
 page = shell.context()
 result = page.result()
+table, dataset = (result.problem.table, result.problem.dataset) if result.problem else (None, None)
 
 show.lead(overview.lead(result, page.settings.across, page.settings.up))
-panels.about_table(result)
+if dataset:
+    table_panels.report(result, dataset)
 show.view(overview.diagram(result))
+
+if table and (box := controls.fold("What was read")).open:
+    with box:
+        table_panels.what_was_read(table, dataset)
+
+if dataset and (box := controls.fold("The effect of each input")).open:
+    with box:
+        panels.effects(result, dataset)
 
 if overview.has_maps(result) and (box := controls.fold("Choose the slice")).open:
     with box:

@@ -9,6 +9,7 @@ from mdcnn.charts.style import (
     ORANGE,
     RED,
     axis,
+    colour_of,
     coloured,
     hover,
     log_axis,
@@ -69,9 +70,11 @@ def convergence(
 ) -> alt.LayerChart:
     """Data "curves" and "marks": network, size, error. Guides are dashed; marks are labelled."""
     names = (*measured, *guides)
-    x = alt.X("size:Q", scale=alt.Scale(type="log", nice=False, padding=24), axis=log_axis(x_title))
+    x = alt.X(
+        "size:Q", scale=alt.Scale(type="log", nice=False, padding=24), axis=log_axis(x_title, "x")
+    )
     y = alt.Y(
-        "error:Q", scale=alt.Scale(type="log", nice=False, padding=20), axis=log_axis(y_title)
+        "error:Q", scale=alt.Scale(type="log", nice=False, padding=20), axis=log_axis(y_title, "y")
     )
     tooltip = [alt.Tooltip("network:N", title="Curve"), *hover(size=x_title, error="Value")]
     dashes = alt.Scale(domain=list(names), range=[[1, 0]] * len(measured) + list(_DASHES))
@@ -80,25 +83,29 @@ def convergence(
         series_colours(names), alt.StrokeDash("network:N", scale=dashes, legend=top_legend(names))
     )
     dots = [
-        curves.transform_filter(alt.FieldEqualPredicate(field="network", equal=name)).mark_circle(
-            size=45, opacity=1, color=colour
+        curves.transform_filter(alt.datum.network == name).mark_circle(
+            size=45, opacity=1, color=colour_of(name)
         )
-        for name, colour in zip(
-            measured, series_colours(names).to_dict()["scale"]["range"], strict=False
-        )
+        for name in measured
     ]
+    # Keeps a level curve level, where the axis would otherwise magnify its round-off.
+    room = (
+        on("curves")
+        .transform_aggregate(size="min(size)", least="min(error)")
+        .transform_calculate(error="2 * datum.least")
+        .mark_point(size=0, aria=False)
+        .encode(x, y)
+    )
     marks = on("marks").encode(x, y, tooltip=tooltip)
-    side = "scale('x', datum.size) > width * 0.7"
     labels = marks.mark_text(
-        align=alt.ExprRef(f"{side} ? 'right' : 'left'"),
-        dx=alt.ExprRef(f"{side} ? -12 : 12"),
-        dy=alt.ExprRef("datum.network == 'Pinned' ? 14 : -12"),
+        align=alt.ExprRef("scale('x', datum.size) < 110 ? 'left' : 'right'"),
+        dy=alt.ExprRef("datum.network == 'Pinned' ? -19 : 19"),
         color=GREY,
         fontSize=13,
         fontWeight=600,
     )
     rings = marks.mark_point(size=240, strokeWidth=3, color=RED, opacity=1)
-    return alt.layer(lines, *dots, rings, labels.encode(text="network:N"), height=height)
+    return alt.layer(room, lines, *dots, rings, labels.encode(text="network:N"), height=height)
 
 
 @template
@@ -111,7 +118,7 @@ def costs(x_field: str, x_title: str, y_title: str, names: tuple[str, ...]) -> a
         on("costs")
         .mark_line(point=True, strokeWidth=2.5)
         .encode(
-            alt.X(f"{x_field}:Q", scale=x_scale, axis=log_axis(x_title)),
+            alt.X(f"{x_field}:Q", scale=x_scale, axis=log_axis(x_title, "x")),
             alt.Y("log10_cost:Q", axis=y_axis),
             series_colours(names),
             tooltip=[

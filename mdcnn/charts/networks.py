@@ -50,14 +50,14 @@ def diagram(roles: tuple[str, ...], lanes: int) -> alt.Chart:
             coloured("role", roles, colours),
             tooltip=[*hover(layer="Layer", channel="Channel", width="Width"), "role:N", "stage:N"],
         )
-        .properties(height=170)
+        .properties(height=185)
     )
 
 
 @template
 def ranking(title: str, names: tuple[str, ...]) -> alt.LayerChart:
     """Data "ranking": network, cost, label. Each name stands above its bar, to fit a phone."""
-    base = on("ranking").encode(alt.Y("network:N", sort=alt.SortField("cost"), axis=None))
+    base = on("ranking").encode(alt.Y("network:N", sort=None, axis=None))
     bars = base.mark_bar(size=18, yOffset=10).encode(
         alt.X(
             "cost:Q",
@@ -90,7 +90,6 @@ def shapes(names: tuple[str, ...]) -> alt.LayerChart:
             alt.Y2("bottom:Q"),
             colour,
             alt.Stroke("network:N", scale=colour.to_dict()["scale"], legend=None),
-            alt.Order("order:Q"),
             tooltip=["network:N", *hover(cells="Cells in the layer")],
         )
     )
@@ -104,12 +103,14 @@ def shapes(names: tuple[str, ...]) -> alt.LayerChart:
 def trade(names: tuple[str, ...]) -> alt.LayerChart:
     """Data "trade": network, channels, depth, stored; "current": the same, for one row."""
     channels = alt.X(
-        "channels:Q", scale=alt.Scale(type="log", nice=False, padding=16), axis=log_axis("Channels")
+        "channels:Q",
+        scale=alt.Scale(type="log", nice=False, padding=16),
+        axis=log_axis("Channels", "x"),
     )
     depth = alt.Y(
         "depth:Q",
         scale=alt.Scale(type="log", nice=False, padding=16),
-        axis=log_axis("Depth (counted)"),
+        axis=log_axis("Depth (counted)", "y"),
     )
     tooltip = ["network:N", *hover(channels="Channels", depth="Depth", stored="Stored parameters")]
     line = (

@@ -28,7 +28,9 @@ def effect(name: str, outcome: str, is_category: bool) -> alt.LayerChart:
     y = alt.Y("prediction:Q", axis=axis(outcome, titleLimit=170), scale=alt.Scale(zero=False))
     base = on("effect").encode(y)
     if is_category:
-        x = alt.X("category:N", axis=alt.Axis(title=name, labelLimit=70, labelOverlap=True))
+        x = alt.X(
+            "category:N", axis=alt.Axis(title=name, labelLimit=70, labelAngle=0, labelOverlap=True)
+        )
         marks = base.mark_circle(color=BLUE, size=110, opacity=1, aria=False)
         tooltip = ["category:N", *hover(prediction="Prediction")]
     else:

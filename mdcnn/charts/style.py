@@ -20,13 +20,18 @@ PALETTE = (BLUE, ORANGE, GREEN, PINK, RED, SKY)
 SEQUENTIAL = ("#440154", "#3b528b", "#21918c", "#5ec962", "#fde725")
 DIVERGING = ("#0b5394", "#6aaed6", "#f1f1f1", "#f0a35e", "#b34700")
 
-_OF_ARCHITECTURE = dict(zip((a.label for a in ARCHITECTURES.values()), PALETTE, strict=False))
+SAMPLED = "Sampled terms"
+_OF_SERIES = dict(zip((a.label for a in ARCHITECTURES.values()), PALETTE, strict=False))
+_OF_SERIES[SAMPLED] = "#9467bd"
 
 
 def series_colours(names: Sequence[str], field: str = "network", legend: bool = True) -> alt.Color:
     """An architecture keeps its colour on every chart; anything else is grey."""
-    colours = [_OF_ARCHITECTURE.get(name.split(",")[0], GREY) for name in names]
-    return coloured(field, names, colours, legend)
+    return coloured(field, names, [colour_of(name) for name in names], legend)
+
+
+def colour_of(name: str) -> str:
+    return _OF_SERIES.get(name.split(",")[0], GREY)
 
 
 def coloured(
@@ -58,7 +63,14 @@ def axis(title: str | None, **options: Any) -> alt.Axis:
     return alt.Axis(title=title, **usual | options)
 
 
-def log_axis(title: str | None, **options: Any) -> alt.Axis:
+def log_axis(title: str | None, along: str | None = None, **options: Any) -> alt.Axis:
+    """Given its direction, "x" or "y", ticks fall on 1, 2 and 5, or else on powers of ten."""
+    if along:
+        decades = f"log(peek(domain('{along}')) / domain('{along}')[0]) / LN10"
+        fine = [float(f"{digit}e{power}") for power in range(-17, 10) for digit in (1, 2, 5)]
+        ticks = f"{decades} > 3.2 ? {fine[::3]} : {decades} > 0.8 ? {fine} : null"
+        usable = f"peek(domain('{along}')) < 1e10"
+        options |= {"values": alt.ExprRef(f"{usable} ? ({ticks}) : null"), "tickCount": 11}
     label = "format(datum.value, datum.value >= 0.001 && datum.value < 1e6 ? ',~f' : '~e')"
     return axis(title, labelExpr=label, **options)
 

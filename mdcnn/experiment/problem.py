@@ -15,7 +15,7 @@ from mdcnn.ridge_sum import RidgeSum
 from mdcnn.text import listing
 
 if TYPE_CHECKING:
-    from mdcnn.tables import Dataset
+    from mdcnn.tables import Dataset, Table
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,8 @@ class Problem(ABC):
     cache: Cache  # a table's is its visitor's own
     fits: tuple[str, ...]  # the names of the methods that apply
     is_ridge: bool = False
-    dataset: "Dataset | None" = None  # a table's rows
+    table: "Table | None" = None  # as it was read
+    dataset: "Dataset | None" = None  # the rows and columns of it that are used
     inputs: tuple[Input, ...] | None = None
     outcome: str | None = None
     score_key: str  # the error that an accuracy refers to, as a summary names it

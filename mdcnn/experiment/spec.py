@@ -11,7 +11,7 @@ from mdcnn.errors import InputError, quote
 from mdcnn.targets import gallery, typed
 from mdcnn.targets.target import Target
 
-FITS = {"even": "Even knots", "best": "Best found", "sampled": "Sampled from the spectrum"}
+FITS = {"even": "Even knots", "best": "Best found", "sampled": "Sampled"}
 
 
 @dataclass(frozen=True)

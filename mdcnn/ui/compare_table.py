@@ -41,5 +41,5 @@ def fill(comparison: Comparison | None, extras: list[Extra]) -> None:
 _QUICK = 20_000  # units that are built before anyone notices
 _KEY = (
     "Stored parameters are every tap, bias and readout weight. Nonzero leaves out the zeros. "
-    "Free also counts a bias once where it repeats along a channel, much as the papers count."
+    "Free also counts a bias once where it repeats along a channel, much as the papers do."
 )

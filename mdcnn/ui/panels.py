@@ -1,4 +1,6 @@
-"""The Overview's folds. Those for tables load the table reader, so they are imported when used."""
+"""The Overview's folds. The table reader is slow to load, so it is imported when needed."""
+
+from typing import TYPE_CHECKING
 
 import pandas as pd
 import streamlit as st
@@ -8,19 +10,21 @@ from mdcnn.studies import verdicts
 from mdcnn.ui import controls, session, show
 from mdcnn.views import overview
 
-
-def about_table(result: Result) -> None:
-    if result.problem and result.problem.inputs:
-        from mdcnn.ui import table_page
-
-        table_page.draw(result)
+if TYPE_CHECKING:
+    from mdcnn.tables import Dataset
 
 
 def predict(result: Result) -> None:
-    from mdcnn.ui import table_panels
+    from mdcnn.ui import prediction
 
-    table_panels.one_case(result)
-    table_panels.new_rows(result)
+    prediction.one_case(result)
+    prediction.new_rows(result)
+
+
+def effects(result: Result, dataset: "Dataset") -> None:
+    from mdcnn.views import table
+
+    show.view(table.input_effects(result, dataset))
 
 
 def slice_inputs(result: Result) -> None:

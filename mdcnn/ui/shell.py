@@ -17,7 +17,7 @@ from mdcnn.experiment.problem import Problem
 from mdcnn.experiment.result import Result
 from mdcnn.experiment.spec import Spec
 from mdcnn.settings import PAGES, TABLE, Settings
-from mdcnn.ui import exports, session, show, sidebar, table_controls, warm
+from mdcnn.ui import exports, session, show, sidebar, table_controls, table_panels, warm
 from mdcnn.views import overview
 
 _running = threading.local()
@@ -125,11 +125,9 @@ def _context() -> Context:
 
 def _ask_for_table(fault: str | None) -> None:
     if fault and (own := table_controls.active()):
-        from mdcnn.ui import table_panels
-
         show.error(fault)
         table_controls.choose_inputs()
-        table_panels.preview(own.table)
+        table_panels.what_was_read(own.table)
     else:
         table_controls.invite()
 

@@ -64,7 +64,7 @@ def _named(comparison: Comparison, others: list[Extra]) -> dict[str, Outline]:
 def ranking(comparison: Comparison, cost: str, others: list[Extra]) -> Figure:
     sizes = {name: getattr(outline, cost) for name, outline in _named(comparison, others).items()}
     rows = [(name, float(size), f"{name}: {size:,}") for name, size in sizes.items()]
-    data = pd.DataFrame(rows, columns=["network", "cost", "label"])
+    data = pd.DataFrame(rows, columns=["network", "cost", "label"]).sort_values("cost")
     spec = networks.ranking(COSTS[cost], tuple(sizes))
     return Figure(
         f"{COSTS[cost]} of each network", spec, {"ranking": data}, data[["network", "cost"]]
@@ -82,16 +82,12 @@ def shapes(comparison: Comparison, others: list[Extra]) -> View:
         for stretch in outline.stretches:
             for at, width in ((layer, stretch.width), (layer + stretch.layers, stretch.last_width)):
                 cells = stretch.channels * width
-                corners.append(
-                    (name, at, middle - cells / 2, middle + cells / 2, cells, len(corners))
-                )
+                corners.append((name, at, middle - cells / 2, middle + cells / 2, cells))
             layer += stretch.layers
         names.append((f"{name}: {outline.depth:,} deep, {outline.widest_layer:,} wide", top))
         top += outline.widest_layer + gap
     data = {
-        "shapes": pd.DataFrame(
-            corners, columns=["network", "layer", "top", "bottom", "cells", "order"]
-        ),
+        "shapes": pd.DataFrame(corners, columns=["network", "layer", "top", "bottom", "cells"]),
         "names": pd.DataFrame(names, columns=["label", "top"]),
     }
     figure = Figure(

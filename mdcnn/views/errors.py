@@ -11,6 +11,7 @@ import pandas as pd
 from mdcnn.architectures import COMPACT, PAPER
 from mdcnn.charts import curves, networks
 from mdcnn.charts.figure import Figure
+from mdcnn.charts.style import SAMPLED
 from mdcnn.experiment.function_problem import FunctionProblem
 from mdcnn.experiment.planning import Plan
 from mdcnn.experiment.problem import Problem
@@ -112,8 +113,7 @@ def _figure(problem: Problem, found: dict[Plan, list[Summary]], marks: list[Poin
     size = _size(next(iter(found)))
     measured, guides = list[Point](), list[Point]()
     for plan, curve in found.items():
-        kind = "sampled terms, measured" if plan.method.name == "sampled" else "measured"
-        name = f"{plan.architecture.label}, {kind}"
+        name = f"{SAMPLED if plan.method.name == 'sampled' else plan.architecture.label}, measured"
         fullest = {
             row[size]: row[problem.score_key] for row in curve
         }  # a layer holds several terms

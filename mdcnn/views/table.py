@@ -3,24 +3,21 @@
 from mdcnn.charts import predictions
 from mdcnn.charts.figure import Figure
 from mdcnn.experiment.result import Result
-from mdcnn.experiment.table_problem import TableProblem
-from mdcnn.tables import effects
+from mdcnn.tables import Dataset, effects
 from mdcnn.views import View
 
 _MOST = 12
 
 
-def input_effects(result: Result, problem: TableProblem) -> View:
-    found = result.derived("effects", lambda: effects(result.network, problem.dataset))
+def input_effects(result: Result, dataset: Dataset) -> View:
+    found = result.derived("effects", lambda: effects(result.network, dataset))
     groups = found.groupby("input", sort=False)
     strongest = (groups["prediction"].max() - groups["prediction"].min()).nlargest(_MOST).index
     scale = found["prediction"].agg(["min", "max"]).to_frame()
     figures = []
     for name in strongest:
         rows = groups.get_group(name)
-        spec = predictions.effect(
-            name, problem.dataset.outcome, bool(rows["category"].notna().any())
-        )
+        spec = predictions.effect(name, dataset.outcome, bool(rows["category"].notna().any()))
         figures.append(Figure(f"Effect of {name}", spec, {"effect": rows, "scale": scale}))
     caption = "The mean prediction as one input changes and the others stay as in your rows."
     caption += f" The strongest {_MOST} are drawn." * (groups.ngroups > _MOST)

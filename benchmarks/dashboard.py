@@ -1,0 +1,61 @@
+"""The dashboard beside a plain Streamlit page, in Chromium: `python -m benchmarks.dashboard`.
+
+Each step goes to a depth that the server has not seen, and is timed from key press to last paint.
+"""
+
+import statistics
+import time
+
+from playwright.sync_api import Browser
+
+from tests.browser.driver import Visitor, chromium, server
+
+# The plain page gets the same tuned server settings as ours.
+PLAIN = (
+    *("streamlit", "run", "benchmarks/plain_page.py", "--server.headless=true", "--server.port"),
+)
+PAGES = ["", "layers", "errors", "compare"]
+TARGETS = {"opening settings": ("", 1), "Gaussian, d = 5": ("?target=gaussian", 4)}
+STEPS, LAUNCHES = 9, 5
+
+
+def step_ms(browser: Browser, command: tuple[str, ...], path: str) -> float:
+    with server(*command) as (address, _):
+        tab = Visitor(browser, f"{address}/{path}")
+        times = [tab.step("Depth", quiet=300) for _ in range(STEPS)]
+        tab.page.close()
+    return statistics.median(times)
+
+
+def launch_seconds(browser: Browser, command: tuple[str, ...]) -> float:
+    page, start = browser.new_page(), time.perf_counter()
+    with server(*command) as (address, _):
+        page.goto(address)
+        page.locator("[data-testid=stVegaLiteChart] .role-mark path").first.wait_for()
+        seconds = time.perf_counter() - start
+        page.close()
+    return seconds
+
+
+def main() -> None:
+    print("| Action | Ours | Plain page | Ratio | Target |\n|---|---|---|---|---|")
+    with chromium() as browser:
+        for name, (query, target) in TARGETS.items():
+            plain = step_ms(browser, PLAIN, "")
+            for page in PAGES:
+                ours = step_ms(browser, (), page + query)
+                action = f"Depth step on {page.capitalize() or 'Overview'}, {name}"
+                print(
+                    f"| {action} | {ours:.0f} ms | {plain:.0f} ms | {ours / plain:.2f} | {target} |"
+                )
+        pairs = [
+            [launch_seconds(browser, command) for command in ((), PLAIN)] for _ in range(LAUNCHES)
+        ]
+        ours, plain = map(statistics.median, zip(*pairs, strict=True))
+        print(
+            f"| Launch to first chart | {ours:.2f} s | {plain:.2f} s | {ours / plain:.2f} | 1.5 |"
+        )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,62 @@
+"""Running the network on a typed case, or on uploaded rows."""
+
+import pandas as pd
+import streamlit as st
+
+from mdcnn import limits, tables
+from mdcnn.experiment.result import Result
+from mdcnn.tables.prediction import network_inputs
+from mdcnn.text import number, plural
+from mdcnn.ui import controls, exports, show, table_panels
+
+
+def one_case(result: Result) -> None:
+    """A box for each column, starting in the middle of its range."""
+    sources = network_inputs(result.network)
+    case: dict[str, object] = {}
+    boxes = st.container(horizontal=True)
+    for index, column in enumerate(dict.fromkeys(source.column for source in sources)):
+        own = [source for source in sources if source.column == column]
+        label = show.plain(column if result.network.inputs else result.input_names[index])
+        low, high = own[0].low, own[0].high
+        if own[0].category is None:
+            case[column] = boxes.number_input(
+                label,
+                value=float(f"{(low + high) / 2:.12g}"),
+                step=float(f"{(high - low) / 20:.1g}") or 1.0,
+                format="%g",
+                help=f"Fitted from {low:.6g} to {high:.6g}.",
+                width=170,
+            )
+        else:
+            categories = [source.category for source in own]
+            case[column] = boxes.selectbox(
+                label, categories, help="A category in the table.", width=170
+            )
+    prediction, flag = tables.predict(result.network, tables.from_case(case)).iloc[0]
+    if pd.notna(prediction):
+        show.paragraph(
+            f"Predicted {result.network.outcome or 'output'}: {number(prediction, 4)}", "lead"
+        )
+    show.notes([f"Take care: {flag}."] * bool(flag))
+
+
+def new_rows(result: Result) -> None:
+    def take(data: bytes, name: str) -> None:
+        st.session_state["new rows"] = tables.read_table(data, name)
+
+    help_text = "Columns are matched by name. The column to predict may be missing."
+    controls.upload("Or upload new rows", "rows", take, limits.TABLE_FILE, help=help_text)
+    if (table := st.session_state.get("new rows")) is None:
+        return
+    predictions = tables.predict(result.network, table)
+    flagged = int((predictions["flag"] != "").sum())
+    table_panels.preview("First predictions", predictions.reset_index())
+    show.caption(
+        f"{plural(len(predictions), 'row')} predicted from {table.name}; {flagged:,} flagged."
+    )
+
+    def beside_inputs() -> pd.DataFrame:
+        return pd.concat([table.frame, predictions.reset_index(drop=True)], axis=1)
+
+    exports.table_button("Download predictions", "predictions", beside_inputs)
