@@ -57,7 +57,7 @@ def generate(rows: int, dim: int) -> bytes:
 
 
 def generated_tables() -> Iterator[str]:
-    yield f"| rows | inputs | MB | read, s | prepare, s | fit, s | test RMSE (noise {NOISE}) | line |"
+    yield f"| rows | inputs | MB | read, s | prepare, s | fit, s | RMSE (noise {NOISE}) | line |"
     yield "|---|---|---|---|---|---|---|---|"
     for dim in (8, 120):
         for rows in (20_000, 200_000):
