@@ -57,11 +57,16 @@ def probe(result: Result, along: float, point: str, moved: int) -> Probe:
     z = np.zeros(domain.dim)
     for dial in dials:
         z[dial.axes[0]] = dial.place
-    x = domain.from_unit(domain.clip(z))
+    index = min(moved, len(dials)) - 1
+    if domain.ball:  # the input in hand goes where it is put, and the others make room
+        axis, place = dials[index].axes[0], dials[index].place
+        z[axis] = 0.0
+        z *= min(1.0, np.sqrt(1 - place**2) / (np.linalg.norm(z) or 1.0))
+        z[axis] = place
+    x = domain.from_unit(z)
     for dial in dials:
         if dial.categories:
             x[list(dial.axes)] = np.arange(len(dial.axes)) == dial.choice
-    index = min(moved, len(dials)) - 1
     dial = dials[index]
     value = dial.categories[dial.choice] if dial.categories else number(x[dial.axes[0]], 4)
     return Probe(x, dials, index, dial.name, value)

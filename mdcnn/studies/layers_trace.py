@@ -19,6 +19,7 @@ from mdcnn.studies.layers_input import Probe
 _DRAWN, _FITTED = 121, 640  # points; both are fewer where a layer is huge
 _FEATURES = 160  # the most cells that a fitted readout weighs
 _STATE = 4_000_000  # numbers held for one layer: its cells times the points
+_PRODUCTS = 1_000_000_000  # spent on the points that a readout is fitted to
 _ROUND_OFF = 1e-7  # of the target's range
 
 Reading = Literal["none", "running", "fitted", "output"]
@@ -37,6 +38,7 @@ class Backdrop:
     output: Array  # (n,), of the whole network
     here: float | None  # the probe's position
     target_here: float | None
+    reach: float = 1.0  # the share of the input's range that is drawn
 
 
 class Step(NamedTuple):
@@ -72,14 +74,15 @@ def backdrop(result: Result, probe: Probe) -> Backdrop:
     output = network(line.x)
     return Backdrop(
         "slice" if probe.dials else "ridge",
-        line.name,
+        line.name + ", with the other inputs held" * (len(probe.dials) > 1),
         "Target" if target else "Final output",
         line.x,
         line.position,
         target(line.x) if target else output,
         output,
         here,
-        float(target(probe.x[None])[0]) if target else None,
+        float((target or network)(probe.x[None])[0]),
+        float(places[-1]),
     )
 
 
@@ -136,7 +139,9 @@ def _room(network: Network) -> int:
 def _examples(result: Result) -> tuple[Array, Array]:
     """Points all over the domain, and what a readout should give there."""
     network, target = result.network, pictures.target_of(result)
-    count, rng = min(_FITTED, _room(network)), np.random.default_rng(0)
+    products = sum(layer.filters.size * len(layer.keep) for layer in network.layers[:-1])
+    count = min(_FITTED, _room(network), max(_PRODUCTS // products, 64))
+    rng = np.random.default_rng(0)
     if result.problem and (table := result.problem.dataset):
         rows = spread(len(table.y), count)
         return table.x[rows], table.y[rows]

@@ -11,10 +11,15 @@ from mdcnn.views import player
 
 # Streamlit calls this again for new data, on the same element.
 _BRIDGE = """
+let told = {}; // if the element is made anew, the same data must not undo the visitor's steps
 export default function ({ parentElement, data, setTriggerValue }) {
   const { payload, serial, jump } = JSON.parse(new TextDecoder().decode(data));
   const held = (parentElement.held ??= {});
-  held.send = (change) => setTriggerValue("rest", change);
+  held.send = (change) => {
+    told = { serial, layer: change.layer, raw: change.raw };
+    setTriggerValue("rest", change);
+  };
+  if (told.serial === serial) Object.assign(payload, told);
   const onChange = (change) => held.send(change);
   if (!held.player) held.player = mount(parentElement, payload, { onChange });
   else if (held.serial !== serial) held.player.update(payload, jump);

@@ -10,14 +10,14 @@ from mdcnn.charts import activations
 from mdcnn.charts.figure import Figure
 from mdcnn.experiment.result import Result
 from mdcnn.network import Network
-from mdcnn.studies import layers, layers_input, layers_trace
+from mdcnn.studies import layers, layers_input, layers_trace, pictures
 from mdcnn.text import number, plural
 from mdcnn.views import View
 from mdcnn.views.player import payload
 
 _TABLE = (64, 128)  # the most rows and columns of numbers
 _READINGS = {
-    "none": "No term yet",
+    "none": "No term has been formed yet",
     "running": "Approximation so far",
     "fitted": "Best linear readout",
     "output": "Network’s output",
@@ -62,7 +62,8 @@ def lead(result: Result, settings: Choices) -> View:
     run = payload.run_around(network, layer)
     key = ("player", run, point.x.tobytes(), point.moved)
     drawn = result.derived(key, lambda: payload.build(result, point, run))
-    output, target = network(point.x[None])[0], drawn["plot"]["targetHere"]
+    output = network(point.x[None])[0]
+    target = drawn["plot"]["targetHere"] if pictures.target_of(result) else None
     subject = f"The input at {point.name} = {point.value}"
     if len(point.dials) > 1:
         subject = "This input"
@@ -145,7 +146,7 @@ def so_far(result: Result, settings: Choices) -> View:
         drawn.title, (drawn.goal, _READINGS[step.reading]), drawn.kind != "rows"
     )
     caption = {
-        "none": "No term has been formed yet, so there is only a constant.",
+        "none": "Until a term is formed, the approximation is only a constant.",
         "fitted": "This layer keeps no running total, so this is the closest that a weighted sum "
         "of its cells comes.",
     }.get(step.reading, "The faint part is still to be corrected." * (step.settled < len(drawn.x)))

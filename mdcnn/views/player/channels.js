@@ -22,7 +22,7 @@ function arrange(layer, box, slots, most = LARGEST_CELL) {
   const wide = rows === 1 && side < 30 ? Math.min(box.width / columns, most) : side;
   const tall = rows === 1 ? Math.max(side, Math.min(room, 26)) : side;
   const top = box.y + (box.height - pitch * count) / 2 + (room - rows * tall) / 2;
-  const left = box.x + (box.right ? box.width - wide * columns : 0);
+  const left = box.x;
   const slot = (lane, i) => [
     left + (i % columns) * wide,
     top + lane * pitch + name + Math.floor(i / columns) * tall,
@@ -48,11 +48,12 @@ function slotsOf(layer, withDropped) {
 function layOut(pen, now, before) {
   const gap = clamp(pen.width * 0.13, 34, 90);
   const slots = [slotsOf(before, false), slotsOf(now, pen.width > 420)];
-  const share = clamp(slots[0].count / (slots[0].count + slots[1].count), 0.25, 0.75);
-  const room = pen.width - gap - 4;
+  const share = clamp(slots[0].count / (slots[0].count + slots[1].count), now.dense ? 0.4 : 0.25, 0.75);
+  const room = Math.min(pen.width - gap - 4, Math.max((slots[0].count + slots[1].count) * LARGEST_CELL, 320));
+  const x = (pen.width - gap - room) / 2;
   const box = { y: HEAD, height: pen.height - HEAD };
-  const left = arrange(before, { ...box, x: 2, width: room * share }, slots[0]);
-  const right = arrange(now, { ...box, x: 2 + room * share + gap, width: room * (1 - share) }, slots[1]);
+  const left = arrange(before, { ...box, x, width: room * share }, slots[0]);
+  const right = arrange(now, { ...box, x: x + room * share + gap, width: room * (1 - share) }, slots[1]);
   return [left, right];
 }
 

@@ -36,7 +36,7 @@ function drawCurve(pen, model, layer) {
   pen.text(plot.title, (left + right) / 2, bottom + 26, { alpha: 0.8, align: "center", room: right - left });
 
   const key = (y, name, value, style) => {
-    if (plot.kind === "rows" && style.colour === BLUE) pen.dot(left + 11, y, 3.5, { colour: BLUE });
+    if (plot.kind === "rows" && style.colour === BLUE) pen.dot(left + 11, y, 3.5, { colour: BLUE, alpha: style.alpha });
     else pen.line([[left + 3, y], [left + 19, y]], style);
     const taken = value === null ? 0 : pen.text(format(value, 4), right, y, { size: 13, weight: 600, align: "right" });
     pen.text(name, left + 28, y, { size: 13, room: right - left - 34 - taken });
@@ -44,7 +44,7 @@ function drawCurve(pen, model, layer) {
   const band = { colour: ORANGE, alpha: 0.55, width: 7 };
   const stroke = { colour: BLUE, width: 2.5 };
   key(9, plot.goal, plot.targetHere, band);
-  key(27, model.readings[reading], reading === "none" || plot.here === null ? null : here, stroke);
+  key(27, model.readings[reading], reading === "none" || plot.here === null ? null : here, { ...stroke, alpha: reading === "none" ? 0.25 : 1 });
 
   const trace = (number) => Array.from(model.curve(number), (share, i) => [across(plot.position[i]), up(share)]);
   const ours = trace(layer.number);
@@ -53,15 +53,13 @@ function drawCurve(pen, model, layer) {
   pen.context.rect(left - 7, top, right - left + 14, bottom - top);
   pen.context.clip();
   pen.line(trace(0), band);
-  if (reading === "none") {
-    pen.text("The first term is still being formed", (left + right) / 2, top + 10, { alpha: 0.8, align: "center", room: right - left });
-  } else if (plot.kind === "rows") {
+  if (reading !== "none" && plot.kind === "rows") {
     pen.text("↑ predicted, a dot for each row", left + 4, top + 8, faint);
     for (const [x, y] of ours) {
       const inside = clamp(y, top + 3, bottom - 3);
       pen.dot(x, inside, 3, { colour: BLUE, alpha: inside === y ? 0.75 : 0.2 });
     }
-  } else {
+  } else if (reading !== "none") {
     pen.line(ours.slice(Math.max(firm - 1, 0)), { ...stroke, alpha: 0.35, width: 1.5 });
     pen.line(ours.slice(0, firm), stroke);
     if (firm > 0 && firm < ours.length) pen.dot(...ours[firm - 1], 3.5, { colour: BLUE });

@@ -85,6 +85,7 @@ def build(result: Result, probe: Probe, run: range) -> dict[str, Any]:
             "position": drawn.position.tolist(),
             "here": drawn.here,
             "targetHere": drawn.target_here,
+            "reach": drawn.reach,
             "low": low,
             "span": span,
             "curves": _base64(shares, "<f4"),  # the target's, and then one a layer
@@ -123,7 +124,7 @@ class _Packer:
                 }
             )
         frame = {"shape": self._shape_of[key], "values": self._put(drawn.of(cells))}
-        if layer and layer.offsets is not None:
+        if layer and layer.offsets is not None and layer.offsets.any():
             frame["offsets"] = self._put(drawn.of(layer.offsets))
         return frame
 

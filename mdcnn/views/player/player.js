@@ -119,6 +119,7 @@ function mount(element, payload, { scale = 1, height, onChange } = {}) {
     view.track.setAttribute("aria-valuetext", [place, model.stage(layer)].filter(Boolean).join(", "));
     view.play.querySelector("path").setAttribute("d", ICONS[playing ? "pause" : "play"]);
     view.play.setAttribute("aria-label", playing ? "Pause" : "Play");
+    view.play.parentElement.hidden = model.depth === 1;
     view.raw.checked = raw;
     view.raw.parentElement.hidden = !model.hasOffsets;
     view.curve.classList.toggle("movable", Boolean(onChange) && model.plot.here !== null);
@@ -154,7 +155,7 @@ function mount(element, payload, { scale = 1, height, onChange } = {}) {
     if (!view.curve.classList.contains("movable")) return;
     const [left, right] = plotEdges;
     const share = clamp((pens.curve.locate(event)[0] - left) / (right - left), 0, 1);
-    tell({ place: +(2 * share - 1).toFixed(2) }, 0);
+    tell({ place: +((2 * share - 1) * model.plot.reach).toFixed(2) }, 0);
   };
   root.onkeydown = (event) => {
     if (event.altKey || event.ctrlKey || event.metaKey) return;

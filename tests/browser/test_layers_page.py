@@ -1,0 +1,139 @@
+import pytest
+from playwright.sync_api import expect
+from test_layers import bare
+
+import mdcnn
+from mdcnn.settings import Settings
+from mdcnn.studies.layers import channel_name
+from mdcnn.views import layers, player
+
+# Points all over the channels, and reads the sum written for each cell that it meets.
+READ_SUMS = """async () => {
+  const canvas = document.querySelector(".channels"), box = canvas.getBoundingClientRect();
+  const found = {};
+  for (let i = 0; i < 17; i++) {
+    const clientX = box.right - box.width * 0.15 - box.width * 0.35 * ((i * 0.618) % 1);
+    const clientY = box.top + box.height * (0.25 + (0.7 * i) / 17);
+    canvas.dispatchEvent(new PointerEvent("pointermove", { clientX, clientY }));
+    await new Promise(requestAnimationFrame);
+    const values = (kind) =>
+      [...document.querySelectorAll(`.part.${kind}`)].map((part) => +part.dataset.value);
+    const label = document.querySelector(".result small").textContent;
+    const [floor] = values("relu"); // a cell of the layer before has none
+    if (floor !== undefined) found[label] = [values("addend"), floor, ...values("result")];
+  }
+  return found;
+}"""
+
+
+def sine(**settings):
+    return mdcnn.build(target="sine", **{"dim": 5} | settings)
+
+
+def many_channels():
+    return mdcnn.build(target="franke", architecture="mdcnn-compact", depth=2, channels=14)
+
+
+CASES = {
+    "inner product": (lambda: sine(depth=24), 2),
+    "keeps last": (lambda: sine(depth=12, architecture="mdcnn-compact"), 3),
+    "sampled units": (lambda: sine(architecture="fnn", terms=1000, fit="even"), 1),
+    "widening": (lambda: sine(architecture="dcnn", depth=24), 15),
+    "long filter": (lambda: sine(architecture="dcnn-downsampled", terms=3000, fit="even"), 4),
+    "sampled channels": (many_channels, 2),
+    "loaded": (lambda: bare(many_channels().network), 2),
+}
+
+
+@pytest.fixture
+def offline(chromium):
+    """A page with the player's script and style, and no server."""
+    page, faults = chromium.new_page(), []
+    page.on("pageerror", lambda error: faults.append(str(error)))
+    page.set_content(f"<style>{player.style()}</style><script>{player.script()}</script><body>")
+    yield page
+    page.close()
+    assert faults == []
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_a_cells_arithmetic_adds_up_to_the_engines_value(offline, case):
+    make, number = CASES[case]
+    result, settings = make(), Settings(layer=number)
+    layer, x = result.network.layers[number - 1], layers.probe(result, settings).x
+    cells = list(result.network.activations(x[None]))[number - 1][:, :, 0]
+    names = [channel_name(layer, channel) for channel in range(len(cells))]
+    for raw in (False, True):
+        payload = layers.lead(result, settings).player | {"raw": raw}
+        offline.evaluate(
+            "(p) => { window.one?.destroy(); one = mount(document.body, p); }", payload
+        )
+        expected = cells if raw or layer.offsets is None else cells - layer.offsets
+        sums = offline.evaluate(READ_SUMS)
+        assert len(sums) >= 3
+        for label, (addends, floor, shown) in sums.items():
+            name, _, cell = label.partition(", cell ")
+            value = expected[names.index(name), int(cell.replace(",", "") or 1) - 1]
+            assert [max(sum(addends), floor), shown] == pytest.approx([value] * 2, abs=1e-9)
+
+
+def test_players_are_independent_and_take_arrow_keys_only_with_focus(offline):
+    payload = layers.lead(sine(depth=24), Settings(layer=5)).player
+    offline.evaluate(
+        """(payload) => {
+          window.players = [1, 1.4].map((scale) => mount(document.body, payload, { scale }));
+          window.passed = 0;
+          addEventListener("keydown", (event) => (passed += event.key === "ArrowRight"));
+        }""",
+        payload,
+    )
+    state = "[...players.map((each) => each.layer), passed]"
+    offline.keyboard.press("ArrowRight")
+    assert offline.evaluate(state) == [5, 5, 1]
+    offline.locator(".story").last.click()
+    offline.keyboard.press("ArrowRight")
+    assert offline.evaluate(state) == [5, 6, 1]
+    offline.keyboard.press("Escape")
+    offline.keyboard.press("ArrowRight")
+    assert offline.evaluate(state) == [5, 6, 2]
+
+
+def test_a_files_own_text_stays_text(offline):
+    payload = layers.lead(sine(depth=24), Settings(layer=5)).player
+    frames = [frame | {"caption": "<i>mine</i>"} for frame in payload["frames"]]
+    offline.evaluate("(p) => void mount(document.body, p)", payload | {"frames": frames})
+    assert offline.locator(".caption").inner_text() == "<i>mine</i>"
+
+
+def test_the_resting_layer_reaches_the_link_and_the_detail(visit):
+    tab = visit("layers?layer=5")
+    place = tab.page.locator(".mdcnn-player .place")
+    expect(place).to_have_text("Layer 5 of 24")
+    assert tab.page.locator(".mdcnn-player .foot").bounding_box()["y"] < 700
+    tab.page.get_by_role("slider", name="Layer in the player").focus()
+    tab.do(lambda: tab.page.keyboard.press("ArrowRight"))
+    tab.do(tab.page.get_by_label("Raw values").check)
+    assert tab.page.url.endswith("?layer=6&raw=true")
+    tab.do(tab.page.locator(".mdcnn-player .curve").click)
+    assert "along=" in tab.page.url and "t = 0.3 " not in tab.lead
+    tab.click("Every layer at once")
+    tab.click("This layer’s filters and bias")
+    assert "Filters of layer 6" in tab.text and min(tab.marks()) > 20
+    tab.type("Layer", "9")
+    expect(place).to_have_text("Layer 9 of 24")
+
+
+def test_playing_goes_on_into_the_next_run_of_layers(visit):
+    tab = visit("layers?depth=3000&layer=2250")
+    note = tab.page.locator(".mdcnn-player .note")
+    expect(note).to_contain_text("Layers 1 to")
+    tab.page.get_by_role("button", name="Play").click()
+    tab.page.wait_for_url("**layer=3000", timeout=90_000)
+    expect(note).to_contain_text("to 3,000 are loaded")
+
+
+def test_a_tables_values_stay_out_of_the_link(visit):
+    tab = visit("layers?target=table&example=greenhouse&architecture=fnn&terms=4")
+    before = tab.lead
+    tab.step("Temperature (°C)")
+    assert tab.lead != before and tab.page.url.endswith("point=1%3A0.42")

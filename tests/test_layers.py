@@ -1,0 +1,124 @@
+import base64
+import json
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+
+import mdcnn
+from mdcnn.experiment.loaded import loaded_result
+from mdcnn.network import Input, Layer, Network
+from mdcnn.settings import Settings
+from mdcnn.studies import layers as study
+from mdcnn.studies import layers_input, layers_trace
+from mdcnn.views import layers
+from mdcnn.views.player import payload
+
+build = cache(mdcnn.build)
+
+
+def ridge(depth=24):
+    return build(target="sine", dim=5, depth=depth)
+
+
+def bare(network, **notes):
+    """As a file with only the required keys would load."""
+    plain = tuple(Layer(layer.filters, layer.keep, layer.bias) for layer in network.layers)
+    parts = (network.input_shift, network.input_scale, plain, network.readout, network.constant)
+    return loaded_result(Network(*parts, **notes))
+
+
+def trace(result, **settings):
+    probe = layers.probe(result, Settings(**settings))
+    drawn = layers_trace.backdrop(result, probe)
+    return drawn, list(layers_trace.steps(result, probe, drawn, range(len(result.network.layers))))
+
+
+def test_lemma_16_is_right_up_to_the_next_knot_and_wild_beyond():
+    result = ridge()
+    drawn, steps = trace(result)
+    assert [step.reading for step in steps] == ["none"] * 2 + ["running"] * 21 + ["output"]
+    step, next_knot = steps[8], result.fit.thresholds[7]
+    assert drawn.position[step.settled - 1] == pytest.approx(next_knot)
+    assert np.abs(step.so_far - drawn.target)[: step.settled].max() <= result.errors.max * 1.001
+    assert np.abs(step.so_far - drawn.target).max() > 10 * result.errors.max
+    assert steps[-1].here == pytest.approx(np.sin(0.9), abs=result.errors.max)
+
+
+def test_without_a_running_total_the_best_readout_is_shown_against_the_final_output():
+    drawn, steps = trace(bare(ridge().network, domain=ridge().network.domain))
+    assert drawn.goal == "Final output"
+    assert {step.reading for step in steps[:-1]} == {"fitted"}
+    gaps = [np.abs(step.so_far - drawn.output).max() for step in steps]
+    assert gaps[-2] < 1e-3 < gaps[1] and gaps[-1] == 0
+
+
+def test_the_input_stays_in_a_ball_and_the_moved_one_goes_where_it_is_put():
+    result = bare(ridge().network, domain=ridge().network.domain)
+    x = layers.probe(result, Settings(point="1:1,2:0.8,3:1", moved=2)).x
+    assert x[1] == 0.8 and np.linalg.norm(x) == pytest.approx(1)
+
+
+def test_a_category_is_one_dial_and_values_are_in_the_tables_units():
+    inputs = (Input("Heat", 10, 30), *(Input("Soil", 0, 1, name) for name in "abcd"))
+    shift, scale = np.array([20, 0.5, 0.5, 0.5, 0.5]), np.array([10, 0.5, 0.5, 0.5, 0.5])
+    result = bare(replace(ridge().network, input_shift=shift, input_scale=scale), inputs=inputs)
+    soil = layers.probe(result, Settings()).dials[1]
+    point = layers_input.with_place("1:-0.5", 2, soil.place_of(2))
+    probe = layers.probe(result, Settings(point=point, moved=9))
+    assert_allclose(probe.x, [15, 0, 0, 1, 0])
+    assert (probe.name, probe.value) == ("Soil", "c")
+
+
+def test_a_damaged_point_keeps_what_can_be_read():
+    assert layers_input.places("1:nan,2:9,x,3:-0.25,4:1e999,:") == {2: 1.0, 3: -0.25}
+
+
+def test_a_deep_network_is_cut_into_runs_that_hold_the_engines_cells():
+    result = ridge(10_000)
+    sent = layers.lead(result, Settings(layer=9_000)).player
+    assert len(json.dumps(sent, allow_nan=False)) < 5e6
+    run = payload.run_around(result.network, 9_000)
+    assert 8_999 in run and run.start > 0
+    assert payload.run_around(result.network, run.start + 1) == run
+    assert payload.run_around(result.network, run.start).stop == run.start
+    numbers = np.frombuffer(base64.b64decode(sent["numbers"]))
+    start = sent["frames"][9_000 - run.start]["values"]
+    cells = list(result.network.activations(layers.probe(result, Settings()).x[None]))[8_999]
+    assert numbers[start : start + cells.size].tolist() == cells.ravel().tolist()
+    assert len(payload.run_around(ridge(2_000).network, 1)) == 2_000
+
+
+@pytest.mark.parametrize("architecture", ["fnn", "dcnn-downsampled"])
+def test_a_huge_layer_is_sampled(architecture):
+    result = build(target="sine", dim=4, architecture=architecture, terms=20_000, fit="even")
+    assert len(json.dumps(layers.lead(result, Settings()).player)) < 3e5
+    assert "sample" in layers.all_layers(result, Settings()).caption
+    assert all(frame.size < 10_000 for _, frame, _ in layers.weights(result, Settings(layer=99)))
+
+
+def test_the_map_holds_signals_by_name_or_else_raw_values():
+    result = ridge()
+    x = layers.probe(result, Settings(along=-0.4)).x
+    cell = "channel == 'value' and cell == 5"
+    signals = layers.activations_figure(result.network, x).numbers
+    assert list(signals["channel"].unique()) == ["sum", "shifted", "value", "term", "total"]
+    assert_allclose(signals.query(cell)["value"], [-0.4] * 21 + [0])
+    raw = layers.activations_figure(result.network, x, raw=True).numbers
+    assert raw["value"].min() == 0 and raw.query(cell)["value"].iloc[0] == pytest.approx(0.6)
+
+
+def test_the_picked_layers_tables_and_downsampling():
+    result = build(target="sine", dim=5, depth=12, architecture="mdcnn-compact")
+    (_, filters, _), (_, bias, _) = layers.weights(result, Settings(layer=3))
+    assert filters.to_numpy().tolist() == [["value", "sum", 1, 1, 1], ["terms", "sum", 1, 1, 1]]
+    assert_allclose(bias.iloc[:, 1:].to_numpy(), result.network.layers[2].bias)
+    assert layers.downsampling(result, Settings(layer=3)).endswith("keeps 3–7 and drops 1–2.")
+
+
+def test_a_layer_without_a_caption_gets_one_from_its_numbers():
+    layer = Layer(np.ones((2, 1, 3)), np.arange(2), np.zeros((2, 2)))
+    words = study.caption(layer, None, np.array([[0, 1.5], [0, 0]]))
+    assert "3 taps" in words and "1 of 4" in words and "1.5" in words
