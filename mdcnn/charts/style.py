@@ -54,7 +54,7 @@ def axis(title: str | None, **options: Any) -> alt.Axis:
     """The title may be a user's text. Vega-Lite pastes titles into expressions when it describes
     marks, so marks under such an axis must set aria=False or have a tooltip of their own."""
     usual = {
-        "format": "~g",
+        "format": ",.8~g",
         "tickCount": 6,
         "labelOverlap": True,
         "labelPadding": 6,
