@@ -35,7 +35,7 @@ HALVES = {
         ("bump", 4, 12),
     ],
 }
-PEER_RATE, PEER_BATCH = 1e-2, 256
+PEER_RATE, PEER_BATCH = 2e-2, 128  # the best of those tried on the tuning half
 
 
 def peer(shape: Shape, data: Data, seconds: float, seed: int) -> tuple[float, int]:

@@ -92,4 +92,5 @@ JOB_SECONDS = Limit("seconds of training", 0, 600)  # all of a job's runs togeth
 RUNNING_JOBS = Limit("running jobs", 0, 2)
 WAITING_JOBS = Limit("waiting jobs", 0, 30)
 PAUSED_JOBS = Limit("paused jobs", 0, 8)
+PAUSED_MEMORY = Limit("MB in paused jobs", 0, 300)
 UNWATCHED_SECONDS = Limit("seconds unwatched", 0, 10)

@@ -4,10 +4,10 @@ import threading
 from dataclasses import replace
 
 import numpy as np
+import oracle
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
-import oracle
 from mdcnn import progress
 from mdcnn.domain import Domain
 from mdcnn.errors import InputError

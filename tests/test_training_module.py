@@ -3,10 +3,10 @@
 from dataclasses import replace
 
 import numpy as np
+import oracle
 import pytest
 from numpy.testing import assert_allclose
 
-import oracle
 from mdcnn.errors import InputError
 from mdcnn.training import Examples
 from mdcnn.training.model import Model

@@ -28,7 +28,7 @@ def _solve(roots: Single, gradient: Single, direction: Single) -> float:
                 total += row[j] * given[j]
             for j in range(length):
                 found[j] += total * row[j]
-            square += total * total
+            square += float(total) ** 2
     return square
 
 

@@ -13,23 +13,24 @@ from mdcnn.training.descent import BATCH, descend
 from mdcnn.training.kernel import Single
 from mdcnn.training.model import Model
 
-_RATE = 0.06
-_DAMPING = 0.3  # times the RMS error
-_PRIOR = 10.0  # a tap is expected within 1/sqrt of this of its start
+_RATE = 0.12
+_PRIOR = 50.0  # the weight decay, as a precision that the layers share
 _MEMORY = 10  # the running mean covers about the last tenth of the steps
 _BLOCK = 448  # weights, at the most
 _ENTRIES = 1_500_000  # in all blocks together
 _JACOBIAN = 12_000_000  # entries
-_CALM, _WAIT, _KB = 0.6, 5, 6
-_WORK = 6e8  # multiplications in one step's forward passes
-_EPOCHS = 8
+_WORK = 6e8  # multiplications in one step, counting forward passes only
+_EPOCHS = 8  # in one step, or a small table would be overfitted between two measurements
 
 
 class GaussNewton:
     label = "Gauss-Newton"
 
-    def __init__(self, model: Model, examples: Examples, rng: np.random.Generator) -> None:
-        self._rng, self._examples, self._anchor = rng, examples, model.weights
+    def __init__(
+        self, model: Model, examples: Examples, rng: np.random.Generator, anchor: Array
+    ) -> None:
+        """Weight decay pulls the taps towards `anchor`."""
+        self._rng, self._examples, self._anchor = rng, examples, anchor
         self._model = self._mean = model
         count, size = len(examples.y), len(model.weights)
         # A batch is a slice of this, which wraps round so that all rows are seen equally often.
@@ -41,7 +42,8 @@ class GaussNewton:
         for filters, _ in model.at(self._is_tap).layers():
             filters[:] = 1.0
         self._velocity = np.zeros(size)
-        self._steps, self._care, self._calm = 0, 1.0, 1.0
+        self._steps = 0
+        self._care = self._calm = 1.0  # scale the rate: the first recovers, the second never
         self._mark = 0, np.inf  # the step and error of the last gain, or of the last calming
         self._safe = np.inf, model, model  # the last error that was sound, its model and its mean
         # Compile now, so that no step's time includes it.
@@ -57,18 +59,16 @@ class GaussNewton:
         sample = self._examples.drawn(min(768, _JACOBIAN // len(self._anchor)), self._rng)
         self._undo_a_blow_up(sample, error)
         model = self._model = self._model.centred_on(sample)
-        roots = _inverse_roots(model.jacobian(sample), self._blocks, _DAMPING * self._safe[0])
+        # While the error is large, light damping would let one step switch whole layers off.
+        damping = self._safe[0] * (1 + 3 * self._safe[0])
+        roots = _inverse_roots(model.jacobian(sample), self._blocks, damping)
         self._steps += 1
         self._calm_on_a_plateau(error)
         # Blocks each correct the same error, as if alone, so more blocks need a lower rate.
-        rate = (
-            _RATE
-            * self._care
-            * self._calm
-            / np.sqrt(min(self._blocks, _KB) * (1 + self._steps / 20))
-        )
+        rate = _RATE * self._care * self._calm
+        rate /= np.sqrt(min(self._blocks, 6) * (1 + self._steps / 20))
         starts = self._rng.integers(count, size=self._updates)
-        prior = _PRIOR * min(error, 1.0) ** 2 / count
+        prior = _PRIOR * min(error, 1.0) ** 2 / (count * max(len(model.wiring.layers), 7))
         mean = self._descend(model, starts, roots, rate * min(self._steps / 3, 1.0), prior)
         older = self._mean.centred_at(model.centres).weights
         self._mean = model.at(mean + max(1 - _MEMORY / self._steps, 0.0) * (older - mean))
@@ -82,12 +82,13 @@ class GaussNewton:
         return descend(*network, *self._ring, starts, roots, self._velocity, rate, *pull)
 
     def _calm_on_a_plateau(self, error: float) -> None:
+        """With no gain for a while, what is left may be the updates' own noise."""
         step, marked = self._mark
         if error < 0.99 * marked:
             self._mark = self._steps, error
-        elif self._steps - step >= _WAIT + step // 6:
+        elif self._steps - step >= 5 + step // 6:
             self._mark = self._steps, marked
-            self._calm *= _CALM
+            self._calm *= 0.6
 
     def _undo_a_blow_up(self, sample: Examples, error: float) -> None:
         """If the last step doubled the error, go back, and go on at half the rate."""

@@ -6,6 +6,7 @@ from mdcnn.training.data import Examples
 from mdcnn.training.model import Model
 
 DIVERGED = "Training diverged: the error grew without bound, so the best earlier weights are kept."
+UNSTABLE = "Training is diverging: the error is far above its best, whose weights are kept."
 NOT_IMPROVED = "Training has found nothing better than the starting network, so that is kept."
 
 

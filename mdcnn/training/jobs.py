@@ -117,8 +117,9 @@ class Job:
             if self._unmade and len(self._alive) < _TOGETHER:
                 name, make = next(iter(self._unmade.items()))
             else:
-                measure = "seconds" if self._owed == float("inf") else "steps"
-                name = min(self._alive, key=lambda n: getattr(self._snapshots[n], measure))
+                name = next(iter(self._alive))  # the one that has waited longest
+                if self._owed == float("inf"):
+                    name = min(self._alive, key=lambda other: self._snapshots[other].seconds)
                 run = self._alive[name]
         if make:
             run = make()
@@ -129,9 +130,10 @@ class Job:
             if self._state in ("done", "failed"):
                 return
             self._unmade.pop(name, None)
-            self._alive[name], self._snapshots[name] = run, snapshot
-            if snapshot.ended:
-                del self._alive[name]
+            self._alive.pop(name, None)
+            self._snapshots[name] = snapshot
+            if not snapshot.ended:
+                self._alive[name] = run
             self._owed = max(self._owed - (make is None), 0)
             if not (self._alive or self._unmade):
                 self._rest("done")
@@ -177,7 +179,9 @@ class Pool:
         self._paused = [other for other in self._paused if other is not job]
         if job._state == "paused" and (job._alive or job in self._workers.values()):
             self._paused.append(job)
-        if len(self._paused) > limits.PAUSED_JOBS.most:
+        held = sum(run.megabytes for other in self._paused for run in other._alive.values())
+        most = limits.PAUSED_JOBS.most if held <= limits.PAUSED_MEMORY.high else 1
+        if len(self._paused) > most:
             forgotten = min(self._paused, key=lambda other: other._polled)
             forgotten._rest("done", "Training ended to make room for others; its best is kept.")
 

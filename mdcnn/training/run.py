@@ -54,6 +54,11 @@ class Run:
             self._optimiser.label, 0, 0.0, (first,), first, None, self._health, cache(model.network)
         )
 
+    @property
+    def megabytes(self) -> float:
+        """About what it holds between steps: copies of the examples and of the weights."""
+        return (3 * self.data.training.x.nbytes + 12 * self._best.weights.nbytes) / 1e6
+
     def step(self) -> Snapshot:
         """Train for some hundredths of a second, unless the run has ended."""
         old = self.snapshot
@@ -63,7 +68,8 @@ class Run:
         with one_core(), np.errstate(all="ignore"):
             model = self._optimiser.step(old.best.validation / self._best.unit)
             record, squares = self._measure(model, old.steps + 1)
-            diverged = not np.isfinite([record.training, record.validation, record.test]).all()
+            ceiling = 1e6 * max(old.history[0].training, model.unit)
+            diverged = not (np.isfinite(record).all() and record.training < ceiling)
             improved = not diverged and self._is_best(record, squares)
             if not diverged and old.steps % 4 == 0:
                 self._health = self._diagnose(model)
@@ -76,6 +82,8 @@ class Run:
         stalled = record.step - self._last_gain.step >= max(_PATIENCE, self._last_gain.step)
         history = old.history if len(old.history) < _HISTORY else old.history[::2]
         notes = (health.DIVERGED,) * diverged + self._health
+        if not diverged and record.training > max(10 * best.training, 2 * model.unit):
+            notes = (health.UNSTABLE, *notes)
         self.snapshot = Snapshot(
             old.method,
             record.step,
@@ -116,8 +124,8 @@ class Run:
         examples = model.scaled(examples)
         if self.method == "plain":
             return Adam(model, examples, rng)
-        if GaussNewton.suits(model):
-            return GaussNewton(model, examples, rng)
+        if GaussNewton.suits(model):  # taps decay towards a given network's, or else towards 0
+            return GaussNewton(model, examples, rng, anchor=model.weights * self._tuning)
         # Adam moves every weight by its rate, whatever the error, and the layers' moves add up.
         rate = 1e-2 * min(error / model.unit, 1.0) / len(model.wiring.layers)
         return Adam(model.centred_on(examples.thinned(256)), examples, rng, rate)
