@@ -64,6 +64,11 @@ CONNECTIONS = Limit("connections", 0, 50_000_000)
 ZHOU_TAPS = Limit("taps to factorise", 1, 2_000)
 NETWORK_FILE = Limit("MB", 0, 200)
 
+# Serving
+PORT = Limit("port", 1, 65_535)
+FIGURES_AT_ONCE = Limit("figures being exported", 0, 2)
+FIGURE_SECONDS = Limit("seconds to export a figure", 0, 60)  # to wait for a turn, and again to draw
+
 # Formulas
 FORMULA_LENGTH = Limit("characters", 1, 2_000)
 FORMULA_NESTING = Limit("nested brackets or operations", 0, 50)

@@ -12,11 +12,10 @@ import psutil
 
 from mdcnn import files
 from mdcnn.errors import InputError, quote
-from mdcnn.limits import Limit
+from mdcnn.limits import PORT
 
 DEFAULT_PORT = 8501
 LOOPBACK = "127.0.0.1"
-PORT = Limit("port", 1, 65_535)
 _PORTS_TRIED = 100
 
 

@@ -9,7 +9,7 @@ table, dataset = (result.problem.table, result.problem.dataset) if result.proble
 
 show.lead(overview.lead(result, page.settings.across, page.settings.up))
 if dataset:
-    table_panels.report(result, dataset)
+    table_panels.report(result)
 show.view(overview.diagram(result))
 
 if table and (box := controls.fold("What was read")).open:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mdcnn.arrays import Array
+from mdcnn.arrays import Array, rms
 from mdcnn.ridge_sum import RidgeSum
 from mdcnn.targets.target import Function, Ridge, Target
 
@@ -19,10 +19,6 @@ class Errors:
     spread: float  # the target's standard deviation
     fitting: float | None = None  # the largest gap between the ReLU sum and the target
     round_off: float | None = None  # the largest gap between the network and the ReLU sum
-
-
-def rms(values: Array) -> float:
-    return float(np.sqrt(np.mean(np.square(values))))
 
 
 def summarise(y: Array, truth: Array, fitted: Array | None, typical: int | None = None) -> Errors:

@@ -29,7 +29,11 @@ class TableProblem(Problem):
         named = {"table": table.name, "sheet": table.sheet, "predict": dataset.outcome}
         named_inputs = {} if inputs is None else {"inputs": list(inputs)}
         self.settings = {name: value for name, value in named.items() if value} | named_inputs
-        self.label, self.domain, self.notes = dataset.label, dataset.domain, dataset.notes
+        self.label, self.domain, self.notes = (
+            dataset.label,
+            dataset.domain,
+            table.notes + dataset.notes,
+        )
         self.inputs, self.outcome = dataset.inputs, dataset.outcome
         self.input_names, self.cache = tuple(dataset.input_names), Cache(24)
         self._fitter = TableFitter(dataset, seed)
@@ -47,9 +51,10 @@ class TableProblem(Problem):
 
     def solve(self, method: Method, terms: int) -> Solution:
         chosen = self._fitter.fit(terms)
+        size = f"{plural(chosen.terms, 'term')} and a weight penalty of {number(chosen.penalty)}"
         note = (
-            f"Validation chose {plural(chosen.terms, 'term')} of the {terms:,} allowed, and a "
-            f"weight penalty of {number(chosen.penalty)}. Errors are from "
+            f"Allowed up to {plural(terms, 'term')}, validation chose "
+            f"{size if chosen.terms else 'none: just a straight line'}. Errors are from "
             f"{len(self.dataset.test):,} test rows that nothing was chosen on; the network was "
             "then refitted on all rows."
         )

@@ -9,6 +9,7 @@ from functools import cache
 from string import Template
 from typing import Any
 
+from mdcnn import limits
 from mdcnn.errors import InputError
 from mdcnn.export import metadata, renderer
 from mdcnn.export.formats import Settings, check_ending, json_text
@@ -19,8 +20,8 @@ FIGURE_ENDINGS = {
     ".png": "image/png",
     ".html": "text/html",
 }
-SECONDS = 60  # to wait for a turn, and again to draw
-_turns = threading.BoundedSemaphore(2)
+SECONDS = limits.FIGURE_SECONDS.most
+_turns = threading.BoundedSemaphore(limits.FIGURES_AT_ONCE.most)
 _PRINT_SIZE = {"width": 560, "height": 320}  # for a chart that would fill its container
 _RECORDERS = {".svg": metadata.in_svg, ".pdf": metadata.in_pdf, ".png": metadata.in_png}
 

@@ -8,7 +8,8 @@ import pandas as pd
 from mdcnn.errors import InputError, quote
 from mdcnn.tables.grid import HEAD, Grid
 from mdcnn.tables.numerals import NO_NUMBER, is_like, read_numbers
-from mdcnn.tables.wording import counted, row_list
+from mdcnn.tables.wording import row_list
+from mdcnn.text import plural
 
 _TOTAL = r"(grand )?(totals?|sum|summe|gesamt|average|mean|median|std\.? ?dev\.?|min|max):?"
 _UNIT = r"|[(\[].*[)\]]|.*[/%°²³$€£].*|-|[kcmµ]?(m|g|s|l|n|w|wh|pa|v|hz)|h|min|units?"
@@ -133,8 +134,8 @@ def _names(grid: Grid, head: np.ndarray, header: int, first: int) -> list[str] |
         if grid.separator == ",":
             way_out += ", and use semicolons between numbers with decimal commas"
         raise InputError(
-            f"Line {grid.rows[header]} has {counted(given, 'name')}, from {quote(names[0])} on, "
-            f"but the rows have {counted(usual, 'cell')}; {way_out}."
+            f"Line {grid.rows[header]} has {plural(given, 'name')}, from {quote(names[0])} on, "
+            f"but the rows have {plural(usual, 'cell')}; {way_out}."
         )
     return names
 

@@ -14,7 +14,8 @@ from mdcnn.tables.columns import read_column, settle_mark
 from mdcnn.tables.dataset import Dataset
 from mdcnn.tables.numerals import read_numbers
 from mdcnn.tables.table import Table, fold, match
-from mdcnn.tables.wording import counted, name_list
+from mdcnn.tables.wording import name_list
+from mdcnn.text import plural
 
 _SLACK = 1e-9  # of a range: a value at its very end may be off by round-off
 _BLOCK = 2048  # rows between two reports of progress
@@ -125,7 +126,7 @@ def _match_columns(wanted: list[str], table: Table, by_position: bool) -> dict[s
         return dict(zip(wanted, table.columns, strict=True))
     if not table.has_header:
         raise InputError(
-            f"The table has no header and {counted(len(table.columns), 'column')}; "
+            f"The table has no header and {plural(len(table.columns), 'column')}; "
             f"give it just the columns {name_list(wanted, 12)} in that order, or add a header."
         )
     lacking = [column for column in wanted if column not in found] or wanted

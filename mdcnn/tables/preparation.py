@@ -13,7 +13,8 @@ from mdcnn.tables.dataset import Dataset, group_duplicates, split
 from mdcnn.tables.numerals import is_like
 from mdcnn.tables.suspects import suspects
 from mdcnn.tables.table import Table, fold
-from mdcnn.tables.wording import counted, name_list, row_list
+from mdcnn.tables.wording import name_list, row_list
+from mdcnn.text import plural
 
 _IDENTIFIER = re.compile(r"(.*[ _.])?(id|index)|#|no\.?|nr\.?|row( ?(no\.?|number))?|unnamed: 0")
 _DATE = (
@@ -175,7 +176,7 @@ def _complete_rows(table: Table, columns: list[str]) -> tuple[np.ndarray, list[s
             reasons[lacking] = reason = f"{quote(column)} is missing"
             notes.append(f"Left out {row_list(table.rows[lacking])}: {reason}.")
     if len(notes) > 5:
-        notes[4:] = [f"In all, left out {counted(int((~kept).sum()), 'row')} with missing values."]
+        notes[4:] = [f"In all, left out {plural(int((~kept).sum()), 'row')} with missing values."]
     return kept, notes, pd.DataFrame({"row": table.rows[~kept], "reason": reasons[~kept]})
 
 
@@ -187,6 +188,6 @@ def _require_rows(count: int, kind: str) -> None:
     least = limits.TABLE_DISTINCT_ROWS.low
     if count < least:
         raise InputError(
-            f"The table has only {counted(count, 'row')} {kind}, too few to fit and test; "
+            f"The table has only {plural(count, 'row')} {kind}, too few to fit and test; "
             f"give it at least {least}."
         )

@@ -17,8 +17,9 @@ from mdcnn.tables.grid import Grid, cell_text, check_size, tidy
 from mdcnn.tables.layout import find_layout, usual_width
 from mdcnn.tables.table import Table
 from mdcnn.tables.text import read_text
-from mdcnn.tables.wording import counted, name_list, row_list
+from mdcnn.tables.wording import name_list, row_list
 from mdcnn.tables.workbook import is_workbook, read_workbook
+from mdcnn.text import plural
 
 
 def read_table(data: bytes, name: str, sheet: str | None = None) -> Table:
@@ -83,9 +84,9 @@ def _from_grid(grid: Grid, name: str, notes: list[str]) -> Table:
     if not used:
         raise InputError(f"{quote(name)} has no values; choose a file with rows of data.")
     if gaps := used[-1] - used[0] + 1 - len(used):
-        notes.append(f"Left out {counted(gaps, 'empty column')} without a name.")
+        notes.append(f"Left out {plural(gaps, 'empty column')} without a name.")
     if gaps := int(rows[-1] - rows[0]) + 1 - len(rows):
-        notes.append(f"Skipped {counted(gaps, 'line')} where no row of data starts.")
+        notes.append(f"Skipped {plural(gaps, 'line')} where no row of data starts.")
     names, cells = [names[j] for j in used], [cells[j] for j in used]
     with progress.part(1, 2, "Reading numbers"):
         table = _assemble(name, names, cells, rows, grid.separator, notes)

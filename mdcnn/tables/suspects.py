@@ -9,7 +9,8 @@ from mdcnn import progress
 from mdcnn.arrays import Array, Indices
 from mdcnn.errors import quote
 from mdcnn.network import Input
-from mdcnn.tables.wording import counted, row_list
+from mdcnn.tables.wording import row_list
+from mdcnn.text import plural
 
 _WILD = 10  # times the width of the middle four fifths of a column
 _GIVEAWAY = 0.97  # correlation with the outcome
@@ -38,7 +39,7 @@ def _wild(name: str, values: Array, rows: Indices) -> str | None:
         return None
     return (
         f"{quote(name)} is mostly between {low:.6g} and {high:.6g}, but has "
-        f"{counted(int(wild.sum()), 'wild value')}, as far out as {values[distance.argmax()]:.7g} "
+        f"{plural(int(wild.sum()), 'wild value')}, as far out as {values[distance.argmax()]:.7g} "
         f"({row_list(rows[wild])}). Wild values are kept, and can spoil a fit: check them."
     )
 
@@ -48,7 +49,7 @@ def _duplicates(groups: Indices, rows: Indices) -> str | None:
     if not repeats.any():
         return None
     return (
-        f"Found {counted(int(repeats.sum()), 'duplicate row')} ({row_list(rows[repeats])}). "
+        f"Found {plural(int(repeats.sum()), 'duplicate row')} ({row_list(rows[repeats])}). "
         "Duplicates are kept, always on the same side of the split as their originals."
     )
 

@@ -6,10 +6,7 @@ import numpy as np
 
 from mdcnn.arrays import Indices
 from mdcnn.errors import quote
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+from mdcnn.text import listing
 
 
 def name_list(names: Sequence[str], most: int = 6) -> str:
@@ -25,5 +22,4 @@ def row_list(rows: Indices, most: int = 8) -> str:
 
 
 def _join(parts: list[str], more: int) -> str:
-    *first, last = [*parts, f"{more:,} more"] if more > 0 else parts
-    return f"{', '.join(first)} and {last}" if first else last
+    return listing([*parts, f"{more:,} more"] if more > 0 else parts)

@@ -34,9 +34,9 @@ def what_was_read(table: "Table", dataset: "Dataset | None" = None) -> None:
         st.dataframe(dataset.left_out, hide_index=True, height=180)
 
 
-def report(result: Result, dataset: "Dataset") -> None:
+def report(result: Result) -> None:
     """What was changed and chosen, and a larger network if the size may be holding it back."""
-    show.notes([*dataset.notes, *result.notes])
+    show.notes([*(result.problem.notes if result.problem else ()), *result.notes])
     visitor = session.current()
     size = visitor.settings.sized_by
     if result.plan is None or size == "accuracy":

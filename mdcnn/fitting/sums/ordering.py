@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from mdcnn.arrays import Array
 from mdcnn.domain import Domain
+from mdcnn.fitting.ordering import greedy_order
 from mdcnn.fitting.sums.model import Folds
 from mdcnn.fitting.sums.survey import Survey
 from mdcnn.ridge_sum import RidgeSum
@@ -20,7 +20,8 @@ def to_ridge_sum(folds: Folds, survey: Survey, domain: Domain) -> RidgeSum:
     if not folds.terms:  # the target is affine, and a construction needs a term
         directions, thresholds, weights = np.eye(1, domain.dim), np.zeros(1), np.zeros(1)
     z = domain.to_unit(domain.uniform(POINTS, np.random.default_rng(0)))
-    order = _order(np.maximum(z @ directions.T - thresholds, 0.0) * weights)
+    terms = np.maximum(z @ directions.T - thresholds, 0.0) * weights
+    order = greedy_order(terms, terms.sum(axis=1))
     return RidgeSum(
         domain,
         constant=survey.level + float(affine[0]),
@@ -29,15 +30,3 @@ def to_ridge_sum(folds: Folds, survey: Survey, domain: Domain) -> RidgeSum:
         thresholds=thresholds[order],
         weights=2 * survey.spread * weights[order],
     )
-
-
-def _order(terms: Array) -> list[int]:
-    """The columns of (n, m) values, each in turn the one that leaves least of their sum."""
-    products = terms.T @ terms
-    gains = 2 * products.sum(axis=1) - products.diagonal()
-    order = []
-    for _ in range(len(gains)):
-        order.append(int(np.argmax(gains)))
-        gains -= 2 * products[order[-1]]
-        gains[order[-1]] = -np.inf
-    return order

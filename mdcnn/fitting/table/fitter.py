@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mdcnn import limits, progress
-from mdcnn.arrays import Array, Indices
+from mdcnn.arrays import Array, Indices, rms
 from mdcnn.fitting.table.descent import fit_model, parameters
 from mdcnn.fitting.table.model import Model, Rows, average, thin
 from mdcnn.ridge_sum import RidgeSum
@@ -73,7 +73,7 @@ def baselines(dataset: Dataset) -> Baselines:
     with one_core():
         data = Rows(dataset)
         errors = data.errors(data.solve(data.known), dataset.test) * data.y_scale
-    return Baselines(_rms(errors), _rms(dataset.y[dataset.test] - dataset.y[data.known].mean()))
+    return Baselines(rms(errors), rms(dataset.y[dataset.test] - dataset.y[data.known].mean()))
 
 
 class TableFitter:
@@ -159,7 +159,7 @@ class TableFitter:
         return rung
 
     def _score(self, rung: _Rung) -> float:
-        return _rms(self._validate(rung)) * self._data.y_scale
+        return rms(self._validate(rung)) * self._data.y_scale
 
     def _validate(self, rung: _Rung) -> Array:
         """The error on each validation row, of a fit that did not see it."""
@@ -223,7 +223,3 @@ class TableFitter:
             with progress.part(member, len(starts), "Refitting the chosen size"):
                 members.append(self._model(rung, member, stage, rows, start))
         return members
-
-
-def _rms(errors: Array) -> float:
-    return float(np.sqrt(np.mean(errors**2)))

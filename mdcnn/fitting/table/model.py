@@ -7,6 +7,7 @@ import numpy as np
 
 from mdcnn import progress
 from mdcnn.arrays import Array, Indices
+from mdcnn.fitting.ordering import greedy_order
 from mdcnn.ridge_sum import RidgeSum
 from mdcnn.tables import Dataset
 from mdcnn.tables.dataset import TEST
@@ -121,11 +122,5 @@ def _arrange(model: Model, u: Array, y: Array) -> Model:
     line = model.line + model.outer[turned] @ model.inner[turned]
     inner = np.where(turned[:, None], -model.inner, model.inner)
     terms = np.maximum(u @ inner.T, 0.0) * model.outer
-    gram, pull = terms.T @ terms, (y - u @ line) @ terms
-    order: list[int] = []
-    for _ in model.outer:
-        gain = 2 * pull - np.diag(gram)
-        gain[order] = -np.inf
-        order.append(int(gain.argmax()))
-        pull -= gram[order[-1]]
+    order = greedy_order(terms, y - u @ line)
     return Model(line, inner[order], model.outer[order])
