@@ -63,6 +63,16 @@ def stages(network: Network) -> list[Stage]:
     return found
 
 
+def under_way(network: Network) -> int:
+    """A layer that shows the work somewhat past half done, and if possible forms a term."""
+    adding = [
+        place
+        for place, layer in enumerate(network.layers, 1)
+        if layer.running and np.count_nonzero(layer.running.weights) > 1
+    ]
+    return adding[int(0.6 * len(adding))] if adding else (len(network.layers) + 1) // 2
+
+
 def signal(layer: Layer, cells: Array) -> Array:
     """The cells less their offsets. What round-off leaves of an offset counts as 0."""
     if layer.offsets is None:

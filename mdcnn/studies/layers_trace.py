@@ -36,8 +36,9 @@ class Backdrop:
     position: Array  # (n,), ascending
     target: Array  # (n,)
     output: Array  # (n,), of the whole network
-    here: float | None  # the probe's position
-    target_here: float | None
+    span: tuple[float, float]  # the least of the target's values, and their range
+    here: float | None = None  # the probe's position
+    target_here: float | None = None
     reach: float = 1.0  # the share of the input's range that is drawn
 
 
@@ -56,7 +57,7 @@ def backdrop(result: Result, probe: Probe) -> Backdrop:
     if result.problem and (table := result.problem.dataset):
         rows = np.argsort(table.y)[spread(len(table.y), count)]
         x, y, title = table.x[rows], table.y[rows], f"Actual {table.outcome}"
-        return Backdrop("rows", title, "Perfect prediction", x, y, y, network(x), None, None)
+        return Backdrop("rows", title, "Perfect prediction", x, y, y, network(x), _span(y))
     places, axis = np.linspace(-1, 1, count), 0
     if probe.dials:
         axis = probe.dials[probe.moved].axes[0]
@@ -69,17 +70,22 @@ def backdrop(result: Result, probe: Probe) -> Backdrop:
     domain = network.input_domain
     if probe.dials and domain.ball:  # stay inside it, where the offsets are safe
         others = np.delete(domain.to_unit(probe.x), axis)
-        places = places * np.sqrt(max(1 - others @ others, 1e-6))
+        places = places * np.sqrt(max(1 - float(others @ others), 1e-6))
     line = pictures.path(result, places, axis, probe.x)
     output = network(line.x)
+    truth = target(line.x) if target else output
+    # A slice may meet little of the target's range, and the approximation would be out of sight.
+    around = domain.uniform(64, np.random.default_rng(0))
+    elsewhere = (target or network)(around) if probe.dials else truth
     return Backdrop(
         "slice" if probe.dials else "ridge",
         line.name + ", with the other inputs held" * (len(probe.dials) > 1),
         "Target" if target else "Final output",
         line.x,
         line.position,
-        target(line.x) if target else output,
+        truth,
         output,
+        _span(np.append(truth, elsewhere)),
         here,
         float((target or network)(probe.x[None])[0]),
         float(places[-1]),
@@ -95,7 +101,7 @@ def steps(result: Result, probe: Probe, drawn: Backdrop, run: range) -> Iterator
     # The last layer may be far the largest, and the readout already says what it gives.
     states = islice(network.activations(np.vstack([probe.x, drawn.x, x])), last)
     before = ((probe.x - network.input_shift) / network.input_scale)[None]
-    tolerance = _ROUND_OFF * (np.ptp(drawn.target) or 1.0)
+    tolerance = _ROUND_OFF * drawn.span[1]
     started = False  # whether any term exists
     for index in range(run.stop):
         layer = network.layers[index]
@@ -128,6 +134,10 @@ def steps(result: Result, probe: Probe, drawn: Backdrop, run: range) -> Iterator
                 settled = int(wild.argmax()) if wild.any() else count
             yield Step(before, cells, reading, values[1:], float(values[0]), settled)
         before = cells
+
+
+def _span(values: Array) -> tuple[float, float]:
+    return float(values.min()), float(np.ptp(values)) or 1.0
 
 
 def _room(network: Network) -> int:

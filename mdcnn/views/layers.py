@@ -44,17 +44,10 @@ def probe(result: Result, settings: Choices) -> layers_input.Probe:
 
 
 def picked(result: Result, settings: Choices) -> int:
-    """Counted from 1. Unless one is chosen, a layer where the work is more than half done."""
-    network = result.network
-    depth = len(network.layers)
+    """Counted from 1."""
     if settings.layer:
-        return min(settings.layer, depth)
-    under_way = [n for n, layer in enumerate(network.layers, 1) if _adds_a_term(layer.running)]
-    return under_way[int(0.6 * len(under_way))] if under_way else (depth + 1) // 2
-
-
-def _adds_a_term(running: tuple[Array, float] | None) -> bool:
-    return running is not None and np.count_nonzero(running[0]) > 1
+        return min(settings.layer, len(result.network.layers))
+    return result.derived("opening layer", lambda: layers.under_way(result.network))
 
 
 def lead(result: Result, settings: Choices) -> View:
@@ -88,8 +81,8 @@ def all_layers(result: Result, settings: Choices) -> View:
     def compute() -> View:
         found = layers.cell_map(network, x, settings.raw)
         caption = (
-            "Each band is a channel, with its first cell at the top. Orange is positive and blue "
-            "is negative, on the channel’s own scale."
+            "Each band is a channel, with the cells that it uses from top to bottom. Orange is "
+            "positive, blue negative and grey 0, on the channel’s own scale."
         )
         if any(layer.offsets is not None for layer in network.layers):
             caption += " Offsets are left in." if settings.raw else " Offsets are subtracted."
@@ -150,7 +143,7 @@ def so_far(result: Result, settings: Choices) -> View:
         "fitted": "This layer keeps no running total, so this is the closest that a weighted sum "
         "of its cells comes.",
     }.get(step.reading, "The faint part is still to be corrected." * (step.settled < len(drawn.x)))
-    margin = 0.16 * (np.ptp(drawn.target) or 1.0)
-    ends = pd.DataFrame({"value": [drawn.target.min() - margin, drawn.target.max() + margin]})
+    low, span = drawn.span
+    ends = pd.DataFrame({"value": [low - 0.16 * span, low + 1.16 * span]})
     figure = Figure(f"Approximation after layer {place}", spec, {"so_far": frame, "range": ends})
     return View("", (figure,), caption)

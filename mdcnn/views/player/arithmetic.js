@@ -13,20 +13,22 @@ function writeArithmetic(model, now, before, { c, p }, sums) {
   const sign = (text) => make("span", "sign", text);
   const ranked = [...terms].sort((a, b) => Math.abs(b.product) - Math.abs(a.product));
   const shown = new Set(ranked.slice(0, terms.length > MOST_TERMS ? MOST_TERMS - 1 : MOST_TERMS));
-  const addends = terms.filter((term) => shown.has(term)).map((term) => {
-    const source = before.label(term.channel, term.cell);
-    const text = `${format(term.weight)} × ${format(term.value)}`;
-    const element = part("addend", term.product, text, `tap ${whole(term.tap + 1)} × ${source}`);
-    element.style.borderColor = roleColour(model, before.names[term.channel]);
-    return element;
-  });
+  const addends = terms
+    .filter((term) => shown.has(term))
+    .map((term) => {
+      const source = before.label(term.channel, term.cell);
+      const text = `${format(term.weight)} × ${format(term.value)}`;
+      const element = part("addend", term.product, text, `tap ${whole(term.tap + 1)} × ${source}`);
+      element.style.borderColor = roleColour(model, before.names[term.channel]);
+      return element;
+    });
   const others = ranked.slice(shown.size);
   if (others.length || sums.rest) {
     const rest = others.reduce((total, term) => total + term.product, sums.rest);
     const note = sums.rest ? "all other cells" : `${whole(others.length)} more cells`;
     addends.push(part("addend", rest, format(rest), note));
   }
-  addends.push(part("addend", bias, format(bias), "bias"));
+  addends.push(part("addend", bias, format(bias), sums.adjusted ? "bias, less offsets" : "bias"));
   let rule = sum < floor ? "cuts it off" : "lets it through";
   if (floor && sum >= floor && sum < 0) rule = `offset ${format(offset)} protects it`;
   const size = Math.max(Math.abs(bias), ...terms.map((term) => Math.abs(term.product)));
@@ -45,6 +47,8 @@ function writeArithmetic(model, now, before, { c, p }, sums) {
 /** A cell of the layer before has its value, and for an input what it stands for. */
 function writeSource(model, before, { c, p }, raw) {
   const value = before.value(c, p, raw);
-  const note = before.number ? `${before.label(c, p)} of layer ${whole(before.number)}` : model.inputs[p];
+  const note = before.number
+    ? `${before.label(c, p)} of layer ${whole(before.number)}`
+    : model.inputs[p].join(" = ");
   return [part("result", value, format(value, 6), note)];
 }

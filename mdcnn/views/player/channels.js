@@ -28,7 +28,14 @@ function arrange(layer, box, slots, most = LARGEST_CELL) {
     top + lane * pitch + name + Math.floor(i / columns) * tall,
   ];
   return {
-    layer, slots, count, name, left, wide, tall, slot,
+    layer,
+    slots,
+    count,
+    name,
+    left,
+    wide,
+    tall,
+    slot,
     width: wide * columns,
     middle: (c) => slot(layer.dense ? 0 : c, 0)[1] + (rows * tall) / 2,
     corner: (c, p) => (layer.dense ? slot(0, c) : slot(c, slots.of(p))),
@@ -38,7 +45,10 @@ function arrange(layer, box, slots, most = LARGEST_CELL) {
 /** A short row also gets a place for each position that downsampling dropped. */
 function slotsOf(layer, withDropped) {
   if (layer.dense) return { count: layer.names.length, of: (p) => p, dropped: [] };
-  const kept = Array.from({ length: withDropped && layer.frame.length <= 20 ? layer.drawn : 0 }, (_, p) => layer.kept(p));
+  const kept = Array.from(
+    { length: withDropped && layer.frame.length <= 20 ? layer.drawn : 0 },
+    (_, p) => layer.kept(p),
+  );
   if (layer.width < 2 || !kept.length || kept.some((k, p) => p && k <= kept[p - 1]))
     return { count: layer.drawn, of: (p) => p, dropped: [] };
   const all = [...Array(layer.frame.length).keys()];
@@ -48,12 +58,23 @@ function slotsOf(layer, withDropped) {
 function layOut(pen, now, before) {
   const gap = clamp(pen.width * 0.13, 34, 90);
   const slots = [slotsOf(before, false), slotsOf(now, pen.width > 420)];
-  const share = clamp(slots[0].count / (slots[0].count + slots[1].count), now.dense ? 0.4 : 0.25, 0.75);
-  const room = Math.min(pen.width - gap - 4, Math.max((slots[0].count + slots[1].count) * LARGEST_CELL, 320));
+  const share = clamp(
+    slots[0].count / (slots[0].count + slots[1].count),
+    now.dense ? 0.4 : 0.25,
+    0.75,
+  );
+  const room = Math.min(
+    pen.width - gap - 4,
+    Math.max((slots[0].count + slots[1].count) * LARGEST_CELL, 320),
+  );
   const x = (pen.width - gap - room) / 2;
   const box = { y: HEAD, height: pen.height - HEAD };
   const left = arrange(before, { ...box, x, width: room * share }, slots[0]);
-  const right = arrange(now, { ...box, x: x + room * share + gap, width: room * (1 - share) }, slots[1]);
+  const right = arrange(
+    now,
+    { ...box, x: x + room * share + gap, width: room * (1 - share) },
+    slots[1],
+  );
   return [left, right];
 }
 
@@ -65,7 +86,10 @@ function roleColour(model, name) {
 /** The most digits that fit in a cell. */
 function cellText(pen, value, room, size) {
   for (const digits of [3, 2, 1]) {
-    const short = Math.abs(value) < 1 && Math.abs(value) >= 0.01 ? +value.toFixed(Math.max(digits - 1, 1)) : value;
+    const short =
+      Math.abs(value) < 1 && Math.abs(value) >= 0.01
+        ? +value.toFixed(Math.max(digits - 1, 1))
+        : value;
     const text = format(short || value, digits);
     if (pen.measure(text, size) <= room) return text;
   }
@@ -79,7 +103,10 @@ function drawLayer(pen, model, grid, raw, title, room) {
   const all = layer.channels * layer.width;
   const used = pen.text(title, left, 9, { size: 13, weight: 600, room });
   if (drawn < all)
-    pen.text(`${whole(drawn)} of ${whole(all)} cells`, left + used + 8, 9, { alpha: 0.7, room: room - used - 8 });
+    pen.text(`${whole(drawn)} of ${whole(all)} cells`, left + used + 8, 9, {
+      alpha: 0.7,
+      room: room - used - 8,
+    });
   for (let lane = 0; lane < grid.count; lane++) {
     const y = grid.slot(lane, 0)[1] - grid.name / 2;
     const name = layer.dense ? `${whole(layer.channels)} units` : layer.names[lane];
@@ -88,13 +115,21 @@ function drawLayer(pen, model, grid, raw, title, room) {
     const taken = pen.text(name, left + 12, y, { size, room: room - 12 });
     for (const i of grid.slots.dropped) {
       const [x, top] = grid.slot(lane, i);
-      pen.box(x + 0.5, top + 0.5, wide - gap - 1, tall - gap - 1, { colour: GREY, alpha: 0.5, width: 1, dash: [2, 4] });
+      pen.box(x + 0.5, top + 0.5, wide - gap - 1, tall - gap - 1, {
+        colour: GREY,
+        alpha: 0.5,
+        width: 1,
+        dash: [3, 3],
+        radius: 0,
+      });
     }
     const { dropped } = grid.slots;
     if (lane === 0 && dropped.length) {
       const end = grid.slot(0, dropped.at(-1))[0] + wide - gap;
       const inside = end - 46 < left + 16 + taken;
-      const at = inside ? [grid.slot(0, dropped[0])[0], grid.slot(grid.count - 1, 0)[1] + tall + 5] : [end, y];
+      const at = inside
+        ? [grid.slot(0, dropped[0])[0], grid.slot(grid.count - 1, 0)[1] + tall + 5]
+        : [end, y];
       pen.text("dropped", ...at, { size: 11, alpha: 0.6, align: inside ? "left" : "right" });
     }
   }
@@ -104,12 +139,21 @@ function drawLayer(pen, model, grid, raw, title, room) {
       const [x, y] = grid.corner(c, p);
       const value = layer.value(c, p, raw);
       const strength = Math.abs(value) / (Math.abs(value) + model.typical);
-      const fill = value ? { colour: value > 0 ? POSITIVE : NEGATIVE, alpha: 0.16 + 0.62 * strength } : { colour: GREY, alpha: 0.14 };
+      const fill = value
+        ? { colour: value > 0 ? POSITIVE : NEGATIVE, alpha: 0.16 + 0.62 * strength }
+        : { colour: GREY, alpha: 0.14 };
       pen.box(x, y, wide - gap, tall - gap, fill);
       if (wide >= 24 && tall >= 15)
-        pen.text(cellText(pen, value, wide - gap - 1, size), x + (wide - gap) / 2, y + (tall - gap) / 2 + 0.5, {
-          size, align: "center", alpha: value ? 1 : 0.4,
-        });
+        pen.text(
+          cellText(pen, value, wide - gap - 1, size),
+          x + (wide - gap) / 2,
+          y + (tall - gap) / 2 + 0.5,
+          {
+            size,
+            align: "center",
+            alpha: value ? 1 : 0.4,
+          },
+        );
     }
   });
 }
@@ -120,15 +164,27 @@ function drawWires(pen, model, [left, right], focus) {
   now.names.forEach((_, out) =>
     before.names.forEach((_, source) => {
       const key = (now.dense ? 0 : out) * 1000 + (before.dense ? 0 : source);
-      if (!lit.get(key) && model.filter(now, before, out, source).some(Boolean)) lit.set(key, out === focus.c);
+      if (!lit.get(key) && model.filter(now, before, out, source).some(Boolean))
+        lit.set(key, out === focus.c);
     }),
   );
   for (const [key, strong] of lit) {
     const [out, source] = [Math.floor(key / 1000), key % 1000];
     const end = [right.left - 5, right.middle(out) - 1];
     const style = { colour: roleColour(model, before.names[source]), alpha: strong ? 1 : 0.4 };
-    pen.wire([left.left + left.width + 2, left.middle(source) - 1], [end[0] - 4, end[1]], { ...style, width: strong ? 2.5 : 1.5 });
-    pen.shape((c) => [[0, 0], [-7, -4], [-7, 4]].forEach(([x, y]) => c.lineTo(end[0] + 2 + x, end[1] + y)), style);
+    pen.wire([left.left + left.width + 2, left.middle(source) - 1], [end[0] - 4, end[1]], {
+      ...style,
+      width: strong ? 2.5 : 1.5,
+    });
+    pen.shape(
+      (c) =>
+        [
+          [0, 0],
+          [-7, -4],
+          [-7, 4],
+        ].forEach(([x, y]) => c.lineTo(end[0] + 2 + x, end[1] + y)),
+      style,
+    );
   }
 }
 
@@ -144,10 +200,10 @@ function drawChannels(pen, model, grids, { raw, focus, sums, glide }) {
   const { number } = left.layer;
   const title = number ? `Layer ${whole(number)}` : model.scaled ? "Input, scaled" : "Input";
   const eased = 1 - (1 - glide) ** 3;
-  pen.context.save();
-  pen.context.translate((right.left - left.left) * (1 - eased), 0);
-  drawLayer(pen, model, left, raw, title, right.left - left.left - 12);
-  pen.context.restore();
+  pen.apart((context) => {
+    context.translate((right.left - left.left) * (1 - eased), 0);
+    drawLayer(pen, model, left, raw, title, right.left - left.left - 12);
+  });
   pen.fade = glide ** 2;
   drawWires(pen, model, grids, focus);
   drawLayer(pen, model, right, raw, `Layer ${whole(number + 1)}`, pen.width - right.left);

@@ -23,54 +23,95 @@ function drawCurve(pen, model, layer) {
   const left = 8 + Math.max(16, ...levels.map(([, text]) => pen.measure(text, 11)));
   const [right, top, bottom] = [pen.width - 10, 42, pen.height - 34];
   const across = (value) => left + ((value - from) / (to - from || 1)) * (right - left);
-  const up = (share) => bottom - ((clamp(share, -300, 300) + MARGIN) / (1 + 2 * MARGIN)) * (bottom - top);
+  const up = (share) =>
+    bottom - ((clamp(share, -300, 300) + MARGIN) / (1 + 2 * MARGIN)) * (bottom - top);
   const level = (value) => up((value - plot.low) / plot.span);
   const faint = { size: 11, alpha: 0.7 };
 
   for (const [value, text] of levels) {
-    pen.line([[left, level(value)], [right, level(value)]], { colour: GREY, alpha: 0.22 });
+    pen.line(
+      [
+        [left, level(value)],
+        [right, level(value)],
+      ],
+      { colour: GREY, alpha: 0.22 },
+    );
     pen.text(text, left - 6, level(value), { ...faint, align: "right" });
   }
   for (const [value, text] of ticks(from, to, (right - left) / 65))
     pen.text(text, across(value), bottom + 10, { ...faint, align: "center" });
-  pen.text(plot.title, (left + right) / 2, bottom + 26, { alpha: 0.8, align: "center", room: right - left });
+  pen.text(plot.title, (left + right) / 2, bottom + 26, {
+    alpha: 0.8,
+    align: "center",
+    room: right - left,
+  });
 
   const key = (y, name, value, style) => {
-    if (plot.kind === "rows" && style.colour === BLUE) pen.dot(left + 11, y, 3.5, { colour: BLUE, alpha: style.alpha });
-    else pen.line([[left + 3, y], [left + 19, y]], style);
-    const taken = value === null ? 0 : pen.text(format(value, 4), right, y, { size: 13, weight: 600, align: "right" });
+    if (plot.kind === "rows" && style.colour === BLUE)
+      pen.dot(left + 11, y, 3.5, { colour: BLUE, alpha: style.alpha });
+    else
+      pen.line(
+        [
+          [left + 3, y],
+          [left + 19, y],
+        ],
+        style,
+      );
+    const taken =
+      value === null
+        ? 0
+        : pen.text(format(value, 4), right, y, { size: 13, weight: 600, align: "right" });
     pen.text(name, left + 28, y, { size: 13, room: right - left - 34 - taken });
   };
   const band = { colour: ORANGE, alpha: 0.55, width: 7 };
   const stroke = { colour: BLUE, width: 2.5 };
   key(9, plot.goal, plot.targetHere, band);
-  key(27, model.readings[reading], reading === "none" || plot.here === null ? null : here, { ...stroke, alpha: reading === "none" ? 0.25 : 1 });
+  key(27, model.readings[reading], reading === "none" || plot.here === null ? null : here, {
+    ...stroke,
+    alpha: reading === "none" ? 0.25 : 1,
+  });
 
-  const trace = (number) => Array.from(model.curve(number), (share, i) => [across(plot.position[i]), up(share)]);
+  const trace = (number) =>
+    Array.from(model.curve(number), (share, i) => [across(plot.position[i]), up(share)]);
   const ours = trace(layer.number);
-  pen.context.save();
-  pen.context.beginPath();
-  pen.context.rect(left - 7, top, right - left + 14, bottom - top);
-  pen.context.clip();
-  pen.line(trace(0), band);
-  if (reading !== "none" && plot.kind === "rows") {
-    pen.text("↑ predicted, a dot for each row", left + 4, top + 8, faint);
-    for (const [x, y] of ours) {
-      const inside = clamp(y, top + 3, bottom - 3);
-      pen.dot(x, inside, 3, { colour: BLUE, alpha: inside === y ? 0.75 : 0.2 });
+  pen.kept(model, () => pen.line(trace(0), band));
+  pen.apart((context) => {
+    context.beginPath();
+    context.rect(
+      Math.round(left - 7),
+      top,
+      Math.round(right - left + 14),
+      Math.round(bottom - top),
+    );
+    context.clip();
+    if (reading === "none") return;
+    if (plot.kind === "rows") {
+      pen.text("↑ predicted, a dot for each row", left + 4, top + 8, faint);
+      for (const [x, y] of ours) {
+        const inside = clamp(y, top + 3, bottom - 3);
+        pen.dot(x, inside, 3, { colour: BLUE, alpha: inside === y ? 0.75 : 0.2 });
+      }
+      return;
     }
-  } else if (reading !== "none") {
-    pen.line(ours.slice(Math.max(firm - 1, 0)), { ...stroke, alpha: 0.35, width: 1.5 });
+    pen.line(ours.slice(Math.max(firm - 1, 0)), { ...stroke, alpha: 0.4, width: 1.5 });
     pen.line(ours.slice(0, firm), stroke);
     if (firm > 0 && firm < ours.length) pen.dot(...ours[firm - 1], 3.5, { colour: BLUE });
-  }
+  });
   if (plot.here !== null) {
     const x = across(plot.here);
-    pen.line([[x, top], [x, bottom]], { alpha: 0.55, dash: [2, 4] });
+    pen.line(
+      [
+        [x, top],
+        [x, bottom],
+      ],
+      { alpha: 0.55, dash: [2, 4] },
+    );
     const flip = x > right - 60;
-    pen.text("this input", x + (flip ? -5 : 5), bottom - 8, { ...faint, align: flip ? "right" : "left" });
+    pen.text("this input", x + (flip ? -5 : 5), bottom - 8, {
+      ...faint,
+      align: flip ? "right" : "left",
+    });
     if (reading !== "none") pen.dot(x, clamp(level(here), top + 6, bottom - 6), 5, { width: 1.5 });
   }
-  pen.context.restore();
   return [left, right];
 }

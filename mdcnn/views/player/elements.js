@@ -16,15 +16,21 @@ function make(tag, className, ...children) {
 }
 
 function withAttributes(element, attributes) {
-  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
+  for (const [name, value] of Object.entries(attributes))
+    if (element.getAttribute(name) !== String(value)) element.setAttribute(name, value);
   return element;
 }
 
 function button(name, label, help) {
-  const svg = (tag, attributes) => withAttributes(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes);
+  const svg = (tag, attributes) =>
+    withAttributes(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes);
   const icon = svg("svg", { viewBox: "0 0 24 24", "aria-hidden": true });
   icon.append(svg("path", { d: ICONS[name] ?? "" }));
-  return withAttributes(make("button", name, name in ICONS ? icon : "1×"), { type: "button", "aria-label": label, title: help });
+  return withAttributes(make("button", name, name in ICONS ? icon : "1×"), {
+    type: "button",
+    "aria-label": label,
+    title: help,
+  });
 }
 
 function build() {
@@ -34,23 +40,41 @@ function build() {
     back: button("back", "Previous layer", "One layer back (left arrow key)"),
     on: button("on", "Next layer", "One layer on (right arrow key)"),
     speed: button("speed", "Speed", "How fast it plays"),
-    track: canvas("track", { role: "slider", tabindex: 0, "aria-label": "Layer in the player", "aria-valuemin": 1, title: "Drag to move through the layers" }),
-    channels: canvas("channels", { role: "img", "aria-label": "The cells of this layer and of the one before" }),
-    curve: canvas("curve", { role: "img", "aria-label": "The approximation so far, beside the target" }),
+    track: canvas("track", {
+      role: "slider",
+      tabindex: 0,
+      "aria-label": "Layer in the player",
+      "aria-valuemin": 1,
+      title: "Drag to move through the layers",
+    }),
+    channels: canvas("channels", {
+      role: "img",
+      "aria-label": "The cells of this layer and of the one before",
+    }),
+    curve: canvas("curve", {
+      role: "img",
+      "aria-label": "The approximation so far, beside the target",
+    }),
     raw: withAttributes(make("input"), { type: "checkbox" }),
     place: make("b", "place"),
     caption: make("span", "caption"),
     sum: make("div", "arithmetic"),
     note: make("span", "note"),
   };
-  const help = "ReLU would cut off a negative number, so a channel stores it plus an offset. Raw values leave that offset in.";
+  const help =
+    "ReLU would cut off a negative number, so a channel stores it plus an offset. Raw values leave that offset in.";
   view.root = make(
     "div",
     "mdcnn-player",
     make("div", "transport", view.play, view.back, view.on, view.track, view.speed),
     make("p", "story", view.place, " ", view.caption),
     make("div", "pictures", view.channels, view.sum, view.curve),
-    make("div", "foot", view.note, withAttributes(make("label", "", view.raw, "Raw values"), { title: help })),
+    make(
+      "div",
+      "foot",
+      view.note,
+      withAttributes(make("label", "", view.raw, "Raw values"), { title: help }),
+    ),
   );
   view.root.tabIndex = -1; // a click anywhere in it gives it the arrow keys
   return view;

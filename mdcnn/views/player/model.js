@@ -8,7 +8,7 @@ function decode(text, Kind) {
 }
 
 const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
-const whole = (value) => value.toLocaleString("en-US");
+const whole = new Intl.NumberFormat("en-US").format;
 
 class Model {
   constructor(payload) {
@@ -27,7 +27,7 @@ class Model {
   /** The drawn cells of a layer. Channels and cells are counted among those drawn, from 0. */
   at(number) {
     const frame = this.frames[number - this.first + 1];
-    const shape = this.shapes[frame.shape];
+    const [shape, inputs] = [this.shapes[frame.shape], this.inputs];
     const read = (field, c, p) =>
       field in frame ? this.numbers[frame[field] + c * shape.drawn + p] : 0;
     return {
@@ -42,8 +42,10 @@ class Model {
         return tidy(read("values", c, p) - offset, offset);
       },
       label(c, p) {
-        if (number === 0) return `input ${p + 1}`;
-        return shape.width > 1 ? `${shape.names[c]}, cell ${whole(this.position(p) + 1)}` : shape.names[c];
+        if (number === 0) return inputs[p][0];
+        return shape.width > 1
+          ? `${shape.names[c]}, cell ${whole(this.position(p) + 1)}`
+          : shape.names[c];
       },
     };
   }
@@ -89,7 +91,16 @@ class Model {
     const stored = now.read("bias", c, p);
     const bias = raw ? stored : tidy(stored + carried - offset, size + Math.abs(offset));
     const sum = terms.reduce((total, term) => total + term.product, rest + bias);
-    return { terms, rest, bias, sum, offset, floor: raw ? 0 : -offset, value: now.value(c, p, raw) };
+    return {
+      terms,
+      rest,
+      bias,
+      sum,
+      offset,
+      adjusted: bias !== stored,
+      floor: raw ? 0 : -offset,
+      value: now.value(c, p, raw),
+    };
   }
 
   /** The cell whose arithmetic says most about a layer, for when none is pointed at. */
@@ -97,12 +108,12 @@ class Model {
     let best = { score: -1 };
     now.names.forEach((_, c) => {
       let p = now.drawn - 1;
-      for (let q = p; q >= 0; q--)
-        if (Math.abs(now.value(c, q)) > Math.abs(now.value(c, p))) p = q;
+      for (let q = p; q >= 0; q--) if (Math.abs(now.value(c, q)) > Math.abs(now.value(c, p))) p = q;
       const { terms, bias } = this.arithmetic(now, before, c, p, false);
       const size = Math.abs(now.value(c, p));
       const live = terms.filter((term) => term.product).length;
-      const score = Math.min(live, 4) + 1.5 * (bias !== 0 && live > 0) + 0.2 * (size > 0) + 0.01 * terms.length;
+      const score =
+        Math.min(live, 4) + 1.5 * (bias !== 0 && live > 0) + 0.2 * (size > 0) + 0.01 * terms.length;
       if (score > best.score) best = { score, c, p };
     });
     return best;
@@ -114,7 +125,8 @@ class Model {
     const stride = Math.ceil(this.frames.length / 60);
     for (let number = this.first - 1; number <= this.last; number += stride) {
       const layer = this.at(number);
-      for (let i = 0; i < layer.names.length * layer.drawn; i++) sizes.push(Math.abs(layer.value(0, i)));
+      for (let i = 0; i < layer.names.length * layer.drawn; i++)
+        sizes.push(Math.abs(layer.value(0, i)));
     }
     const sorted = Float64Array.from(sizes.filter(Boolean)).sort();
     return sorted[sorted.length >> 1] || 1;

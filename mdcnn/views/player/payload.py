@@ -51,7 +51,8 @@ def run_around(network: Network, layer: int) -> range:
 
 def build(result: Result, probe: Probe, run: range) -> dict[str, Any]:
     network, drawn = result.network, layers_trace.backdrop(result, probe)
-    packer, frames, curves = _Packer(network), [], []
+    packer, curves = _Packer(network), []
+    frames: list[dict[str, Any]] = []
     with one_core():
         for index, step in zip(run, layers_trace.steps(result, probe, drawn, run), strict=True):
             if not frames:
@@ -63,7 +64,7 @@ def build(result: Result, probe: Probe, run: range) -> dict[str, Any]:
             )
             curves.append(step.so_far)
     # Curves go as float32 shares of the target's range, which keeps their detail at any scale.
-    low, span = float(drawn.target.min()), float(np.ptp(drawn.target)) or 1.0
+    low, span = drawn.span
     shares = np.clip((np.array([drawn.target, *curves]) - low) / span, -1e6, 1e6)
     return {
         "depth": len(network.layers),
@@ -74,9 +75,7 @@ def build(result: Result, probe: Probe, run: range) -> dict[str, Any]:
         "numbers": _base64(np.concatenate(packer.numbers), "<f8"),
         "stages": [list(stage) for stage in layers.stages(network)],
         "roles": ROLES,
-        "inputs": [
-            f"{n} = {number(v, 4)}" for n, v in zip(result.input_names, probe.x, strict=True)
-        ],
+        "inputs": [[n, number(v, 4)] for n, v in zip(result.input_names, probe.x, strict=True)],
         "scaled": bool(network.input_shift.any() or (network.input_scale != 1).any()),
         "plot": {
             "kind": drawn.kind,

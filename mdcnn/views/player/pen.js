@@ -19,13 +19,47 @@ class Pen {
     const [width, height] = [canvas.clientWidth, canvas.clientHeight];
     Object.assign(this, look, { width: width / look.scale, height: height / look.scale });
     const pixels = [Math.round(width * density), Math.round(height * density)];
-    if (canvas.width !== pixels[0] || canvas.height !== pixels[1]) [canvas.width, canvas.height] = pixels;
+    if (canvas.width !== pixels[0] || canvas.height !== pixels[1])
+      [canvas.width, canvas.height] = pixels;
     context.setTransform(density * look.scale, 0, 0, density * look.scale, 0, 0);
     context.clearRect(0, 0, this.width, this.height);
     context.lineJoin = context.lineCap = "round";
     context.textBaseline = "middle";
-    this.fade = 1;
+    [this.fade, this.face] = [1, null];
     return this;
+  }
+
+  /** Do `draw`, and then undo any clipping or moving. */
+  apart(draw) {
+    this.context.save();
+    draw(this.context);
+    this.context.restore();
+    this.face = null;
+  }
+
+  /** Draw what depends only on `owner` and the canvas's size, once, and afterwards copy it. */
+  kept(owner, draw) {
+    const { canvas, context, store } = this;
+    if (!canvas.width || !canvas.height) return;
+    if (
+      store?.owner !== owner ||
+      store.copy.width !== canvas.width ||
+      store.copy.height !== canvas.height
+    ) {
+      const copy = Object.assign(document.createElement("canvas"), {
+        width: canvas.width,
+        height: canvas.height,
+      });
+      this.context = Object.assign(copy.getContext("2d"), { lineJoin: "round", lineCap: "round" });
+      this.context.setTransform(context.getTransform());
+      draw();
+      Object.assign(this, { context, store: { owner, copy } });
+    }
+    this.apart(() => {
+      context.resetTransform();
+      context.globalAlpha = 1;
+      context.drawImage(this.store.copy, 0, 0);
+    });
   }
 
   /** Where a pointer event is, in drawing units. */
@@ -39,19 +73,28 @@ class Pen {
 
   measure(text, size = 12, weight = 400) {
     const font = `${weight} ${size}px ${this.font}`;
-    if (this.context.font !== font) this.context.font = font;
+    if (this.face !== font) this.context.font = this.face = font; // setting it is slow
     return this.context.measureText(text).width;
   }
 
   /** Cut short to fit `room`. Gives the width drawn. */
-  text(text, x, y, { size = 12, weight = 400, align = "left", colour, alpha = 1, room = Infinity } = {}) {
+  text(
+    text,
+    x,
+    y,
+    { size = 12, weight = 400, align = "left", colour, alpha = 1, room = Infinity } = {},
+  ) {
     let width = this.measure(text, size, weight);
     for (let keep = Math.floor((text.length * room) / width); width > room && keep > 0; keep--) {
       text = `${text.slice(0, keep - 1).trimEnd()}…`;
       width = this.measure(text, size, weight);
     }
     if (width > room) return 0;
-    Object.assign(this.context, { textAlign: align, fillStyle: colour ?? this.ink, globalAlpha: alpha * this.fade });
+    Object.assign(this.context, {
+      textAlign: align,
+      fillStyle: colour ?? this.ink,
+      globalAlpha: alpha * this.fade,
+    });
     this.context.fillText(text, x, y);
     return width;
   }
@@ -71,7 +114,12 @@ class Pen {
 
   box(x, y, width, height, style) {
     const radius = style.radius ?? Math.min(width, height) / 7;
-    this.shape((c) => (radius < 1 ? c.rect(x, y, width, height) : c.roundRect(x, y, width, height, radius)), style);
+    if (radius >= 2 || style.width)
+      return this.shape((c) => c.roundRect(x, y, width, height, radius), style);
+    // Small cells come in thousands, and this is far quicker than a path.
+    this.context.globalAlpha = (style.alpha ?? 1) * this.fade;
+    if (this.context.fillStyle !== style.colour) this.context.fillStyle = style.colour;
+    this.context.fillRect(x, y, width, height);
   }
 
   line(points, style) {

@@ -25,7 +25,11 @@ function mount(element, payload, { scale = 1, height, onChange } = {}) {
 
   const view = build();
   const { root } = view;
-  const pens = { channels: new Pen(view.channels), curve: new Pen(view.curve), track: new Pen(view.track) };
+  const pens = {
+    channels: new Pen(view.channels),
+    curve: new Pen(view.curve),
+    track: new Pen(view.track),
+  };
   root.style.setProperty("--scale", scale);
   if (height) root.style.setProperty("--height", `${height}px`);
   element.append(root);
@@ -42,7 +46,8 @@ function mount(element, payload, { scale = 1, height, onChange } = {}) {
     const next = clamp(Math.round(wanted), ...reach());
     const calm = matchMedia("(prefers-reduced-motion: reduce)").matches;
     const unhurried = playing ? rate() < 3.5 : performance.now() - steppedAt > GLIDE_MS;
-    if (next !== layer) steppedAt = next === layer + 1 && unhurried && !calm ? performance.now() : -Infinity;
+    if (next !== layer)
+      steppedAt = next === layer + 1 && unhurried && !calm ? performance.now() : -Infinity;
     layer = next;
     ask();
   }
@@ -93,13 +98,18 @@ function mount(element, payload, { scale = 1, height, onChange } = {}) {
     grids = layOut(pens.channels, now, before);
     const under = pointed && cellAt(grids[1], pointed);
     const held = pinned?.c < now.names.length && pinned.p < now.drawn ? pinned : null;
-    const focus = { ...(under ?? held ?? model.telling(now, before)), before: pointed && cellAt(grids[0], pointed) };
+    const focus = {
+      ...(under ?? held ?? model.telling(now, before)),
+      before: pointed && cellAt(grids[0], pointed),
+    };
     const sums = model.arithmetic(now, before, focus.c, focus.p, raw);
     drawChannels(pens.channels, model, grids, { raw, focus, sums, glide });
     plotEdges = drawCurve(pens.curve, model, now);
     drawTimeline(pens.track, model, layer);
     view.sum.replaceChildren(
-      ...(focus.before ? writeSource(model, before, focus.before, raw) : writeArithmetic(model, now, before, focus, sums)),
+      ...(focus.before
+        ? writeSource(model, before, focus.before, raw)
+        : writeArithmetic(model, now, before, focus, sums)),
     );
     describe(now);
     frames++;
@@ -112,13 +122,19 @@ function mount(element, payload, { scale = 1, height, onChange } = {}) {
     const run = `Layers ${whole(model.first)} to ${whole(model.last)} are ${onChange ? "loaded; others load when you reach them" : "included here"}. `;
     write(view.place, place);
     write(view.caption, model.has(layer) ? now.frame.caption : "Loading this part of the network…");
-    write(view.note, (part ? run : "Point at a cell to see its sum. ") + model.texts[now.frame.dropped]);
-    view.caption.setAttribute("aria-live", playing ? "off" : "polite");
-    view.track.setAttribute("aria-valuemax", model.depth);
-    view.track.setAttribute("aria-valuenow", layer);
-    view.track.setAttribute("aria-valuetext", [place, model.stage(layer)].filter(Boolean).join(", "));
-    view.play.querySelector("path").setAttribute("d", ICONS[playing ? "pause" : "play"]);
-    view.play.setAttribute("aria-label", playing ? "Pause" : "Play");
+    write(
+      view.note,
+      (part ? run : "Point at a cell to see its sum. ") + model.texts[now.frame.dropped],
+    );
+    withAttributes(view.caption, { "aria-live": playing ? "off" : "polite" });
+    const spoken = [place, model.stage(layer)].filter(Boolean).join(", ");
+    withAttributes(view.track, {
+      "aria-valuemax": model.depth,
+      "aria-valuenow": layer,
+      "aria-valuetext": spoken,
+    });
+    withAttributes(view.play, { "aria-label": playing ? "Pause" : "Play" });
+    withAttributes(view.play.querySelector("path"), { d: ICONS[playing ? "pause" : "play"] });
     view.play.parentElement.hidden = model.depth === 1;
     view.raw.checked = raw;
     view.raw.parentElement.hidden = !model.hasOffsets;
@@ -140,7 +156,8 @@ function mount(element, payload, { scale = 1, height, onChange } = {}) {
   };
   view.track.onpointerdown = view.track.onpointermove = (event) => {
     if (event.type === "pointerdown") view.track.setPointerCapture(event.pointerId);
-    if (view.track.hasPointerCapture(event.pointerId)) pause(layerAt(pens.track, model, pens.track.locate(event)[0]));
+    if (view.track.hasPointerCapture(event.pointerId))
+      pause(layerAt(pens.track, model, pens.track.locate(event)[0]));
   };
   view.channels.onpointermove = view.channels.onpointerdown = (event) => {
     pointed = pens.channels.locate(event);
@@ -164,7 +181,8 @@ function mount(element, payload, { scale = 1, height, onChange } = {}) {
     if (event.key in steps) pause(layer + steps[event.key]);
     else if (event.key === "Escape") root.getRootNode().activeElement.blur();
     else if (event.key !== " ") return;
-    else if (event.target.matches("button, input")) return event.stopPropagation(); // it presses that
+    else if (event.target.matches("button, input"))
+      return event.stopPropagation(); // it presses that
     else view.play.click();
     event.preventDefault();
     event.stopPropagation();
@@ -180,8 +198,12 @@ function mount(element, payload, { scale = 1, height, onChange } = {}) {
     go,
     play,
     pause,
-    get layer() { return layer; },
-    get frames() { return frames; },
+    get layer() {
+      return layer;
+    },
+    get frames() {
+      return frames;
+    },
     /** Take another payload. Unless told to jump to its layer, stay where the visitor is. */
     update(next, jump = true) {
       model = new Model(next);

@@ -3,7 +3,11 @@
 const TRACK_END = 8;
 
 function layerAt(pen, model, x) {
-  return clamp(Math.ceil(((x - TRACK_END) / (pen.width - 2 * TRACK_END)) * model.depth), 1, model.depth);
+  return clamp(
+    Math.ceil(((x - TRACK_END) / (pen.width - 2 * TRACK_END)) * model.depth),
+    1,
+    model.depth,
+  );
 }
 
 function drawTimeline(pen, model, layer) {
@@ -15,10 +19,17 @@ function drawTimeline(pen, model, layer) {
     const [from, to] = [edge(first - 1), edge(last)];
     const width = Math.max(to - from - (stages.length > 40 ? 1 : 3), 2);
     pen.box(from, y - 3.5, width, 7, { colour: GREY, alpha: 0.3, radius: 2 });
-    if (thumb > from) pen.box(from, y - 3.5, Math.min(thumb - from, width), 7, { colour: BLUE, radius: 2 });
+    if (thumb > from)
+      pen.box(from, y - 3.5, Math.min(thumb - from, width), 7, { colour: BLUE, radius: 2 });
   }
   if (model.last - model.first + 1 < model.depth)
-    pen.line([[edge(model.first - 1), y + 8], [edge(model.last), y + 8]], { colour: GREY, width: 2 });
+    pen.line(
+      [
+        [edge(model.first - 1), y + 8],
+        [edge(model.last), y + 8],
+      ],
+      { colour: GREY, width: 2 },
+    );
 
   // The present stage is always named, and the others where there is room. Among a few, a name
   // may stand a little to the right of its stage's start, to make room for the one before.
@@ -34,8 +45,13 @@ function drawTimeline(pen, model, layer) {
   const placed = [];
   for (const name of names.sort((a, b) => b.present - a.present)) {
     const { x, width, present } = name;
-    if (placed.some((other) => x < other.x + other.width + 10 && x + width + 10 > other.x)) continue;
-    pen.text(name.text, x, 9, { weight: present ? 600 : 400, alpha: present ? 1 : 0.65, room: width + 1 });
+    if (placed.some((other) => x < other.x + other.width + 10 && x + width + 10 > other.x))
+      continue;
+    pen.text(name.text, x, 9, {
+      weight: present ? 600 : 400,
+      alpha: present ? 1 : 0.65,
+      room: width + 1,
+    });
     placed.push(name);
   }
   pen.dot(thumb, y, 7.5, { colour: BLUE });
