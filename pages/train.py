@@ -7,7 +7,7 @@ from mdcnn.ui import controls, shell, show, train_controls, train_desk, train_pa
 page = shell.context()
 constructed = page.constructed()
 assert page.problem is not None
-desk = train_page.desk()
+desk, is_function = train_page.desk(), page.problem.dataset is None
 setup = train_desk.setup_of(page.settings, page.problem, constructed)
 
 train_page.hold_place()
@@ -21,14 +21,13 @@ with st.container(), shell.input_errors():  # a network may be too large to trai
         trainee = desk.trainee(setup)
     with buttons:
         train_controls.buttons(desk, trainee)
-    show.notes(page.notes)
+    show.notes([*page.notes, *(constructed.notes if is_function else ())])
     train_page.set_aside(trainee)
     train_page.run(trainee, constructed)
     page.shown = desk.result if trainee is desk.kept else None
 if trainee is None:
     train_page.set_aside(None)
 
-is_function = page.problem.dataset is None
 if (box := controls.fold("Method, samples and noise" if is_function else "Method and seed")).open:
     with box:
         train_controls.more(page.problem)

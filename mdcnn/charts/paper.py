@@ -36,7 +36,8 @@ class Sheet:
             share = 0.75 * min(abs(value) / (scale or 1.0), 1.0)
             mixed = zip(_BLANK, ImageColor.getrgb(colour), strict=False)
             fill = "#" + "".join(f"{round(a + share * (b - a)):02x}" for a, b in mixed)
-            drawn = {"text": written(value), "fill": fill, "opacity": 0.3 if faint else 1.0}
+            drawn: dict[str, object] = {"text": written(value), "fill": fill}
+            drawn |= {"opacity": 0.4, "ink": 0.65} if faint else {"opacity": 1.0, "ink": 1.0}
             named = {"name": name, "cell": index + 1, "value": float(value)}
             self.cells.append(named | drawn | _box((at[0] + index, at[1])))
 
@@ -98,7 +99,7 @@ def _sheet(columns: float, rows: float, row_height: int, pointed: str) -> alt.La
     labels = on("labels").mark_text(align="left", color=GREY, fontSize=13, fontWeight=600)
     chart = alt.layer(
         cells.encode(*box, alt.Fill("fill:N", scale=None), opacity),
-        texts.encode(*at("x", "y"), opacity, text="text:N"),
+        texts.encode(*at("x", "y"), alt.Opacity("ink:Q", scale=None), text="text:N"),
         reads.encode(*box).transform_filter({"param": "pointer", "empty": False}),
         labels.encode(*at("x", "y"), text="text:N"),
         on("cells").mark_rect(opacity=0, aria=False).encode(*box).add_params(pointer),

@@ -1,9 +1,22 @@
 """Errors during training."""
 
+from dataclasses import replace
+
 import altair as alt
 
-from mdcnn.charts.figure import on, template
-from mdcnn.charts.style import BLUE, GREEN, GREY, PINK, RED, axis, coloured, hover, log_axis
+from mdcnn.charts.figure import Figure, Spec, on, template
+from mdcnn.charts.style import (
+    BLUE,
+    GREEN,
+    GREY,
+    PINK,
+    RED,
+    SEQUENTIAL,
+    axis,
+    coloured,
+    hover,
+    log_axis,
+)
 
 CONSTRUCTED = "Constructed"
 _COLOURS = {"Training": PINK, "Test": BLUE, "MDCNN": BLUE, "DCNN": RED, "FNN": GREEN}
@@ -12,7 +25,7 @@ _COLOURS = {"Training": PINK, "Test": BLUE, "MDCNN": BLUE, "DCNN": RED, "FNN": G
 def _ticks(scale: str) -> alt.ExprRef:
     """Asking for no more ticks than there are decades leaves only the powers of ten."""
     decades = f"log(domain('{scale}')[1] / domain('{scale}')[0]) / LN10"
-    return alt.ExprRef(f"{decades} > 2 ? min(floor({decades}), 6) : 5")
+    return alt.ExprRef(f"{decades} > 2 ? min({decades} - 0.01, 7) : 5")
 
 
 @template
@@ -37,15 +50,42 @@ def errors(x_field: str, x_title: str, names: tuple[str, ...], height: int = 300
         alt.X(f"{x_field}:Q", scale=x_scale, axis=x_axis), y, colour, tooltip=tooltip
     )
     level = on("level").encode(y, colour, tooltip=hover(error="Constructed network's RMS error"))
+    lines = curves.encode(detail="repeat:N")
     return alt.layer(
         level.mark_rule(strokeDash=[6, 4], strokeWidth=2),
         # The training error is the wider line, since the test error often lies on top of it.
-        curves.mark_line(strokeJoin="round", opacity=0.85).encode(
-            strokeWidth=alt.when("datum.network == 'Training'")
-            .then(alt.value(5))
-            .otherwise(alt.value(2)),
-            detail="repeat:N",
-        ),
+        lines.transform_filter("datum.network == 'Training'").mark_line(strokeWidth=5, opacity=0.6),
+        lines.transform_filter("datum.network != 'Training'").mark_line(strokeWidth=2),
         curves.transform_filter("datum.dot").mark_circle(size=55, opacity=1),
         height=height,
     )
+
+
+def live_map(figure: Figure) -> Figure:
+    """A map from `maps.plane`, for frames in quick succession."""
+    scale = {"domain": {"expr": "domain('color')"}, "range": list(SEQUENTIAL), "interpolate": "rgb"}
+    fill = {"field": next(iter(figure.data)), "type": "quantitative", "legend": None}
+    return _in_blocks(figure, {"fill": fill | {"scale": scale}}, {})
+
+
+def live_cells(figure: Figure) -> Figure:
+    """A figure from `activations.all_layers` of cells that are not negative, likewise."""
+    cells = figure.data["cells"]
+    largest = cells.groupby("channel")["value"].transform("max")
+    cells = cells.assign(share=(cells["value"] / largest).fillna(0.0).clip(lower=0) ** 0.5)
+    paint = {"opacity": {"field": "share", "type": "quantitative", "scale": None}}
+    return _in_blocks(replace(figure, data=figure.data | {"cells": cells}), paint, {"color": RED})
+
+
+def _in_blocks(figure: Figure, paint: Spec, style: Spec) -> Figure:
+    """Vega leaves a gap while it loads each new image, so that a live one flickers. Drop the image,
+    and paint the invisible patches that answer the pointer instead."""
+    layers = []
+    for layer in figure.spec["layer"]:
+        mark = layer["mark"]
+        if mark["type"] == "rect" and mark.get("opacity") == 0:
+            seamless = {"opacity": 1, "x2Offset": 0.5, "y2Offset": 0.5}
+            layer = layer | {"mark": mark | seamless | style, "encoding": layer["encoding"] | paint}
+        if mark["type"] != "image":
+            layers.append(layer)
+    return replace(figure, spec=figure.spec | {"layer": layers})

@@ -46,9 +46,15 @@ class Watched:
         self, setup: Setup, runs: Mapping[Hashable, Callable[[], Run]], seconds: float | None
     ) -> None:
         self.setup, self.job = setup, Job(runs, seconds or limits.JOB_SECONDS.high)
+        self.was_active = False  # when last polled
         weakref.finalize(self, self.job.cancel)
 
     def poll(self) -> Status:
+        status = self._status()
+        self.was_active = is_active(status)
+        return status
+
+    def _status(self) -> Status:
         return self.job.poll()
 
     def pause(self) -> None:
@@ -102,7 +108,7 @@ class Trainee(Watched):
         elif state == "paused":
             self.job.step()
 
-    def poll(self) -> Status:
+    def _status(self) -> Status:
         if self.playing and self.snapshot.seconds >= self._until:
             self.pause()
             self._rested = True

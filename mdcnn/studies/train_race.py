@@ -79,19 +79,21 @@ def race_verdict(errors: pd.DataFrame, constructed: float) -> str:
     best, seeds = float(medians.iloc[0]), len(errors)
     kind = f"median test error over {seeds} seeds" if seeds > 1 else "test error"
     rest = listing([f"{number(error)} for the {name}" for name, error in medians[1:].items()])
-    is_tie = medians.iloc[1] <= _LEVEL * best
-    opening = f"The {first} and the {second} finish level" if is_tie else f"The {first} wins"
-    verdict = f"{opening}: the {first}'s {kind} is {number(best)}, against {rest} (measured)."
+    opening = f"The {first} wins: its"
+    if medians.iloc[1] <= _LEVEL * best:
+        opening = f"The {first} and the {second} finish level: the {first}'s"
+    verdict = (
+        f"{opening} {kind} is {number(best)}, against {rest} (measured). That is "
+        f"{compared(best, constructed)} the constructed network's {number(constructed)}."
+    )
     wins = int((errors.idxmin(axis=1) == first).sum())
     if seeds == 1:
-        verdict += " One seed can be luck, so race over more."
-    elif wins == seeds:
-        verdict += " It came first with every seed."
-    else:
-        verdict += f" It came first with only {wins} of the {seeds} seeds, so luck plays a part."
+        return f"{verdict} One seed can be luck, so race over more."
+    if wins == seeds:
+        return f"{verdict} The {first} came first with every seed."
     return (
-        f"{verdict} That is {compared(best, constructed)} the constructed network's "
-        f"{number(constructed)}."
+        f"{verdict} The {first} came first with only {wins} of the {seeds} seeds, so luck "
+        "plays a part."
     )
 
 

@@ -96,9 +96,13 @@ def more(problem: Problem) -> None:
         help_text = "How many examples of the target the network may learn from."
         controls.stops("Samples", "samples", counts, format_func="{:,}".format, help=help_text)
     with right:
-        shares = [0.0, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1.0]
-        help_text = "Random error added to each example, as a share of the target's spread."
-        controls.stops("Noise", "noise", shares, format_func=_share, help=help_text)
+        noise("Noise")
+
+
+def noise(label: str, width: int | str = "stretch") -> None:
+    shares = [0.0, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1.0]
+    help_text = "Random error added to each example, as a share of the target's spread."
+    controls.stops(label, "noise", shares, format_func=_share, help=help_text, width=width)
 
 
 def _share(share: float) -> str:

@@ -18,6 +18,8 @@ from mdcnn.ui.train_desk import Desk
 from mdcnn.views import View, train
 
 _FRAME = 0.25  # seconds
+# Streamlit fades whatever it is about to redraw, which on a slow computer would be always.
+_STEADY = "<style>[data-stale=true], summary { opacity: 1 !important; }</style>"
 
 
 def desk() -> Desk:
@@ -36,7 +38,9 @@ def hold_place() -> None:
 
 def _live(watched: Watched, draw: Callable[[Status], None]) -> None:
     """Draw now, and again and again while the job is active. Its end redraws the whole page."""
-    was_active = is_active(watched.poll())
+    was_active = watched.was_active  # as the buttons above have it
+    if was_active:
+        st.html(_STEADY)
 
     @st.fragment(run_every=_FRAME if was_active else None)
     def frame() -> None:
@@ -53,15 +57,18 @@ def run(trainee: Trainee, constructed: Result) -> None:
     axes = (visitor.settings.across, visitor.settings.up)
 
     def draw(status: Status) -> None:
+        was_showing = visitor.showing_own
         desk().publish(visitor, at_rest=trainee is not desk().kept or not is_active(status))
+        if visitor.showing_own != was_showing:  # the shell has a line for that
+            st.rerun()
         snapshot = trainee.snapshot
         glimpse = trainee.glimpse(snapshot)
         show.paragraph(train.subject(glimpse), "subject")
         show.notes(train.alerts(status, snapshot))
-        show.lead(train.lead(trainee.setup, glimpse, snapshot, constructed, axes))
+        show.lead(train.lead(trainee.setup, glimpse, snapshot, constructed, axes, trainee.playing))
         if (box := controls.fold("Inside the network", expanded=True)).open:
             with box:
-                show.view(train.inside(glimpse))
+                show.view(train.inside(glimpse, trainee.playing))
         trainee.advance()
 
     _live(trainee, draw)
@@ -105,6 +112,7 @@ def samples(setup: Setup, constructed: Result) -> None:
         wanted = train_race.by_samples(setup, session.current().settings.run_seconds)
         study = _study_button("experiment", wanted)
         train_controls.seconds("Seconds a network")
+        train_controls.noise("Noise on the samples", width=240)
     if study:
         _watch(study, wanted, partial(train.samples, constructed=constructed))
 

@@ -21,10 +21,18 @@ _SPLIT = ("Training", "Test")
 
 
 def lead(
-    setup: Setup, glimpse: Result, snapshot: Snapshot, constructed: Result, axes: Sequence[int]
+    setup: Setup,
+    glimpse: Result,
+    snapshot: Snapshot,
+    constructed: Result,
+    axes: Sequence[int],
+    is_live: bool = False,
 ) -> View:
     """`glimpse` holds the snapshot's network; `axes` are the inputs drawn, if it takes maps."""
     fitted = overview.lead(glimpse, *axes)
+    figures = fitted.figures[:2]  # of maps, the target and the network
+    if is_live and overview.has_maps(glimpse):
+        figures = tuple(map(charts.live_map, figures))
     error, level = snapshot.best.test, _rms(constructed)
     shape = constructed.network.outline
     mark = (
@@ -41,7 +49,7 @@ def lead(
             f"{start} it is typically off by {number(error)} (measured); press Play to {aim}."
         )
         caption = f"{fitted.caption} The mark to beat is {number(level)}, from {mark}."
-        return View(sentence, fitted.figures[:2], caption.strip())
+        return View(sentence, figures, caption.strip())
     sentence = (
         f"After {plural(snapshot.steps, 'step')} it is typically off by {number(error)} "
         f"(measured), {train_race.compared(error, level)} the constructed one."
@@ -52,7 +60,7 @@ def lead(
         f"training by {snapshot.method}. Test error is on examples that it never learns from. "
         f"“Constructed” is {mark}."
     )
-    return View(sentence, (*fitted.figures[:2], _history(snapshot, constructed)), caption.strip())
+    return View(sentence, (*figures, _history(snapshot, constructed)), caption.strip())
 
 
 def subject(glimpse: Result) -> str:
@@ -86,14 +94,16 @@ def set_aside(setup: Setup, snapshot: Snapshot) -> str:
     )
 
 
-def inside(glimpse: Result) -> View:
+def inside(glimpse: Result, is_live: bool = False) -> View:
     """The channels for one input, which stays the same while the weights change."""
     domain = glimpse.network.input_domain
     x = domain.uniform(1, np.random.default_rng(0))[0]
     caption = (
-        "Each band is a channel, and each block a cell, for one fixed input. Darker is larger."
+        "Each band is a channel, and each block a cell, for one fixed input. A stronger colour "
+        "is a larger number."
     )
-    return View("", (layers.activations_figure(glimpse.network, x),), caption)
+    figure = layers.activations_figure(glimpse.network, x, raw=True)
+    return View("", (charts.live_cells(figure) if is_live else figure,), caption)
 
 
 def _history(snapshot: Snapshot, constructed: Result) -> Figure:

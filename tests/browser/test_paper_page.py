@@ -1,0 +1,20 @@
+def test_guide_draws_with_no_table_and_follows_the_readers_example(visit):
+    tab = visit("paper?target=table")
+    assert tab.lead.startswith("A channel is") and "reconstructed" in tab.text
+    tab.type("Input", "7, 40, 9")
+    assert "33" in tab.page.get_by_test_id("stVegaLiteChart").first.text_content()
+    tab.type("Filter 1", "one")
+    assert "1 to 4 numbers" in tab.page.get_by_test_id("stAlert").inner_text()
+    tab.click("Lemma 11: a weighted sum from short filters")
+    tab.click("Lemma 16: one bend a layer")
+    assert "holds 92 (measured)" in tab.text and "The target here is Sine" in tab.text
+    assert len(tab.marks()) == 5 and min(tab.marks()) >= 1
+
+
+def test_claim_links_to_its_case(visit):
+    tab = visit("paper?claim_dim=3&claim_terms=9")
+    tab.click("The paper's claims, checked")
+    assert "Shallow FNN wins" in tab.text and "Does not hold" in tab.text
+    tab.click("Open this case on Compare")
+    assert "/compare?" in tab.page.url and "Gaussian" in tab.text and "3 inputs" in tab.text
+    assert "&terms=9" in tab.page.url and "narrowest" in tab.lead

@@ -1,0 +1,176 @@
+"""Watched training: runs, the race, and what a visitor's desk keeps."""
+
+import gc
+import json
+import shlex
+import time
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_array_equal
+
+import mdcnn
+from mdcnn import cli, limits
+from mdcnn.experiment.construct import construct
+from mdcnn.experiment.table_problem import TableProblem
+from mdcnn.settings import Settings
+from mdcnn.studies import train_live, train_race
+from mdcnn.studies.train_live import Trainee, is_active
+from mdcnn.tables.examples import EXAMPLES
+from mdcnn.training import Record
+from mdcnn.ui.session import Session
+from mdcnn.ui.train_desk import Desk, setup_of
+from mdcnn.views import recipes, train
+
+SMALL = Settings(dim=3, train_layers=3, train_channels=3, samples=256, noise=0.05, seed=3)
+
+
+def prepared(settings=SMALL, problem=None):
+    problem = problem or settings.function([])
+    constructed = construct(problem, settings.spec(problem, []), nearest=True)
+    return setup_of(settings, problem, constructed), constructed
+
+
+def settle(watched):
+    while is_active(status := watched.poll()):
+        if isinstance(watched, Trainee):
+            watched.advance()
+        time.sleep(0.005)
+    return status
+
+
+def trained(settings=SMALL, problem=None, steps=3):
+    """A visitor who has pressed Step a few times."""
+    visitor, desk = Session(settings), Desk()
+    trainee = desk.trainee(prepared(settings, problem)[0])
+    for _ in range(steps):
+        desk.train(trainee, settings, one_step=True)
+        settle(trainee)
+    desk.publish(visitor, at_rest=True)
+    return visitor, desk
+
+
+@pytest.mark.parametrize("choice", [{}, {"train": "dcnn", "method": "plain"}, {"train": "fnn"}])
+def test_the_command_reproduces_what_the_page_trained(choice, tmp_path, capsys):
+    visitor, _ = trained(replace(SMALL, **choice))
+    network, file = visitor.own.network, str(tmp_path / "network.json")
+    assert (
+        cli.main([*shlex.split(recipes.command(network.settings))[1:], "--json", "--out", file])
+        == 0
+    )
+    x = network.input_domain.uniform(50, np.random.default_rng(0))
+    assert visitor.showing_own and json.loads(capsys.readouterr().out)["steps"] == 3
+    assert_array_equal(mdcnn.load(file)(x), network(x))
+
+
+def test_the_python_lines_reproduce_a_fine_tuning():
+    settings = replace(SMALL, train="tune", depth=10, noise=0.0, samples=2048)
+    own, names = trained(settings, steps=6)[0].own, {}
+    exec(recipes.python(own.network.settings), names)
+    assert names["result"].errors == own.errors
+    assert own.errors.rms < prepared(settings)[1].errors.rms
+
+
+def test_a_table_is_refitted_only_at_rest_and_has_no_samples_or_noise():
+    table = EXAMPLES["throw"].read()
+    visitor, desk = trained(problem=TableProblem(table, None, None, SMALL.seed))
+    assert visitor.own.network.outcome == table.columns[-1]
+    assert not {"samples", "noise"} & set(visitor.own.network.settings)
+    assert visitor.own.judged is not None and desk.kept.result(at_rest=False).judged is None
+
+
+def test_other_settings_set_a_run_aside_and_do_not_lose_it():
+    _, desk = trained()
+    kept = desk.kept
+    assert not desk.trainee(prepared(replace(SMALL, train_layers=4))[0]).begun
+    assert desk.trainee(prepared(replace(SMALL, depth=40))[0]) is kept  # only the mark to beat
+    assert kept.snapshot.steps == 3
+
+
+def test_going_back_to_the_constructed_network_holds_while_training_goes_on():
+    visitor, desk = trained()
+    visitor.showing_own = False
+    desk.kept.step()
+    settle(desk.kept)
+    desk.publish(visitor, at_rest=True)
+    assert (visitor.own.steps, visitor.showing_own) == (4, False)
+
+
+def test_play_passes_the_slow_opening_and_ends_in_words():
+    trainee = Trainee(prepared()[0])
+    trainee.play()
+    status, snapshot = settle(trainee), trainee.snapshot
+    assert snapshot.steps > train_live.SLOW_STEPS and not trainee.playing
+    assert "stopped improving" in train.alerts(status, snapshot)[0]
+
+
+def test_a_long_run_rests_and_can_go_on(monkeypatch):
+    monkeypatch.setattr(train_live, "STINT", 1e-9)
+    trainee = Trainee(prepared()[0])
+    trainee.play()
+    status = settle(trainee)
+    assert status.state == "paused" and "Play goes on" in train.alerts(status, trainee.snapshot)[0]
+
+
+def test_a_visitor_who_must_wait_is_told_and_forgotten_jobs_end():
+    setup = prepared()[0]
+    others = [train_race.race(setup, 10, 20) for _ in range(limits.RUNNING_JOBS.most)]
+    jobs = [study.job for study in others]
+    for job in jobs:
+        job.play()
+    trainee = Trainee(setup)
+    trainee.step()
+    assert "number 1 in the queue" in train.alerts(trainee.poll(), trainee.snapshot)[0]
+    others.clear()
+    gc.collect()
+    assert {job.poll().state for job in jobs} == {"done"}
+    settle(trainee)
+    assert trainee.snapshot.steps == 1
+
+
+def test_race_runs_every_kind_for_every_seed_at_about_equal_size():
+    setup, constructed = prepared(replace(SMALL, train_layers=6, train_channels=4))
+    study = train_race.race(setup, 2, 0.05)
+    assert not study.is_complete(study.poll())
+    study.job.play()
+    status = settle(study)
+    sizes = [snapshot.network.outline.stored for snapshot in status.snapshots.values()]
+    errors = train_race.finals(train_race.curves(status.snapshots))
+    assert study.is_complete(status) and max(sizes) < 1.3 * min(sizes)
+    assert errors.shape == (2, 3) and len(set(errors.to_numpy().ravel())) == 6
+    assert errors.loc[2, "FNN"] == status.snapshots["fnn", 1].best.test
+    assert errors.median().idxmin() in train.race(status.snapshots, constructed, True).sentence[:25]
+
+
+@pytest.mark.parametrize(
+    ("mdcnn_errors", "phrases"),
+    [
+        ([1, 1, 1], ["The MDCNN wins", "every seed", "4 times better"]),
+        ([9, 9, 9], ["The FNN wins", "9 for the MDCNN", "2 times better"]),
+        ([1, 1, 9], ["The MDCNN wins", "only 2 of the 3 seeds"]),
+        ([1.9], ["The MDCNN and the FNN finish level", "One seed can be luck"]),
+    ],
+)
+def test_race_verdict_follows_the_numbers(mdcnn_errors, phrases):
+    errors = pd.DataFrame({"MDCNN": mdcnn_errors, "DCNN": 5.0, "FNN": 2.0})
+    verdict = train_race.race_verdict(errors, constructed=4.0)
+    assert [phrase for phrase in phrases if phrase not in verdict] == []
+
+
+def test_samples_verdict_names_learning_by_heart_only_when_it_happens():
+    errors = pd.DataFrame({"samples": [32, 128, 512], "training": 0.01, "test": [0.5, 0.02, 0.019]})
+    verdict = train_race.samples_verdict(errors)
+    assert "by heart" in verdict and "Beyond 128 samples" in verdict
+    verdict = train_race.samples_verdict(errors.assign(training=0.4, test=[0.5, 0.1, 0.01]))
+    assert "by heart" not in verdict and "still helping" in verdict
+
+
+def test_an_error_of_zero_can_stand_on_the_log_axis():
+    setup, constructed = prepared()
+    trainee, exact = Trainee(setup), Record(1, 0.1, 0.0, 0.0, 0.0)
+    first = trainee.snapshot
+    snapshot = replace(first, steps=1, history=(*first.history, exact), best=exact)
+    view = train.lead(setup, trainee.glimpse(snapshot), snapshot, constructed, (1, 2))
+    assert (view.figures[-1].data["curves"]["error"] > 0).all() and "far better" in view.sentence
