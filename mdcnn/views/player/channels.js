@@ -93,7 +93,7 @@ function cellText(pen, value, room, size) {
     const text = format(short || value, digits);
     if (pen.measure(text, size) <= room) return text;
   }
-  return "";
+  return Math.abs(value) < 0.1 ? "≈0" : "";
 }
 
 function drawLayer(pen, model, grid, raw, title, room) {
