@@ -3,6 +3,7 @@
 import streamlit as st
 
 from mdcnn.ui import controls, shell, show, train_controls, train_desk, train_page
+from mdcnn.views import train
 
 page = shell.context()
 constructed = page.constructed()
@@ -21,7 +22,7 @@ with st.container(), shell.input_errors():  # a network may be too large to trai
         trainee = desk.trainee(setup)
     with buttons:
         train_controls.buttons(desk, trainee)
-    show.notes([*page.notes, *(constructed.notes if is_function else ())])
+    show.notes([*page.notes, *train.about_constructed(constructed)])
     train_page.set_aside(trainee)
     train_page.run(trainee, constructed)
     page.shown = desk.result if trainee is desk.kept else None

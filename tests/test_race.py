@@ -174,3 +174,15 @@ def test_an_error_of_zero_can_stand_on_the_log_axis():
     snapshot = replace(first, steps=1, history=(*first.history, exact), best=exact)
     view = train.lead(setup, trainee.glimpse(snapshot), snapshot, constructed, (1, 2))
     assert (view.figures[-1].data["curves"]["error"] > 0).all() and "far better" in view.sentence
+
+
+def test_live_frames_hold_no_image_and_no_data_that_nothing_reads():
+    setup, constructed = prepared(replace(SMALL, target="gaussian"))
+    trainee = Trainee(setup)
+    glimpse = trainee.glimpse(trainee.snapshot)
+    maps = train.lead(setup, glimpse, trainee.snapshot, constructed, (1, 2), is_live=True).figures
+    for figure in (*maps, *train.inside(glimpse, is_live=True).figures):
+        layers = figure.spec["layer"]
+        assert {layer["data"]["name"] for layer in layers} == set(figure.data)
+        assert "image" not in {layer["mark"]["type"] for layer in layers}
+        assert any({"fill", "opacity"} & set(layer["encoding"]) for layer in layers)

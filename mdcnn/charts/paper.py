@@ -92,17 +92,24 @@ def _sheet(columns: float, rows: float, row_height: int, pointed: str) -> alt.La
         clear=False,
     )
     cells = on("cells").mark_rect(cornerRadius=4, aria=False)
-    texts = on("cells").mark_text(color=_INK, fontSize=row_height * 0.2 + 7, aria=False)
+    fitting = "1.6 * (scale('x', 1) - scale('x', 0)) / length(datum.text)"
+    size = alt.ExprRef(f"min({row_height * 0.2 + 7:.0f}, {fitting})")
+    texts = on("cells").mark_text(color=_INK, fontSize=size, aria=False)
     reads = on("reads").mark_rect(
-        filled=False, stroke=RED, strokeWidth=3, cornerRadius=4, aria=False
+        filled=False, stroke=RED, strokeWidth=3, cornerRadius=4, aria=False, tooltip=False
     )
-    labels = on("labels").mark_text(align="left", color=GREY, fontSize=13, fontWeight=600)
+    labels = on("labels").mark_text(
+        align="left", color=GREY, fontSize=13, fontWeight=600, tooltip=False
+    )
     chart = alt.layer(
         cells.encode(*box, alt.Fill("fill:N", scale=None), opacity),
         texts.encode(*at("x", "y"), alt.Opacity("ink:Q", scale=None), text="text:N"),
         reads.encode(*box).transform_filter({"param": "pointer", "empty": False}),
         labels.encode(*at("x", "y"), text="text:N"),
-        on("cells").mark_rect(opacity=0, aria=False).encode(*box).add_params(pointer),
+        on("cells")
+        .mark_rect(opacity=0, aria=False, tooltip=False)
+        .encode(*box)
+        .add_params(pointer),
     )
     return chart.properties(height=round(rows * row_height) + 10)
 

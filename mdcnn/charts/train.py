@@ -88,4 +88,6 @@ def _in_blocks(figure: Figure, paint: Spec, style: Spec) -> Figure:
             layer = layer | {"mark": mark | seamless | style, "encoding": layer["encoding"] | paint}
         if mark["type"] != "image":
             layers.append(layer)
-    return replace(figure, spec=figure.spec | {"layer": layers})
+    used = {layer["data"]["name"] for layer in layers}  # Vega refuses data that nothing reads
+    data = {name: frame for name, frame in figure.data.items() if name in used}
+    return replace(figure, spec=figure.spec | {"layer": layers}, data=data)

@@ -136,7 +136,7 @@ def _against(
     ours, compact = comparison.built(PAPER), comparison.built(COMPACT)
     wins, finding = _duel(ours, theirs, names)
     if sum(_duel(compact, theirs, names)[0]) > sum(wins):
-        finding += " Our compact construction, which is not the paper's, does better."
+        finding += " Our compact construction, which is not the paper's, wins on more of these."
     return verdict(*wins), finding, report.readable([ours, compact, theirs], names)
 
 

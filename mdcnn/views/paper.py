@@ -92,6 +92,9 @@ def lemma_16(result: Result, step: int) -> View:
         "term": ("“term” makes one bend", (-0.1, 2.1)),
         "total": ("“total” adds up the bends", (float(low - margin), float(high + margin))),
     }
+    for name in ("value", "term"):
+        if not layer.filters[(layer.names or ()).index(name)].any():
+            drawn[name] = (f"“{name}” is no longer needed", drawn[name][1])
     figures = tuple(
         Figure(
             f"Lemma 16: {name}", charts.channel(name, title, ROLES[name], span), {"channels": data}

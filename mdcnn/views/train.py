@@ -34,7 +34,9 @@ def lead(
     if is_live and overview.has_maps(glimpse):
         figures = tuple(map(charts.live_map, figures))
     error, level = snapshot.best.test, _rms(constructed)
-    shape = constructed.network.outline
+    shape, outcome = constructed.network.outline, setup.problem.outcome
+    what = f"the predicted {outcome}" if outcome else "it"
+    off = f"{what} is typically off by {number(error)} (measured)"
     mark = (
         f"the sidebar's {constructed.label}, constructed with {plural(shape.depth, 'layer')} and "
         f"{plural(shape.stored, 'parameter')} (counted)"
@@ -45,14 +47,12 @@ def lead(
             if setup.tuned
             else ("With random weights", "watch it learn")
         )
-        sentence = (
-            f"{start} it is typically off by {number(error)} (measured); press Play to {aim}."
-        )
+        sentence = f"{start} {off}; press Play to {aim}."
         caption = f"{fitted.caption} The mark to beat is {number(level)}, from {mark}."
         return View(sentence, figures, caption.strip())
     sentence = (
-        f"After {plural(snapshot.steps, 'step')} it is typically off by {number(error)} "
-        f"(measured), {train_race.compared(error, level)} the constructed one."
+        f"After {plural(snapshot.steps, 'step')} {off}, "
+        f"{train_race.compared(error, level)} the constructed one."
     )
     caption = (
         f"{fitted.caption} The best network so far is drawn, from "
@@ -60,12 +60,22 @@ def lead(
         f"training by {snapshot.method}. Test error is on examples that it never learns from. "
         f"“Constructed” is {mark}."
     )
+    caption += " A construction leaves some channels dead on purpose." * bool(
+        setup.tuned and snapshot.notes
+    )
     return View(sentence, (*figures, _history(snapshot, constructed)), caption.strip())
 
 
 def subject(glimpse: Result) -> str:
     stored = plural(glimpse.network.outline.stored, "parameter")
     return f"{overview.subject(glimpse)} · {stored} (counted)"
+
+
+def about_constructed(constructed: Result) -> list[str]:
+    """A table's many notes have their own place, on Overview."""
+    is_table = constructed.problem is not None and constructed.problem.dataset is not None
+    notes = [*filter(None, [constructed.shortfall]), *(() if is_table else constructed.notes)]
+    return [f"About the constructed network: {note}" for note in notes]
 
 
 def state(status: Status) -> str:

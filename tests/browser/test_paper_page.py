@@ -3,6 +3,13 @@ def test_guide_draws_with_no_table_and_follows_the_readers_example(visit):
     assert tab.lead.startswith("A channel is") and "reconstructed" in tab.text
     tab.type("Input", "7, 40, 9")
     assert "33" in tab.page.get_by_test_id("stVegaLiteChart").first.text_content()
+    cell = tab.page.get_by_test_id("stVegaLiteChart").first.get_by_text("31", exact=True).last
+    cell.hover(force=True)
+    tab.rest()
+    outlined = tab.page.get_by_test_id("stVegaLiteChart").locator("path[stroke='#d55e00']")
+    boxes = [box.bounding_box() for box in outlined.all()]
+    assert len(boxes) == 3 and len({round(box["x"]) for box in boxes}) == 1  # and both channels'
+    assert not tab.page.locator("#vg-tooltip-element.visible").count()
     tab.type("Filter 1", "one")
     assert "1 to 4 numbers" in tab.page.get_by_test_id("stAlert").inner_text()
     tab.click("Lemma 11: a weighted sum from short filters")
