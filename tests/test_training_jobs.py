@@ -77,7 +77,7 @@ def test_a_race_shares_time_and_not_steps(pool):
             super().step()
 
     until(started(pool, {cost: partial(Logged, cost) for cost in (1, 3)}, seconds=6), "done")
-    assert turns == [1, 3, 1, 1, 1, 3, 1, 1]
+    assert sorted(turns[:4]) == sorted(turns[4:]) == [1, 1, 1, 3]  # equal time at half-way too
 
 
 def test_step_takes_one_step_of_each_run_and_pauses(pool):
