@@ -39,23 +39,24 @@ def build(**settings: Any) -> Result:
     return construct(problem, Spec(**rest))
 
 
-def train(seconds: float | None = None, steps: int | None = None, **settings: Any) -> Result:
-    """Train a network from scratch, or fine-tune `start`, a Result for the same target.
+def train(
+    seconds: float | None = None, steps: int | None = None, fine_tune: bool = False, **settings: Any
+) -> Result:
+    """Train a network from scratch or, with `fine_tune`, the one that `build` makes of the settings.
 
     Ctrl-C stops training and returns the best network so far.
     """
     from mdcnn import training
     from mdcnn.experiment.trained import SHAPE_SETTINGS, TrainSpec, start_run, trained_result
 
-    start = settings.pop("start", None)
-    allowed = _names(TrainSpec) - set(SHAPE_SETTINGS if start else ())
-    problem, rest = _split(
-        settings, allowed - ({"samples", "noise"} if "table" in settings else set())
-    )
-    if isinstance(start, dict):  # as a saved network records it
-        start = construct(problem, Spec(**{n: start[n] for n in start if n != "command"}), True)
-    if start is not None and not (isinstance(start, Result) and start.problem):
-        raise InputError("The start is not a Result; give what mdcnn.build returned.")
+    own = _names(TrainSpec) - ({"samples", "noise"} if settings.get("table") is not None else set())
+    problem, rest = _split(settings, own | (_names(Spec) if fine_tune else set()))
+    start = None
+    if fine_tune:
+        start = construct(
+            problem, Spec(**{name: rest[name] for name in _names(Spec) & rest.keys()})
+        )
+        rest = {name: rest[name] for name in (own - set(SHAPE_SETTINGS)) & rest.keys()}
     spec = TrainSpec(**rest)
     run = start_run(problem, spec, start)
     training.train(run, seconds, steps)

@@ -64,6 +64,7 @@ def test_ending_picks_the_format(run, tmp_path, line, start):
     [
         "build --profile 'exp(-t^2) |t|' --direction 1,-2 --fit best --accuracy 0.01",
         "train --target gaussian --dim 3 --depth 3 --steps 2 --seed 4",
+        "train --target runge --fine-tune --architecture mdcnn-compact --terms 6 --steps 2",
     ],
 )
 def test_recorded_settings_reproduce_the_network(run, tmp_path, line):

@@ -164,3 +164,10 @@ def test_building_loads_neither_torch_nor_streamlit():
     )
     assert "numba" in loaded.stdout.split()
     assert not {"torch", "streamlit", "altair", "pandas"} & set(loaded.stdout.split())
+
+
+@pytest.mark.parametrize("spec", [Spec(depth=2), Spec("mdcnn-compact", accuracy=0.1)])
+def test_nearest_network_records_settings_that_build_it(spec):
+    nearest = construct(problem(target="step", dim=9), spec, nearest=True).network
+    settings = {name: value for name, value in nearest.settings.items() if name != "command"}
+    assert mdcnn.build(**settings).network.outline == nearest.outline

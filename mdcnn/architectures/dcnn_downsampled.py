@@ -23,8 +23,8 @@ def build(fit: RidgeSum, layout: Layout) -> Network:
     wiring = convolve_up_to_last(fit, factors)
     wiring.add(
         "Downsampling",
-        f"The last short filter completes t = ξ·x in cell {dim - 1}, and downsampling keeps only "
-        f"that cell and cell {2 * dim - 1}, which is never used.",
+        f"The last short filter completes t = ξ·x in position {dim}, and downsampling keeps only "
+        f"that and position {2 * dim}, which is never used.",
         {
             "t": Channel(
                 {wiring.names[0]: factors.filters[-1]}, fit.domain.reach * factors.peaks[-1]

@@ -52,8 +52,8 @@ _STUDIES = {
     "build": ("construct a network", _CONSTRUCTED, "depth terms accuracy fit"),
     "train": (
         "train a network",
-        "mdcnn (default), dcnn or fnn",
-        "depth seconds steps method samples noise",
+        "mdcnn (default), dcnn or fnn; with --fine-tune, as for build",
+        "depth seconds steps method samples noise terms accuracy fit",
     ),
     "compare": ("count every architecture for one accuracy", None, "accuracy terms fit"),
     "sweep": ("measure one architecture at a range of sizes", _CONSTRUCTED, "depth terms fit"),
@@ -82,6 +82,9 @@ def parse(arguments: Sequence[str]) -> tuple[str, dict[str, Any]]:
         _add(study.add_argument_group("target (give one of the first four)"), _TARGET)
         if architectures:
             study.add_argument("--architecture", metavar="A", help=architectures)
+        if name == "train":
+            help_text = "start from the network that `build` makes of the same flags"
+            study.add_argument("--fine-tune", action="store_true", help=help_text)
         _add(study, f"{own} filter_size channels seed out")
         study.add_argument(
             "--json", dest="as_json", action="store_true", help="print one JSON value"

@@ -39,6 +39,8 @@ def _construct(problem: Problem, spec: Spec, nearest: bool) -> Result:
         result = make(problem, plan, terms)
     else:
         result = _build_to_accuracy(partial(make, problem, plan), problem, plan, spec.accuracy)
+    if notes or result.shortfall or _CUT_SHORT in result.notes:  # record what was built instead
+        spec = replace(spec, depth=None, accuracy=None, terms=result.allowed)
     return replace(
         result,
         network=labelled(result.network, problem, {"command": "build"} | given(spec)),
@@ -67,6 +69,7 @@ def build(problem: Problem, plan: Plan, terms: int, refit: bool = True) -> Resul
         errors,
         judged=None if network is judged else judged,
         plan=plan,
+        allowed=terms,
         fit=fit,
         bound=solution.bound,
         seconds=time.perf_counter() - start,

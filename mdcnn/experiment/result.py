@@ -49,6 +49,7 @@ class Result:
     errors: Errors | None = None
     judged: Network | None = None  # the network that `errors` are of, if this one was then refitted
     plan: Plan | None = None  # of a construction
+    allowed: int = 0  # the most terms that its fit could have
     fit: RidgeSum | None = None
     bound: float | None = None  # proved
     steps: int | None = None  # of training

@@ -11,6 +11,8 @@ from mdcnn.experiment.spec import check_choice, given
 from mdcnn.experiment.table_problem import TableProblem
 from mdcnn.training import DEFAULT_SAMPLES, ENDINGS, KINDS, METHODS, Data, Examples, Run, Shape
 
+SHAPE_SETTINGS = ("architecture", "depth", "channels", "filter_size")
+
 
 @dataclass(frozen=True)
 class TrainSpec:
@@ -69,8 +71,7 @@ def trained_result(
     settings = {"command": "train"} | given(spec) | {"steps": max(snapshot.steps, 1)}
     if tuned:
         settings = {name: settings[name] for name in settings if name not in SHAPE_SETTINGS}
-        start = tuned.network.settings or {}
-        settings["start"] = {name: start[name] for name in start if name not in problem.settings}
+        settings = {**(tuned.network.settings or {}), **settings, "fine_tune": True}
     if isinstance(problem, TableProblem):
         del settings["samples"], settings["noise"]
         if refit:
@@ -88,6 +89,3 @@ def trained_result(
         seconds=snapshot.seconds,
         notes=notes,
     )
-
-
-SHAPE_SETTINGS = ("architecture", "depth", "channels", "filter_size")

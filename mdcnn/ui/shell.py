@@ -145,7 +145,7 @@ def _messages(visitor: session.Session) -> None:
             if visitor.showing_own:
                 st.badge(f"Showing your {visitor.own.origin} network", color="orange")
                 st.button(
-                    "Back to the constructed one",
+                    "Show constructed",
                     on_click=setattr,
                     args=(visitor, "showing_own", False),
                     type="tertiary",

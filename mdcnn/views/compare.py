@@ -21,9 +21,8 @@ def comparison_for(result: Result, spec: Spec) -> Comparison | None:
     """At the accuracy that was asked for; else for this network's own sum, or its accuracy."""
     if result.problem is None:
         return None
-    if result.plan and result.fit and spec.accuracy is None:
-        allowed, _ = result.plan.terms_for(spec, nearest=True)
-        return Comparison(result.problem, replace(result.plan, name="fnn"), allowed)
+    if result.plan and spec.accuracy is None:
+        return Comparison(result.problem, replace(result.plan, name="fnn"), result.allowed)
     accuracy = spec.accuracy if result.plan else max(result.score or 0.0, 1e-300)
     return Comparison.of(result.problem, replace(spec, depth=None, terms=None, accuracy=accuracy))
 

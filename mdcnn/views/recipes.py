@@ -18,9 +18,12 @@ def _call(settings: Mapping[str, Any]) -> tuple[str, dict[str, Any]] | None:
 
 
 def command(settings: Mapping[str, Any]) -> str | None:
-    if (call := _call(settings)) is None or "start" in settings:  # fine-tuning is from Python only
+    if (call := _call(settings)) is None:
         return None
-    flags = (f"--{name.replace('_', '-')} {_word(value)}" for name, value in call[1].items())
+    flags = (
+        f"--{name.replace('_', '-')}" + ("" if value is True else f" {_word(value)}")
+        for name, value in call[1].items()
+    )
     return " ".join(["mdcnn", call[0], *flags])
 
 

@@ -95,7 +95,7 @@ def test_exported_network_opens_again(visit):
     bare = json.dumps({key: json.loads(saved)[key] for key in required}).encode()
     other.upload("Network file", "bare.json", bare)
     assert "no error to measure" in other.text and min(other.marks()) > 0
-    other.click("Back to the constructed one")
+    other.click("Show constructed")
     assert "Sine" in other.text
 
 
