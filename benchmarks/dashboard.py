@@ -17,6 +17,13 @@ PLAIN = (
 PAGES = ["", "layers", "errors", "compare"]
 TARGETS = {"opening settings": ("", 1), "Gaussian, d = 5": ("?target=gaussian", 4)}
 STEPS, LAUNCHES = 9, 5
+PLAY = """async ({ player }) => {
+  player.go(1);
+  const [frames, start] = [player.frames, performance.now()];
+  player.play();
+  await new Promise((done) => setTimeout(done, 3000));
+  return (1000 * (player.frames - frames)) / (performance.now() - start);
+}"""
 
 
 def step_ms(browser: Browser, command: tuple[str, ...], path: str) -> float:
@@ -37,6 +44,14 @@ def launch_seconds(browser: Browser, command: tuple[str, ...]) -> float:
     return seconds
 
 
+def frames_a_second(browser: Browser, query: str) -> float:
+    with server() as (address, _):
+        tab = Visitor(browser, f"{address}/layers?{query}")
+        rate: float = tab.page.locator(".mdcnn-player").evaluate(PLAY)
+        tab.page.close()
+    return rate
+
+
 def main() -> None:
     print("| Action | Ours | Plain page | Ratio | Target |\n|---|---|---|---|---|")
     with chromium() as browser:
@@ -55,6 +70,9 @@ def main() -> None:
         print(
             f"| Launch to first chart | {ours:.2f} s | {plain:.2f} s | {ours / plain:.2f} | 1.5 |"
         )
+        for dim in (5, 128):
+            rate = frames_a_second(browser, f"depth=2000&dim={dim}")
+            print(f"| Player, 2,000 layers, d = {dim} | {rate:.0f} frames/s | | | 30 frames/s |")
 
 
 if __name__ == "__main__":

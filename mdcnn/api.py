@@ -42,7 +42,7 @@ def build(**settings: Any) -> Result:
 def train(
     seconds: float | None = None, steps: int | None = None, fine_tune: bool = False, **settings: Any
 ) -> Result:
-    """Train a network from scratch or, with `fine_tune`, the one that `build` makes of the settings.
+    """Train a network from scratch or, with `fine_tune`, what `build` makes of the settings.
 
     Ctrl-C stops training and returns the best network so far.
     """

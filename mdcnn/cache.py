@@ -9,6 +9,8 @@ from weakref import WeakValueDictionary
 
 from cachetools import LRUCache
 
+from mdcnn import limits
+
 T = TypeVar("T")
 _MISSING = object()
 
@@ -16,7 +18,7 @@ _MISSING = object()
 class Cache:
     """Visitors who ask for the same thing at once share one computation."""
 
-    def __init__(self, megabytes: int) -> None:
+    def __init__(self, megabytes: int = limits.OWN_CACHE.most) -> None:
         self._values: LRUCache[Hashable, Any] = LRUCache(megabytes * 1_000_000, _size)
         self._busy: WeakValueDictionary[Hashable, Any] = WeakValueDictionary()
         self._lock = threading.Lock()
@@ -62,4 +64,5 @@ def _contents(value: Any) -> int:
     return sys.getsizeof(value) + inside
 
 
-SHARED = Cache(300)  # only for what settings alone determine: never anything of a visitor's own
+# Only for what settings alone determine: never anything of a visitor's own.
+SHARED = Cache(limits.SHARED_CACHE.most)

@@ -68,6 +68,8 @@ NETWORK_FILE = Limit("MB", 0, 200)
 PORT = Limit("port", 1, 65_535)
 FIGURES_AT_ONCE = Limit("figures being exported", 0, 2)
 FIGURE_SECONDS = Limit("seconds to export a figure", 0, 60)  # to wait for a turn, and again to draw
+SHARED_CACHE = Limit("MB in the shared cache", 0, 300)
+OWN_CACHE = Limit("MB in a cache of one visitor", 0, 16)
 
 # Formulas
 FORMULA_LENGTH = Limit("characters", 1, 2_000)

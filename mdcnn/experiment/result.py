@@ -57,7 +57,7 @@ class Result:
     notes: tuple[str, ...] = ()
     shortfall: str | None = None  # why the accuracy that was asked for is not met
     key: Hashable = field(default_factory=object)
-    cache: Cache = field(default_factory=lambda: Cache(16))  # its own, unless settings determine it
+    cache: Cache = field(default_factory=Cache)  # its own, unless settings determine it
 
     def __repr__(self) -> str:
         return f"Result({self.label}, {self.network!r}, {self.errors})"

@@ -35,7 +35,7 @@ class TableProblem(Problem):
             table.notes + dataset.notes,
         )
         self.inputs, self.outcome = dataset.inputs, dataset.outcome
-        self.input_names, self.cache = tuple(dataset.input_names), Cache(24)
+        self.input_names, self.cache = tuple(dataset.input_names), Cache()
         self._fitter = TableFitter(dataset, seed)
 
     @cached_property
