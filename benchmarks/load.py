@@ -129,9 +129,7 @@ async def crowd(address: str, process: psutil.Process) -> None:
     visitors = await asyncio.gather(
         *(arrive(address, n, PAGES[n % 4], f"{QUERIES[n % 5]}&seed={n}") for n in range(VISITORS))
     )
-    print(
-        "| Changes of setting | Median answer | 95th percentile | Server memory |\n|---|---|---|---|"
-    )
+    print("| Changes | Median answer | 95th percentile | Server memory |\n|---|---|---|---|")
     for done in range(1, ROUNDS + 1):
         times = [t for own in await asyncio.gather(*(slide(v, rng) for v in visitors)) for t in own]
         middle, slow = statistics.median(times), statistics.quantiles(times, n=20)[-1]
