@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 from mdcnn.errors import InputError
 
 if TYPE_CHECKING:
-    from mdcnn.api import Report, build, compare, predict, save, sweep, train
+    from mdcnn.api import Report, build, compare, predict, save, sweep, tour, train
     from mdcnn.experiment.result import Result
     from mdcnn.network import Network
     from mdcnn.network_file import load
@@ -33,6 +33,7 @@ __all__ = [
     "serve",
     "sweep",
     "to_module",
+    "tour",
     "train",
 ]
 

@@ -122,6 +122,15 @@ def predict(
     )
 
 
+def tour(scenes: files.PathLike | None = None, *, out: files.PathLike) -> None:
+    """Write a scene file's tour, or else the built-in one, as one HTML file that works offline."""
+    from mdcnn.export.formats import check_ending
+    from mdcnn.scenes import deck, file
+
+    check_ending(Path(out).suffix.lower(), {".html": "text/html"}, "tour")
+    files.write(out, deck.built_in_page() if scenes is None else deck.page(file.load(scenes)))
+
+
 def save(thing: Result | Network | Report, path: files.PathLike) -> None:
     """Write a network, a table or a figure; the file's ending picks which."""
     from mdcnn import export

@@ -86,6 +86,11 @@ WORKBOOK_CELLS = Limit("cells in a workbook", 1, 5_000_000)
 TABLE_CATEGORIES = Limit("categories", 2, 50)  # in one column
 TABLE_DISTINCT_ROWS = Limit("different complete rows", 10, TABLE_ROWS.high)
 
+# Scenes
+SCENES = Limit("scenes", 1, 50)
+CAPTION = Limit("characters", 0, 300)
+SCENE_FILE = Limit("MB", 0, 100)
+
 # Training
 SAMPLES = Limit("number of samples", 8, 100_000)
 NOISE = Limit("noise", 0.0, 1.0, whole=False)  # as a share of the target's spread

@@ -1,10 +1,15 @@
 """The network beside its target."""
 
-from mdcnn.ui import controls, panels, shell, show, table_panels
+import streamlit as st
+
+from mdcnn.ui import controls, panels, presenter, shell, show, table_panels
 from mdcnn.views import overview
 
 page = shell.context()
-result = page.result()
+with st.container(horizontal=True, vertical_alignment="center"):
+    with st.container():
+        result = page.result()
+    presenter.tour_button()
 table, dataset = (result.problem.table, result.problem.dataset) if result.problem else (None, None)
 
 show.lead(overview.lead(result, page.settings.across, page.settings.up))

@@ -24,6 +24,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
             mdcnn.serve(**settings)
         elif command == "predict":
             _predict(**settings)
+        elif command == "tour":
+            with _progress_bar():
+                mdcnn.tour(**settings)
+            print(f"Wrote {settings['out']}; open it in a browser.")
         else:
             _study(command, **settings)
     except InputError as error:

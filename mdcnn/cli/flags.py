@@ -93,6 +93,10 @@ def parse(arguments: Sequence[str]) -> tuple[str, dict[str, Any]]:
     predict.add_argument("network", metavar="NETWORK.json")
     predict.add_argument("table", metavar="TABLE")
     _add(predict, "sheet")
+    tour = command("tour", "write scenes as one HTML file that works offline")
+    help_text = "scenes saved from the dashboard (default: the built-in tour)"
+    tour.add_argument("scenes", nargs="?", metavar="SCENES.json", help=help_text)
+    tour.add_argument("--out", required=True, metavar="FILE.html", help="the file to write")
     settings = vars(parser.parse_args(_join_values(arguments)))
     return settings.pop("command") or "serve", settings
 

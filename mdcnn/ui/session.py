@@ -1,6 +1,6 @@
 """What one visitor has chosen and made. None of it is shared."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
@@ -13,6 +13,7 @@ from mdcnn.settings import NETWORK_SETTINGS, Settings
 from mdcnn.ui.own_table import OwnTable
 
 if TYPE_CHECKING:
+    from mdcnn.scenes.scene import Scene
     from mdcnn.ui.train_desk import Desk
 
 
@@ -25,6 +26,8 @@ class Session:
     showing_own: bool = False
     pinned: Result | None = None
     training: "Desk | None" = None  # made on the first visit to Train
+    scenes: "list[Scene]" = field(default_factory=list)
+    presenting: Callable[[], bytes] | None = None  # gives the page that presenter mode shows
     refusal: str | None = None  # why the last change was not made
     refused: frozenset[str] = frozenset()  # the settings that it was to
     link_notes: list[str] = field(default_factory=list)

@@ -17,7 +17,7 @@ from mdcnn.experiment.problem import Problem
 from mdcnn.experiment.result import Result
 from mdcnn.experiment.spec import Spec
 from mdcnn.settings import PAGES, TABLE, Settings
-from mdcnn.ui import exports, session, show, sidebar, table_controls, table_panels, warm
+from mdcnn.ui import exports, presenter, session, show, sidebar, table_controls, table_panels, warm
 from mdcnn.views import overview
 
 _running = threading.local()
@@ -94,11 +94,16 @@ def run() -> None:
     with _progress_bar():
         found = _running.context = _context()
         try:
-            sidebar.draw(found.problem)
+            adding = sidebar.draw(found.problem)
             _messages(found.visitor)
             with input_errors():
                 page.run()
             exports.fold(found.shown)
+            if adding:
+                from mdcnn.ui import scenes_add
+
+                with adding:
+                    scenes_add.draw(page.url_path or "overview", found.problem, found.shown)
         finally:
             _running.context = None
 
@@ -135,6 +140,8 @@ def _ask_for_table(fault: str | None) -> None:
 def _messages(visitor: session.Session) -> None:
     """In one container that is always there, so that the charts below keep their places."""
     with st.container():
+        if visitor.presenting:
+            presenter.draw(visitor.presenting)
         if visitor.refusal:
             show.error(visitor.refusal)
         if visitor.link_notes:

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from mdcnn import files, limits, network_file
 from mdcnn.architectures import ARCHITECTURES, COMPACT
@@ -29,8 +30,10 @@ DEPTHS = sorted({*_geometric(8, limits.DEPTH.most, 60, step=2), Settings.depth})
 ACCURACIES = [float(f"{digit}e{power}") for power in range(-9, 2) for digit in (1, 2, 5)]
 
 
-def draw(problem: Problem | None) -> None:
-    """`problem` is None while a table is awaited or cannot be used."""
+def draw(problem: Problem | None) -> DeltaGenerator | None:
+    """`problem` is None while a table is awaited or cannot be used. Gives the place for adding
+    a scene, if that fold is open: what can be added is known only after the page has run."""
+    adding = None
     with st.sidebar:
         _target(problem)
         if problem:
@@ -43,6 +46,12 @@ def draw(problem: Problem | None) -> None:
         if (examples := controls.fold("Examples")).open:
             with examples:
                 _examples()
+        if (talk := controls.fold("Scenes")).open:
+            from mdcnn.ui import scenes
+
+            with talk:
+                adding = st.container()
+                scenes.draw()
         if (saved := controls.fold("Open a saved network")).open:
             with saved:
                 help_text = "A .json file that mdcnn saved. It stays in memory, for you alone."
@@ -61,6 +70,7 @@ def draw(problem: Problem | None) -> None:
             icon=":material/restart_alt:",
             help="Go back to the opening settings. Your table and any trained network are kept.",
         )
+    return adding
 
 
 def _target(problem: Problem | None) -> None:

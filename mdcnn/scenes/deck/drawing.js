@@ -1,0 +1,113 @@
+// One slide, drawn to fit its room. Charts are laid out small and then magnified, which enlarges
+// their type and lines together.
+
+const ENLARGED = { chart: 1.5, player: 1.25 };
+const LEAST = { chartWidth: 300, playerHeight: 215 }; // before magnifying
+const SQUEEZE = 0.75; // of a chart's own height, down to which it still reads well
+const INK = { labelColor: "currentColor", titleColor: "currentColor" };
+const TYPE = { ...INK, labelFontSize: 12, titleFontSize: 13, titleFontWeight: 400 };
+const LINES = { gridColor: "#858b9838", domainColor: "#858b98", tickColor: "#858b98" };
+
+/** Legends choose their columns by the window's width, but here only the chart's matters. */
+function withLegendsFor(width, spec) {
+  const text = JSON.stringify({ ...spec, datasets: undefined });
+  const fitted = text.replaceAll("windowSize()[0]", width >= 700 ? "1280" : "390");
+  return { ...JSON.parse(fitted), datasets: spec.datasets };
+}
+
+/** Text only ever goes in as text. */
+function element(tag, className, text = "") {
+  return Object.assign(document.createElement(tag), { className, textContent: text });
+}
+
+/** The words, at once. Gives { section, draw(), destroy(), player }. */
+function layOutSlide(slide, parent) {
+  const section = element("section", "");
+  const picture = element("div", "picture");
+  section.append(
+    element("h1", "", slide.heading),
+    element("p", "subject", slide.subject),
+    picture,
+    element("p", "sentence", slide.sentence),
+    element("p", "remark", slide.remark),
+  );
+  parent.append(section);
+  const scrolls = Boolean(getComputedStyle(section).getPropertyValue("--scrolls"));
+  const crowded = () => picture.clientHeight < (slide.player ? 0.68 : 0.56) * section.clientHeight;
+  for (let type = 0.95; !scrolls && crowded() && type > 0.3; type -= 0.05)
+    section.style.setProperty("--type", type);
+  const room = {
+    width: picture.clientWidth,
+    height: scrolls ? Infinity : picture.clientHeight,
+    zoom: scrolls ? 0 : parseFloat(getComputedStyle(document.documentElement).fontSize) / 16,
+  };
+  const views = [];
+  const drawn = {
+    section,
+    async draw() {
+      if (slide.player) drawn.player = drawPlayer(picture, slide.player, room);
+      else await drawFigures(picture, slide.figures, room, views);
+    },
+    destroy() {
+      drawn.player?.destroy();
+      views.forEach((view) => view.finalize());
+      section.remove();
+    },
+  };
+  return drawn;
+}
+
+function drawPlayer(picture, payload, { width, height, zoom }) {
+  picture.style.setProperty("--width", `${width}px`);
+  let player = mount(picture, payload);
+  if (zoom) {
+    const pictures = player.element.querySelector(".channels").offsetHeight;
+    const controls = player.element.offsetHeight - pictures + 4;
+    const scale = Math.min(ENLARGED.player * zoom, height / (controls + LEAST.playerHeight));
+    player.destroy();
+    player = mount(picture, payload, { scale, height: Math.floor(height - controls * scale) });
+  }
+  // The player's own keys move between scenes here.
+  const keys = { play: "Play or pause (P)", back: "One layer back (↑)", on: "One layer on (↓)" };
+  for (const [name, title] of Object.entries(keys))
+    player.element.querySelector(`button.${name}`).title = title;
+  return player;
+}
+
+async function drawFigures(picture, figures, room, views) {
+  const count = figures.length;
+  const across = count <= 3 ? count : Math.min(Math.ceil(count / 2), 4);
+  const columns = room.width < 600 ? 1 : across;
+  const rows = Math.ceil(count / columns);
+  const gaps = getComputedStyle(picture);
+  const width = (room.width - (columns - 1) * parseFloat(gaps.columnGap)) / columns;
+  const tallest = Math.max(...figures.map(({ spec }) => spec.height ?? 300));
+  const height = room.zoom ? (room.height - (rows - 1) * parseFloat(gaps.rowGap)) / rows : tallest;
+  const fitting = Math.min(width / LEAST.chartWidth, height / (SQUEEZE * tallest));
+  const scale = room.zoom ? Math.min(ENLARGED.chart * room.zoom, fitting) : 1;
+  picture.style.gridTemplate = `repeat(${rows}, ${height}px) / repeat(${columns}, ${width}px)`;
+  for (const { title, spec } of figures) {
+    const holder = picture.appendChild(element("div", "figure"));
+    const sized = {
+      ...withLegendsFor(width / scale, spec),
+      description: title,
+      width: Math.floor(width / scale),
+      height: Math.floor(height / scale),
+      autosize: { type: "fit", contains: "padding" },
+      background: "transparent",
+      usermeta: {},
+    };
+    const config = {
+      font: getComputedStyle(picture).fontFamily,
+      axis: { ...TYPE, ...LINES },
+      legend: { ...TYPE, titleLimit: 260 },
+      view: { stroke: null },
+    };
+    try {
+      views.push(await vegaEmbed(holder, sized, { renderer: "svg", actions: false, config }));
+    } catch (error) {
+      holder.textContent = `“${title}” could not be drawn.`;
+      reportError(error);
+    }
+  }
+}

@@ -1,0 +1,153 @@
+"""Tables, networks and training runs as a scene file holds them."""
+
+from dataclasses import replace
+from typing import Annotated, Any, Literal
+
+import msgspec
+import numpy as np
+import pandas as pd
+
+from mdcnn import limits, network_file
+from mdcnn.errors import InputError
+from mdcnn.experiment.construct import construct
+from mdcnn.experiment.loaded import loaded_result
+from mdcnn.experiment.problem import Problem
+from mdcnn.experiment.result import Result
+from mdcnn.experiment.spec import Spec
+from mdcnn.studies.train_race import Snapshots
+from mdcnn.training import KINDS, Snapshot
+from mdcnn.training.snapshot import Ending, Record
+
+Count = Annotated[int, msgspec.Meta(ge=0, le=2**32 - 1)]
+Name = Annotated[str, msgspec.Meta(max_length=limits.CAPTION.most)]
+_Cell = Annotated[float, msgspec.Meta(ge=-limits.MAGNITUDE.high, le=limits.MAGNITUDE.high)]
+_Size = Annotated[float, msgspec.Meta(ge=0, le=1e300)]
+_Record = tuple[Count, _Size, _Size, _Size, _Size]
+
+
+def damaged(cause: str) -> InputError:
+    return InputError(f"The scene file is damaged ({cause}); save it again.")
+
+
+class Rows(msgspec.Struct):
+    """Only the rows and columns that the fit used."""
+
+    name: str
+    seed: Count  # which splits the rows
+    outcome: str
+    columns: dict[str, list[_Cell | str]]
+
+    @classmethod
+    def of(cls, problem: Problem, seed: int) -> "Rows":
+        table, dataset = problem.table, problem.dataset
+        assert table and dataset
+        used = table.frame[np.isin(table.rows, dataset.rows)]
+        columns = {name: used[name].tolist() for name in (*dataset.columns, dataset.outcome)}
+        return cls(table.name, seed, dataset.outcome, columns)
+
+    def problem(self) -> Problem:
+        from mdcnn.experiment.table_problem import TableProblem
+        from mdcnn.tables import Table
+        from mdcnn.tables.grid import check_size
+
+        lengths = {len(cells) for cells in self.columns.values()}
+        if len(lengths) != 1 or any(len({*map(type, c)}) != 1 for c in self.columns.values()):
+            raise damaged("a table's columns do not match")
+        check_size(length := lengths.pop(), len(self.columns))
+        table = Table(self.name, pd.DataFrame(self.columns), np.arange(1, length + 1))
+        inputs = [name for name in self.columns if name != self.outcome]
+        return TableProblem(table, self.outcome, inputs, self.seed)
+
+
+class Kept(msgspec.Struct, omit_defaults=True):
+    """A network. Its errors are not stored, but measured again."""
+
+    origin: Literal["constructed", "trained", "loaded"]
+    architecture: Name
+    label: Name
+    weights: dict[str, Any]  # a network file
+    tested: dict[str, Any] | None = None  # the same before it was refitted on the test rows
+    steps: Count | None = None
+    table: Count | None = None
+
+    @classmethod
+    def of(cls, result: Result, table: int | None) -> "Kept":
+        weights = network_file.to_document(result.network)
+        tested = network_file.to_document(result.judged) if result.judged else None
+        named = (result.origin, result.architecture, result.label)
+        return cls(*named, weights, tested, result.steps, table)
+
+    def result(self, table: Problem | None) -> Result:
+        network = network_file.from_document(self.weights)
+        tested = None if self.tested is None else network_file.from_document(self.tested)
+        loaded = loaded_result(network)
+        problem = table or loaded.problem
+        if problem and {network.dim, (tested or network).dim} != {problem.domain.dim}:
+            raise damaged("a network does not fit its target")
+        named = replace(loaded, architecture=self.architecture, label=self.label, steps=self.steps)
+        if problem is None or self.origin == "loaded":
+            return replace(named, origin="trained" if self.origin == "trained" else "loaded")
+        if self.origin == "constructed":  # a pin; the charts also need its terms
+            return construct(problem, _convert(network.settings or {}, Spec), nearest=True)
+        errors = problem.measure(tested or network, None, seed_of(named))
+        return replace(
+            named, origin="trained", problem=problem, errors=errors, judged=tested, notes=()
+        )
+
+
+def seed_of(result: Result) -> int:
+    return _convert((result.network.settings or {}).get("seed", 0), Count)  # type: ignore[no-any-return]
+
+
+def _convert(value: object, kind: Any) -> Any:
+    try:
+        return msgspec.convert(value, kind)
+    except msgspec.ValidationError:
+        raise damaged("a network's settings cannot be read") from None
+
+
+class Run(msgspec.Struct):
+    """A record is a step, its seconds, and the training, validation and test errors."""
+
+    # Checked in read_runs: msgspec 0.23 crashes on a union of a Literal and constrained types.
+    name: str | int | tuple[str, int]
+    method: Name
+    steps: Count
+    seconds: _Size
+    history: Annotated[list[_Record], msgspec.Meta(min_length=1)]
+    best: _Record
+    ended: Ending | None
+    notes: list[str]
+
+
+def write_runs(runs: Snapshots) -> list[Run]:
+    return [
+        Run(name, s.method, s.steps, s.seconds, list(s.history), s.best, s.ended, list(s.notes))  # type: ignore[arg-type]
+        for name, s in runs.items()
+    ]
+
+
+def read_runs(runs: list[Run], result: Result | None) -> Snapshots:
+    """Only the scene's own network is kept, so every run gives that one."""
+    raced = {run.name[0] for run in runs if isinstance(run.name, tuple)}
+    if runs and (result is None or raced not in (set(), set(KINDS))):
+        raise damaged("its record of training is incomplete")
+    for run in runs:
+        if isinstance(run.name, int):
+            limits.SAMPLES.check(run.name)
+        elif isinstance(run.name, tuple):
+            limits.JOB_RUNS.check(run.name[1] + 1)
+    return {
+        run.name: Snapshot(
+            run.method,
+            run.steps,
+            run.seconds,
+            tuple(Record(*record) for record in run.history),
+            Record(*run.best),
+            run.ended,
+            tuple(run.notes),
+            lambda: result.network,
+        )
+        for run in runs
+        if result
+    }

@@ -1,0 +1,36 @@
+"""A scene as the plain JSON values that the deck draws."""
+
+from dataclasses import asdict
+from typing import Any
+
+from mdcnn.scenes import pictures
+from mdcnn.scenes.scene import LEAD, Scene
+from mdcnn.views import overview, recipes
+
+
+def slide(scene: Scene) -> dict[str, Any]:
+    stage = pictures.Stage(scene)
+    offered = pictures.offered(stage)
+    picture = offered.get(scene.chart, offered[LEAD])
+    view = picture.view(stage)
+    subject, recipe, notes = "", None, []
+    if scene.page != "paper":
+        result = stage.result
+        subject, recipe = overview.subject(result), result.network.settings
+        if scene.network is None:
+            notes = [*stage.notes, *filter(None, [result.shortfall])]
+    if scene.verdict is not None:
+        notes.append("The table's rows are left out, so this is the network alone.")
+    return {
+        "heading": scene.caption.strip() or picture.title,
+        "subject": subject,
+        "sentence": view.sentence,
+        "remark": " ".join([*notes, view.caption]).strip(),
+        "figures": [{"title": f.title, "spec": f.standalone()} for f in view.figures],
+        "player": view.player,
+        "page": scene.page,
+        "chart": scene.chart,
+        "settings": asdict(scene.settings),
+        "changed": scene.settings.to_query(),
+        "command": recipes.command(recipe or {}),
+    }

@@ -1,0 +1,220 @@
+"""Scenes draw what the pages do, survive their file, and keep a table's rows to themselves."""
+
+import base64
+import json
+import re
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from mdcnn import InputError, limits, tables
+from mdcnn.cli import main
+from mdcnn.experiment.table_problem import TableProblem
+from mdcnn.experiment.trained import TrainSpec, start_run, trained_result
+from mdcnn.scenes import deck, file
+from mdcnn.scenes.pictures import PICTURES, Stage, offered
+from mdcnn.scenes.scene import RUN, Scene, private_tables, without_rows
+from mdcnn.scenes.slides import slide
+from mdcnn.settings import PAGES, RULES, Settings
+from mdcnn.tables.examples import EXAMPLES
+from mdcnn.training import KINDS, train
+
+ROOT = Path(__file__).parents[1]
+FORMAT_1 = ROOT / "tests" / "scenes-format-1.json"  # never written again: users have such files
+TABLE = Settings(target="table", depth=16)
+
+
+@cache
+def table_problem():
+    rng = np.random.default_rng(0)
+    x = rng.uniform(1, 2, 40)
+    y = np.sin(6 * x) + rng.normal(3, 0.01, 40)
+    columns = {"name": [f"person {i}" for i in range(40)], "</script>x": x.round(7)}
+    frame = pd.DataFrame(columns | {"kind": rng.choice(["a", "b"], 40), "y": y.round(7)})
+    frame.loc[3, "y"] = np.nan
+    return TableProblem(tables.from_frame(frame, "private.csv"), "y", None, 0)
+
+
+def trained(problem, chosen):
+    spec = TrainSpec(depth=2, channels=2, seed=chosen.seed)
+    run = start_run(problem, spec)
+    train(run, None, 3)
+    names = [RUN, *((kind, 0) for kind in KINDS), 32, 128]
+    return Scene(
+        "train",
+        chosen,
+        "Trained",
+        table=problem if problem.table else None,
+        network=trained_result(problem, spec, run),
+        runs=dict.fromkeys(names, run.snapshot),
+    )
+
+
+@cache
+def talk():
+    small = Settings(dim=2, depth=10, seed=3)
+    learnt = trained(small.function([]), small)
+    pinned = Stage(Scene("errors", replace(small, target="cusp", architecture="fnn"))).result
+    return [
+        Scene("layers", replace(small, layer=4, along=-0.5), "Layers"),
+        Scene("errors", replace(small, architecture="fnn"), "Pinned", pinned=pinned),
+        learnt,
+        replace(learnt, chart="race"),
+        Scene("compare", small, "Against the rivals", network=learnt.network),
+        Scene("overview", TABLE, "Rows", table=table_problem()),
+        trained(table_problem(), TABLE),
+    ]
+
+
+def slides_in(page):
+    return json.loads(re.search(r'id="slides" type="application/json">(.*)</script>', page)[1])
+
+
+def test_a_saved_scene_draws_exactly_what_it_drew():
+    data = file.to_json(talk())
+    again = file.from_json(data)
+    for before, after in zip(talk(), again, strict=True):
+        aside = {"command": None} if before.table else {}  # it now names the columns that were used
+        assert json.dumps(slide(after) | aside) == json.dumps(slide(before) | aside)
+    document = json.loads(data)
+    assert file.to_json(again) == data
+    assert (len(document["tables"]), len(document["networks"])) == (1, 3)  # each once
+    assert all(scene["settings"].keys() == RULES.keys() for scene in document["scenes"])
+    assert b"person" not in data  # a column that the fit did not use
+
+
+def test_a_scene_shows_the_layer_the_pin_and_the_trained_network():
+    layers, pinned, learnt, race, rivals = map(slide, talk()[:5])
+    assert layers["player"]["layer"] == 4 and "t = -0.5" in layers["sentence"].replace("−", "-")
+    marks = pinned["figures"][0]["spec"]["datasets"]["marks"]
+    assert [mark["network"] for mark in marks] == ["This network", "Pinned"]
+    assert learnt["subject"].startswith("Trained MDCNN") and "After 3 steps" in learnt["sentence"]
+    assert race["figures"][0]["title"] == "The race"
+    assert "Your network" in rivals["sentence"]
+
+
+def test_every_chart_can_be_drawn_and_names_a_real_fold():
+    cases = [Scene("overview", Settings(target="gaussian", dim=2, depth=8)), *talk()[:3], talk()[5]]
+    sources = [*(ROOT / "pages").glob("*.py"), ROOT / "mdcnn" / "views" / "errors.py"]
+    labels = "".join(path.read_text("utf-8") for path in sources)
+    manual = (ROOT / "docs" / "scenes.md").read_text("utf-8")
+    assert PICTURES.keys() == PAGES.keys()
+    for page, pictures in PICTURES.items():
+        for chart, picture in pictures.items():
+            scenes = (replace(case, page=page, chart=chart) for case in [cases[1], *cases])
+            drawn = slide(next(scene for scene in scenes if chart in offered(Stage(scene))))
+            assert drawn["figures"] or drawn["player"]
+            assert picture.fold is None or f'"{picture.fold}"' in labels
+            assert f"`{chart}`" in manual
+
+
+@pytest.mark.parametrize("page", ["overview", "layers", "errors", "compare", "train"])
+def test_without_consent_no_row_is_in_the_file_or_the_page(page):
+    problem = table_problem()
+    scene = replace(talk()[-1] if page == "train" else talk()[-2], page=page)
+    scene = replace(scene, pinned=Stage(talk()[-2]).result)
+    cells = problem.dataset.x[:, 0], problem.dataset.y
+    inner = np.concatenate([np.sort(column)[1:-1] for column in cells])  # the range is disclosed
+
+    def leaked(scene):
+        text = file.to_json([scene]).decode() + json.dumps(slides_in(deck.page([scene]).decode()))
+        numbers = [float(number) for number in re.findall(r"\d+\.\d+", text)]
+        for packed in re.findall(r'"numbers": "([^"]*)"', text):
+            numbers += np.frombuffer(base64.b64decode(packed)).tolist()
+        return np.isin(inner, np.round(numbers, 7)).sum()
+
+    alone = without_rows(scene, Stage(scene).result)
+    assert private_tables(scene) == ["private.csv"] and private_tables(alone) == []
+    assert leaked(scene) == len(inner) and leaked(alone) == 0
+    drawn = slide(file.from_json(file.to_json([alone]))[0])
+    assert "rows are left out" in drawn["remark"] and (drawn["figures"] or drawn["player"])
+
+
+def test_an_example_table_is_public_but_a_namesake_is_not():
+    table = EXAMPLES["taxi"].read()
+    for rows, private in ((table, []), (replace(table, frame=table.frame[::-1]), ["taxi.csv"])):
+        scene = Scene("overview", TABLE, table=TableProblem(rows, None, None, 0))
+        assert private_tables(scene) == private
+
+
+def test_a_file_of_format_1_opens_whole():
+    scenes, saved = file.load(FORMAT_1), json.loads(FORMAT_1.read_bytes())["scenes"]
+    for scene, written in zip(scenes, saved, strict=True):
+        assert (scene.page, scene.caption) == (written["page"], written["caption"])
+        assert written["settings"].items() <= slide(scene)["settings"].items()
+    assert scenes[0].pinned.label == "Shallow FNN"
+    assert scenes[1].network.origin == "trained" and scenes[1].runs[RUN].steps == 3
+    assert len(scenes[2].table.dataset.y) == 39
+    assert scenes[3].table is None and "test rows" in slide(scenes[3])["sentence"]
+
+
+ODD = [None, True, -1, 0, 1, 2, 10**30, 0.5, 1e308, float("nan"), "", "x", "\ud800", [], [[]], {}]
+ODD += ["table", "train", "race", "constructed", "loaded", "trained", ["fnn", 0], {"seed": "x"}]
+
+
+@settings(max_examples=150)
+@given(st.randoms(use_true_random=True))
+def test_any_edit_of_a_file_gives_scenes_or_an_input_error(random):
+    document = holder = json.loads(FORMAT_1.read_bytes())
+    while True:
+        key = random.choice(list(holder) if isinstance(holder, dict) else range(len(holder)))
+        inner = holder[key]
+        if not (inner and isinstance(inner, dict | list)) or random.random() < 0.12:
+            break
+        holder = inner
+    holder[key] = random.choice(ODD)
+    if random.random() < 0.25:
+        del holder[key]
+    try:
+        scenes = file.from_json(json.dumps(document).encode())
+        slides = list(map(slide, scenes))
+    except InputError as error:
+        assert "\n" not in str(error)
+        return
+    for drawn, written in zip(slides, document["scenes"], strict=True):
+        assert written["settings"].items() <= drawn["settings"].items()
+    assert len(file.from_json(file.to_json(scenes))) == len(scenes)
+
+
+def one(**changes):
+    return {"format": 1, "scenes": [{"page": "overview", "caption": "", "settings": {}} | changes]}
+
+
+@pytest.mark.parametrize(
+    ("document", "words"),
+    [
+        (one() | {"format": 2}, "update mdcnn"),
+        ({"format": 1, "layers": []}, "holds a network"),
+        (one() | {"scenes": one()["scenes"] * (limits.SCENES.most + 1)}, "50 scenes"),
+        (one(caption="x" * 301), "Scene 1: The caption"),
+        (one(settings={"depth": 10**9}), "depth cannot be"),
+        (one(settings={"dpeth": 3}), "no setting 'dpeth'"),
+        (one(settings={"target": "formula", "formula": "__import__('os')"}), "formula cannot be"),
+        (one(settings={"target": "table"}), "neither its table nor a network"),
+        (one(network=0), "missing"),
+    ],
+)
+def test_the_command_refuses_a_bad_file_and_writes_nothing(document, words, tmp_path, capsys):
+    (tmp_path / "s.json").write_text(json.dumps(document))
+    assert main(["tour", str(tmp_path / "s.json"), "--out", str(tmp_path / "t.html")]) == 2
+    assert words in capsys.readouterr().err and not (tmp_path / "t.html").exists()
+
+
+def test_the_built_in_tour_goes_from_a_channel_to_the_comparison(tmp_path):
+    assert main(["tour", "--out", str(tmp_path / "tour.pdf")]) == 2
+    assert main(["tour", "--out", str(tmp_path / "tour.html")]) == 0
+    slides = slides_in((tmp_path / "tour.html").read_text("utf-8"))
+    assert (slides[0]["page"], slides[-1]["page"]) == ("paper", "compare")
+    assert all(each["sentence"] and not re.search(r"\d", each["heading"]) for each in slides)
+    # What the captions claim
+    coarse, fine, compact = (Stage(deck.built_in_scenes()[i]).result for i in (1, 3, 5))
+    assert coarse.score > fine.score > compact.score
+    assert coarse.network.outline.depth < fine.network.outline.depth
+    assert compact.network.outline.depth <= fine.network.outline.depth
+    assert "the same in every dimension" in slides[4]["sentence"]
