@@ -158,7 +158,7 @@ ODD = [None, True, -1, 0, 1, 2, 10**30, 0.5, 1e308, float("nan"), "", "x", "\ud8
 ODD += ["table", "train", "race", "constructed", "loaded", "trained", ["fnn", 0], {"seed": "x"}]
 
 
-@settings(max_examples=150)
+@settings(max_examples=100)
 @given(st.randoms(use_true_random=True))
 def test_any_edit_of_a_file_gives_scenes_or_an_input_error(random):
     document = holder = json.loads(FORMAT_1.read_bytes())

@@ -96,7 +96,7 @@ def _edit(scenes: list[Scene], place: int) -> None:
         scene.caption,
         reword,
         max_chars=limits.CAPTION.most,
-        height="content",
+        height=68,
         help="The heading that your audience reads.",
     )
     if opened:

@@ -35,7 +35,7 @@ def draw(page: str, problem: Problem | None, shown: Result | None) -> None:
         "Caption",
         key="new caption",
         max_chars=limits.CAPTION.most,
-        height="content",
+        height=68,
         placeholder="What should they notice?",
         help="The heading that your audience reads. You can change it later.",
     )

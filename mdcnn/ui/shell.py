@@ -24,6 +24,11 @@ _running = threading.local()
 _PATIENCE = 0.4  # seconds before a progress bar shows
 
 
+class _AwaitingTable(Exception):
+    """Ends the page. After st.stop(), Streamlit would keep the state of the controls not drawn,
+    and Depth would come back at its first stop."""
+
+
 @dataclass
 class Context:
     """What a page is given."""
@@ -46,7 +51,7 @@ class Context:
         """The sidebar's network. Without a usable table, the page asks for one and ends."""
         if self.problem is None:
             _ask_for_table(self.fault)
-            st.stop()
+            raise _AwaitingTable
         compiling = st.spinner(
             "Starting the engine. The first launch compiles it, which takes a while."
         )
@@ -104,6 +109,8 @@ def run() -> None:
 
                 with adding:
                     scenes_add.draw(page.url_path or "overview", found.problem, found.shown)
+        except _AwaitingTable:
+            pass
         finally:
             _running.context = None
 

@@ -46,7 +46,7 @@ def draw(problem: Problem | None) -> DeltaGenerator | None:
         if (examples := controls.fold("Examples")).open:
             with examples:
                 _examples()
-        if (talk := controls.fold("Scenes")).open:
+        if (talk := _scenes_fold()).open:
             from mdcnn.ui import scenes
 
             with talk:
@@ -71,6 +71,16 @@ def draw(problem: Problem | None) -> DeltaGenerator | None:
             help="Go back to the opening settings. Your table and any trained network are kept.",
         )
     return adding
+
+
+def _scenes_fold() -> Any:
+    """Other folds close on a change of page, but a talk is gathered from several."""
+    state, key = st.session_state, "fold: Scenes"
+    if state.get("gathering scenes"):
+        state[key] = True
+    return st.expander(
+        "Scenes", key=key, on_change=lambda: state.update({"gathering scenes": state[key]})
+    )
 
 
 def _target(problem: Problem | None) -> None:
