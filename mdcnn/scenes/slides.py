@@ -17,6 +17,8 @@ def slide(scene: Scene) -> dict[str, Any]:
     if scene.page != "paper":
         result = stage.result
         subject, recipe = overview.subject(result), result.network.settings
+        if result.problem is None and result.network.outcome:
+            subject += f" · predicts {result.network.outcome}"
         if scene.network is None:
             notes = [*stage.notes, *filter(None, [result.shortfall])]
     if scene.verdict is not None:
