@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 # Tables, training, charts and exports are imported where used: each costs a command start-up time.
 
 _TARGET = {field.name for field in fields(TargetSpec)}
-_TABLE = {"table", "predict", "inputs", "sheet"}
+_TABLE = {"table", "predict", "inputs", "sheet", "drop_wild"}
 
 
 def build(**settings: Any) -> Result:
@@ -216,7 +216,8 @@ def _split(settings: dict[str, Any], allowed: set[str]) -> tuple[Problem, dict[s
 def _table_problem(seed: int, table: Any, sheet: str | None = None, **columns: Any) -> Problem:
     from mdcnn.experiment.table_problem import TableProblem
 
-    return TableProblem(_read(table, sheet), columns.get("predict"), columns.get("inputs"), seed)
+    choice = (columns.get("predict"), columns.get("inputs"), seed, bool(columns.get("drop_wild")))
+    return TableProblem(_read(table, sheet), *choice)
 
 
 def _read(table: Any, sheet: str | None) -> "Table":

@@ -69,6 +69,7 @@ class Network:
     inputs: tuple[Input, ...] | None = None
     outcome: str | None = None
     settings: Mapping[str, Any] | None = None  # what reproduces it
+    outcome_range: tuple[float, float] | None = None  # in the table that was fitted
 
     def __post_init__(self) -> None:
         _check_shapes(self)

@@ -62,6 +62,7 @@ class _File(msgspec.Struct, omit_defaults=True):
     inputs: list[_Input] | None = None
     outcome: str | None = None
     settings: dict[str, Any] | None = None
+    outcome_range: tuple[_Number, _Number] | None = None
 
 
 def load(path: files.PathLike) -> Network:
@@ -120,6 +121,7 @@ def from_document(document: Any) -> Network:
         tuple(Input(**msgspec.structs.asdict(i)) for i in file.inputs) if file.inputs else None,
         file.outcome,
         file.settings,
+        file.outcome_range,
     )
 
 
@@ -144,6 +146,7 @@ def _write(network: Network) -> _File:
         [_Input(**asdict(source)) for source in network.inputs] if network.inputs else None,
         network.outcome,
         dict(network.settings) if network.settings else None,
+        network.outcome_range,
     )
 
 

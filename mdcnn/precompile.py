@@ -1,6 +1,7 @@
-"""Run each numba kernel once, so that it is compiled and cached before anybody waits for it."""
+"""Run each numba kernel once, and unpack the tour's scripts, before anybody waits for them."""
 
 from mdcnn import api
+from mdcnn.scenes import libraries
 from mdcnn.tables.examples import EXAMPLES
 
 if __name__ == "__main__":
@@ -9,3 +10,4 @@ if __name__ == "__main__":
     api.build(table=EXAMPLES["throw"].path, terms=4)
     for method in ("auto", "plain"):
         api.train(target="sine", steps=2, method=method)
+    libraries.vega()

@@ -4,7 +4,7 @@ A listener may raise to cancel the work, so reporting code must leave shared sta
 """
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 
 Listener = Callable[[float, str], None]
@@ -23,6 +23,17 @@ def listen(listener: Listener) -> Iterator[None]:
         yield
     finally:
         _listener.reset(token)
+
+
+def also(listener: Listener) -> AbstractContextManager[None]:
+    """Listen without displacing whoever listens already."""
+    outer = _listener.get()
+
+    def both(fraction: float, text: str) -> None:
+        listener(fraction, text)
+        outer(fraction, text)
+
+    return listen(both)
 
 
 @contextmanager

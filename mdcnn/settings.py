@@ -185,8 +185,24 @@ class Settings:
             named["formula"] = self.formula
         return FunctionProblem.of(TargetSpec(**named))
 
+    def aimed_at(self, problem: FunctionProblem) -> "Settings":
+        """These settings, with that target."""
+        named, text = problem.spec, problem.spec.profile or problem.spec.formula
+        if named.profile and "t" not in tokens(named.profile):  # only a t marks a profile here
+            return self
+        direction = ", ".join(map(str, named.direction or ()))
+        aimed = replace(
+            self, target=named.target or FORMULA, dim=problem.domain.dim, direction=direction
+        )
+        if text:
+            return replace(aimed, formula=text, holder=named.alpha, lipschitz=named.lipschitz)
+        alpha, smoothness = named.alpha or DEFAULT_ALPHA, named.smoothness or DEFAULT_SMOOTHNESS
+        return replace(aimed, alpha=alpha, smoothness=smoothness)
+
     def spec(self, problem: Problem, notes: Notes) -> Spec:
         fit = self.fit if self.fit in problem.fits else None
+        if self.fit not in (fit, AUTOMATIC):
+            notes.append(f"The fit “{FITS[self.fit]}” does not apply here, so it is not used.")
         architecture = self.architecture
         if ARCHITECTURES[architecture].ridge_only and (not problem.is_ridge or fit == "sampled"):
             architecture = "dcnn"

@@ -7,7 +7,7 @@ from mdcnn.ui import compare_table, controls, pin, shell, show
 from mdcnn.views import compare
 
 page = shell.context()
-result = page.result()
+result = page.result(with_shortfall=False)  # a comparison has its own
 cost, pinned = page.settings.cost, page.visitor.pinned
 comparison, extras = compare.comparison_for(result, page.spec), compare.extras(result, pinned)
 
@@ -19,16 +19,24 @@ if comparison:
             "Parameters are memory; units are work; depth is layers; the widest layer is room."
         )
         controls.choice("Smallest by", "cost", COSTS, help=help_text, width=200)
+        accuracy = page.spec.accuracy or float(f"{max(comparison.accuracy, 1e-16):.2g}")
         controls.number(
             "For an accuracy of",
             "accuracy",
-            value=page.spec.accuracy or float(f"{max(comparison.accuracy, 1e-16):.2g}"),
+            value=accuracy,
             also=lambda _: {"size": "accuracy"},
-            format="%g",
-            step=0.001,
             width=200,
             help="Type the error that you can accept, to compare the smallest networks for it.",
+            **controls.by_first_digit(accuracy),
         )
+        if page.spec.accuracy:
+            help_text = "Let the sidebar set the size again, in place of the accuracy."
+            st.button(
+                "Back to a set size",
+                on_click=page.visitor.change,
+                kwargs={"size": "depth"},
+                help=help_text,
+            )
         pin.buttons(result)
 
 table = controls.fold("All the numbers")

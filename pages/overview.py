@@ -10,12 +10,20 @@ with st.container(horizontal=True, vertical_alignment="center"):
     with st.container():
         result = page.result()
     presenter.tour_button()
-table, dataset = (result.problem.table, result.problem.dataset) if result.problem else (None, None)
+problem = result.problem
+table, dataset = (problem.table, problem.dataset) if problem else (None, None)
 
-show.lead(overview.lead(result, page.settings.across, page.settings.up))
 if dataset:
-    table_panels.report(result)
-show.view(overview.diagram(result))
+    table_panels.next_steps(result, dataset)
+show.lead(overview.lead(result, page.settings.across, page.settings.up))
+if problem and dataset:
+    show.notes([*problem.notes, *result.notes])
+else:
+    show.view(overview.diagram(result))
+
+if (box := controls.fold("Predict")).open:
+    with box, shell.input_errors():
+        panels.predict(result)
 
 if table and (box := controls.fold("What was read")).open:
     with box:
@@ -25,14 +33,14 @@ if dataset and (box := controls.fold("The effect of each input")).open:
     with box:
         panels.effects(result, dataset)
 
+if dataset and (box := controls.fold("Layers and channels")).open:
+    with box:
+        show.view(overview.diagram(result))
+
 if overview.has_maps(result) and (box := controls.fold("Choose the slice")).open:
     with box:
         panels.slice_inputs(result)
         show.chart(overview.section(result, page.settings.across))
-
-if (box := controls.fold("Predict")).open:
-    with box, shell.input_errors():
-        panels.predict(result)
 
 if (box := controls.fold("This network in numbers")).open:
     with box:

@@ -113,7 +113,7 @@ def test_verdict_follows_the_counts():
         name: a.outline(layout, 64) for name, a in ARCHITECTURES.items() if not a.ridge_only
     }
     on_parameters, on_width = (
-        verdicts.smallest(outlines, cost) for cost in ("stored", "widest_layer")
+        " ".join(verdicts.smallest(outlines, cost)) for cost in ("stored", "widest_layer")
     )
     assert on_parameters.startswith("Shallow FNN stores the fewest")
     assert f"{10_237 / outlines['fnn'].stored:.1f} times" in on_parameters

@@ -93,7 +93,7 @@ def test_a_scene_shows_the_layer_the_pin_and_the_trained_network():
     layers, pinned, learnt, race, rivals = map(slide, talk()[:5])
     assert layers["player"]["layer"] == 4 and "t = -0.5" in layers["sentence"].replace("−", "-")
     marks = pinned["figures"][0]["spec"]["datasets"]["marks"]
-    assert [mark["network"] for mark in marks] == ["This network", "Pinned"]
+    assert [mark["network"] for mark in marks] == ["This network", "Pinned, for another target"]
     assert learnt["subject"].startswith("Trained MDCNN") and "After 3 steps" in learnt["sentence"]
     assert race["figures"][0]["title"] == "The race"
     assert "Your network" in rivals["sentence"]
@@ -101,7 +101,7 @@ def test_a_scene_shows_the_layer_the_pin_and_the_trained_network():
 
 def test_every_chart_can_be_drawn_and_names_a_real_fold():
     cases = [Scene("overview", Settings(target="gaussian", dim=2, depth=8)), *talk()[:3], talk()[5]]
-    sources = [*(ROOT / "pages").glob("*.py"), ROOT / "mdcnn" / "views" / "errors.py"]
+    sources = [*(ROOT / "pages").glob("*.py"), ROOT / "mdcnn" / "views" / "error_details.py"]
     labels = "".join(path.read_text("utf-8") for path in sources)
     manual = (ROOT / "docs" / "scenes.md").read_text("utf-8")
     assert PICTURES.keys() == PAGES.keys()

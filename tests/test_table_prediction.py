@@ -102,3 +102,8 @@ def test_effects_of_an_additive_function_are_its_parts(network):
     assert_allclose(curve["prediction"], curve["value"] + 30)
     assert list(bars["category"]) == ["1", "2", "3+"]
     assert_allclose(bars["prediction"], [11, 21, 61])
+
+
+def test_prediction_unlike_any_fitted_outcome_is_flagged(network):
+    found = run(replace(network, outcome_range=(10.0, 25.0)), "rooms,Size (m²)\n2,1\n3+,1\n")
+    assert ["outside the outcomes" in flag for flag in found["flag"]] == [False, True]

@@ -7,6 +7,7 @@ from numpy.testing import assert_array_equal
 
 from mdcnn.errors import InputError
 from mdcnn.tables import from_frame, prepare
+from mdcnn.tables.suspects import tied_columns
 
 
 @pytest.fixture
@@ -120,3 +121,18 @@ def test_a_tenth_is_tested_and_the_seed_picks_it(rng):
 def test_refusal_names_the_cause(frame, change, choices, cause):
     with pytest.raises(InputError, match=cause):
         prepared(change(frame), *choices)
+
+
+def test_rows_with_wild_values_can_be_left_out(rng):
+    frame = pd.DataFrame(rng.random((40, 3)), columns=["a", "b", "y"])
+    frame.loc[5, "b"] = 1e5
+    kept, dropped = (prepare(from_frame(frame), drop_wild=drop) for drop in (False, True))
+    assert kept.has_wild and not dropped.has_wild
+    assert dropped.y.tolist() == frame["y"].drop(5).tolist()
+    assert dropped.left_out["reason"].tolist() == ["'b' has a wild value"]
+
+
+def test_columns_that_the_others_fix_are_found(rng):
+    frame = pd.DataFrame(rng.random((60, 5)), columns=["a", "b", "free", "sum", "y"])
+    frame["sum"] = frame["a"] + 2 * frame["b"]
+    assert tied_columns(prepare(from_frame(frame))) == ["a", "b", "sum"]

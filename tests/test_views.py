@@ -16,7 +16,7 @@ from mdcnn.experiment.construct import construct
 from mdcnn.experiment.table_problem import TableProblem
 from mdcnn.settings import Settings
 from mdcnn.tables.examples import EXAMPLES
-from mdcnn.views import compare, errors, overview
+from mdcnn.views import compare, error_details, errors, overview
 
 TARGETS = {
     "ridge": {"target": "cusp", "dim": 3},
@@ -36,11 +36,13 @@ def table():
 
 def views_of(result, spec):
     comparison = compare.comparison_for(result, spec)
-    slow = errors.dimension if not result.problem.is_ridge else None
+    slow = error_details.dimension if not result.problem.is_ridge else None
     yield overview.lead(result)
     yield overview.diagram(result)
     yield errors.lead(result, spec, pinned=result)
-    yield from (detail(result) for detail in errors.details(result).values() if detail is not slow)
+    yield from (
+        detail(result) for detail in error_details.applicable(result).values() if detail is not slow
+    )
     yield compare.lead(result, comparison, "units", pinned=result)
     yield compare.shapes(comparison, [])
     yield compare.against_accuracy(comparison, "stored", True)

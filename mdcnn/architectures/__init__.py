@@ -32,13 +32,13 @@ def _mdcnn(label: str, summary: str, ridge: ModuleType, general: ModuleType) -> 
 ARCHITECTURES = {
     PAPER: _mdcnn(
         "MDCNN (paper)",
-        "The paper's construction: Theorem 6 for a ridge function, Theorem 9 for any other.",
+        "A multichannel deep convolutional network, as the paper's Theorems 6 and 9 build it.",
         paper_ridge,
         paper_sum,
     ),
     COMPACT: _mdcnn(
         "MDCNN (compact)",
-        "Our construction, not the paper's: the same kind of network, with fewer idle cells.",
+        "A multichannel deep convolutional network in fewer layers: our way, not the paper's.",
         compact_ridge,
         compact_sum,
     ),

@@ -33,7 +33,9 @@ def lemma_16(wiring: Wiring, layout: Layout) -> None:
     source, banked = "sum", dict[str, tuple[float]]()
     for i, (knot, weight) in enumerate(zip(fit.thresholds, fit.weights, strict=True)):
         caption = f"“term” measures how far t is past {knot:.3g}. "
-        caption += f"That bends the line there by {weight:+.3g} (term {i + 1} of {fit.terms})."
+        caption += (
+            f"The next layer adds {weight:.3g} times it to “total”: bend {i + 1} of {fit.terms}."
+        )
         channels = {
             "value": Channel({source: COPY}, carried),
             "term": Channel({source: COPY}, threshold=end * knot),

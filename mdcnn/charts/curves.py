@@ -39,7 +39,7 @@ def approximation(x_title: str, with_target: bool, height: int = 300) -> alt.Lay
         layer("Network").transform_filter("datum.knot").mark_circle(size=34, opacity=1, aria=False),
         _hover_strip(base, tooltip),
     ]
-    target = layer("Target").mark_line(strokeWidth=8, opacity=0.5, strokeJoin="round", aria=False)
+    target = layer("Target").mark_line(strokeWidth=8, opacity=0.7, strokeJoin="round", aria=False)
     return alt.layer(*[target] * with_target, *layers, height=height)
 
 
@@ -99,7 +99,7 @@ def convergence(
     marks = on("marks").encode(x, y, tooltip=tooltip)
     labels = marks.mark_text(
         align=alt.ExprRef("scale('x', datum.size) < 110 ? 'left' : 'right'"),
-        dy=alt.ExprRef("datum.network == 'Pinned' ? -19 : 19"),
+        dy=alt.ExprRef("indexof(datum.network, 'Pinned') == 0 ? -19 : 19"),
         color=GREY,
         fontSize=13,
         fontWeight=600,

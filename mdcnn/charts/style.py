@@ -60,6 +60,8 @@ def axis(title: str | None, **options: Any) -> alt.Axis:
         "labelPadding": 6,
         "titlePadding": 8,
     }
+    if options.get("format") in ("d", ",d"):  # a short axis would repeat its rounded labels
+        usual["labelExpr"] = "datum.value % 1 ? '' : datum.label"
     return alt.Axis(title=title, **usual | options)
 
 

@@ -79,7 +79,11 @@ def parse(arguments: Sequence[str]) -> tuple[str, dict[str, Any]]:
     serve.add_argument("--no-browser", dest="browser", action="store_false", help="open no browser")
     for name, (purpose, architectures, own) in _STUDIES.items():
         study = command(name, purpose)
-        _add(study.add_argument_group("target (give one of the first four)"), _TARGET)
+        target = study.add_argument_group("target (give one of the first four)")
+        _add(target, _TARGET)
+        target.add_argument(
+            "--drop-wild", action="store_true", help="leave out rows with wild values"
+        )
         if architectures:
             study.add_argument("--architecture", metavar="A", help=architectures)
         if name == "train":

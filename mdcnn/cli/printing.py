@@ -31,5 +31,5 @@ def _report(rows: Report) -> str:
     notes = dict.fromkeys(note for row in rows for note in row["notes"])
     table_text = side_by_side(rows).to_string(index=False)
     return "\n".join(
-        [verdicts.smallest(comparison.outlines(), "stored"), "", table_text, "", *notes]
+        [*verdicts.smallest(comparison.outlines(), "stored"), "", table_text, "", *notes]
     )

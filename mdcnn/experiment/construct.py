@@ -122,4 +122,12 @@ def shortfall(accuracy: float, reason: str, best: float, size: str) -> str:
 def labelled(network: Network, problem: Problem, settings: dict[str, Any]) -> Network:
     """The network with its inputs' names, and the settings that reproduce it."""
     settings = problem.settings | settings
-    return replace(network, inputs=problem.inputs, outcome=problem.outcome, settings=settings)
+    rows = problem.dataset
+    span = (float(rows.y.min()), float(rows.y.max())) if rows else None
+    return replace(
+        network,
+        inputs=problem.inputs,
+        outcome=problem.outcome,
+        settings=settings,
+        outcome_range=span,
+    )

@@ -20,10 +20,10 @@ class FunctionProblem(Problem):
 
     def __init__(self, spec: TargetSpec) -> None:
         target = self.target = spec.make()
-        self.spec = self.key = spec
+        self.spec = self.key = replace(spec, dim=target.dim)
         self.label, self.domain, self.notes = target.label, target.domain, target.notes
         self.input_names, self.is_ridge = target.input_names, target.ridge is not None
-        self.settings, self.cache = given(replace(spec, dim=target.dim)), SHARED
+        self.settings, self.cache = given(self.spec), SHARED
         self.fits = ("even",) * self.is_ridge + ("best",) + ("sampled",) * bool(target.spectrum)
 
     @staticmethod

@@ -36,7 +36,8 @@ def smallest(
             tried[terms] = errors(terms).max
         if tried[terms] <= accuracy:
             failed = rungs[index - 1] if index else terms - 1
-            return _bisect(lambda m: errors(m).max <= accuracy, failed, terms, method.ridge), None
+            exactly = method.name == "even" or (method.ridge and terms <= 2048)
+            return _bisect(lambda m: errors(m).max <= accuracy, failed, terms, exactly), None
         # Errors can stand still at first, until there are terms enough to resolve the target.
         if terms >= (1024 if method.ridge else max(48, 2 * dim)) or terms == most:
             reason = _why_hopeless(tried, accuracy, errors(terms).spread)
@@ -45,7 +46,8 @@ def smallest(
             if reason or terms == most:
                 break
     least = min(tried.values())
-    return next(terms for terms, error in tried.items() if error <= 1.01 * least), reason
+    level = (terms for terms, error in tried.items() if error <= 1.01 * least)
+    return min(level, key=lambda terms: errors(terms).rms), reason
 
 
 def _rate(tried: dict[int, float]) -> float:
@@ -76,7 +78,7 @@ def _why_too_slow(tried: dict[int, float], accuracy: float, most: int) -> str | 
 
 
 def _bisect(meets: Callable[[int], bool], failed: int, passed: int, exactly: bool) -> int:
-    """Large general sums are slow to fit, so those stop within 3%."""
+    """Where each trial is slow, stop within 3%."""
     while passed - failed > (1 if exactly else max(1, passed // 32)):
         middle = (failed + passed) // 2
         failed, passed = (failed, middle) if meets(middle) else (middle, passed)

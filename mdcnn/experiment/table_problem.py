@@ -1,6 +1,7 @@
 """Predicting a column of a visitor's table. Nothing made from it enters the shared cache."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -21,12 +22,22 @@ class TableProblem(Problem):
     dataset: Dataset
 
     def __init__(
-        self, table: Table, outcome: str | None, inputs: Sequence[str] | None, seed: int
+        self,
+        table: Table,
+        outcome: str | None,
+        inputs: Sequence[str] | None,
+        seed: int,
+        drop_wild: bool = False,
     ) -> None:
         limits.SEED.check(seed)
-        dataset = self.dataset = prepare(table, outcome, inputs, seed)
+        dataset = self.dataset = prepare(table, outcome, inputs, seed, drop_wild)
         self.table, self.key = table, dataset.key
-        named = {"table": table.name, "sheet": table.sheet, "predict": dataset.outcome}
+        named = {
+            "table": table.name,
+            "sheet": table.sheet,
+            "predict": dataset.outcome,
+            "drop_wild": drop_wild,
+        }
         named_inputs = {} if inputs is None else {"inputs": list(inputs)}
         self.settings = {name: value for name, value in named.items() if value} | named_inputs
         self.label, self.domain, self.notes = (
@@ -51,9 +62,9 @@ class TableProblem(Problem):
 
     def solve(self, method: Method, terms: int) -> Solution:
         chosen = self._fitter.fit(terms)
-        size = f"{plural(chosen.terms, 'term')} and a weight penalty of {number(chosen.penalty)}"
+        size = f"{chosen.terms:,}, with a smoothing penalty of {number(chosen.penalty)}"
         note = (
-            f"Allowed up to {plural(terms, 'term')}, validation chose "
+            f"Of up to {plural(terms, 'term')} (bends), validation chose "
             f"{size if chosen.terms else 'none: just a straight line'}. Errors are from "
             f"{len(self.dataset.test):,} test rows that nothing was chosen on; the network was "
             "then refitted on all rows."
@@ -70,4 +81,4 @@ class TableProblem(Problem):
 
     def measure(self, network: Network, fit: RidgeSum | None, seed: int) -> Errors:
         x, y = self.dataset.x[self.dataset.test], self.dataset.y[self.dataset.test]
-        return summarise(network(x), y, fit(x) if fit else None)
+        return replace(summarise(network(x), y, fit(x) if fit else None), fitting=None)

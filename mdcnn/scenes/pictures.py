@@ -15,7 +15,17 @@ from mdcnn.settings import TUNE
 from mdcnn.studies import paper_theorems
 from mdcnn.studies.comparison import Comparison
 from mdcnn.studies.train_live import Setup
-from mdcnn.views import View, compare, errors, layers, overview, paper, paper_cells, train
+from mdcnn.views import (
+    View,
+    compare,
+    error_details,
+    errors,
+    layers,
+    overview,
+    paper,
+    paper_cells,
+    train,
+)
 
 
 class Stage:
@@ -73,7 +83,10 @@ def _has_rows(stage: Stage) -> bool:
 
 def _detail(title: str, view: Callable[[Result], View]) -> Picture:
     return Picture(
-        title, lambda s: view(s.result), lambda s: view in errors.details(s.result).values(), title
+        title,
+        lambda s: view(s.result),
+        lambda s: view in error_details.applicable(s.result).values(),
+        title,
     )
 
 
@@ -155,9 +168,9 @@ PICTURES: dict[str, dict[str, Picture]] = {
             lambda s: errors.lead(s.result, s.spec, s.scene.pinned),
             _has_target,
         ),
-        "place": _detail("Where the error lies", errors.place),
-        "dimension": _detail("Error against dimension", errors.dimension),
-        "channels": _detail("Trading channels for depth", errors.channels),
+        "place": _detail("Where the error lies", error_details.place),
+        "dimension": _detail("Error against dimension", error_details.dimension),
+        "channels": _detail("Trading channels for depth", error_details.channels),
     },
     "compare": {
         LEAD: Picture(

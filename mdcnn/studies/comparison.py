@@ -85,7 +85,7 @@ class Comparison:
         """What is known of an architecture without building it. Its status says what it can be."""
         plan, label = self.plans().get(name), ARCHITECTURES[name].label
         if plan is None:
-            note = f"{label} only builds ridge functions, and this sum has many directions."
+            note = f"{label} only builds a ridge function from knots, so it does not apply."
             return _not_applicable(name, label, note)
         row = describe(name, plan.outline(self.terms), self.terms) | {"label": label}
         if limit := plan.passed_limit(self.terms):

@@ -70,7 +70,9 @@ def under_way(network: Network) -> int:
         for place, layer in enumerate(network.layers, 1)
         if layer.running and np.count_nonzero(layer.running.weights) > 1
     ]
-    return adding[int(0.6 * len(adding))] if adding else (len(network.layers) + 1) // 2
+    return (
+        adding[len(adding) // 2 + (len(adding) > 4)] if adding else (len(network.layers) + 1) // 2
+    )
 
 
 def signal(layer: Layer, cells: Array) -> Array:

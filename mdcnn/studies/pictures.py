@@ -97,7 +97,7 @@ def blocks(network: Network) -> pd.DataFrame:
     depth, shape = len(network.layers), network.outline
     numbers = np.unique(np.linspace(1, depth, min(depth, _DIAGRAM[0])).round().astype(int))
     step = max(depth - 1, 1) / max(len(numbers) - 1, 1)
-    lanes = min(shape.channels, _DIAGRAM[1] if depth > 1 else 24)
+    lanes = min(shape.channels, _DIAGRAM[1] if depth > 1 else 10)
     rows = []
     for index, number in enumerate(numbers):
         layer = network.layers[number - 1]

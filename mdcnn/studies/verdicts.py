@@ -5,6 +5,7 @@ from mdcnn.experiment.result import QUANTITIES, Result
 from mdcnn.outline import Outline
 from mdcnn.text import count, listing, number, percent, plural
 
+AMPLE_TERMS = 128
 _LEAST = {
     "stored": "stores the fewest parameters",
     "units": "has the fewest units",
@@ -25,14 +26,28 @@ def closeness(result: Result) -> str:
     if errors is None:
         return f"{network} maps {plural(result.network.dim, 'input')} to one output."
     if result.problem and (rivals := result.problem.facts):
-        return _against_line(
-            errors.rms, rivals["line_rms_error"], rivals["mean_rms_error"], network
+        line, mean = rivals["line_rms_error"], rivals["mean_rms_error"]
+        return (
+            f"{network} is typically off by {number(errors.rms, 3)} on test rows, against "
+            f"{number(line, 3)} for a straight line and {number(mean, 3)} for the plain mean "
+            f"(measured): {_against_line(errors.rms, line, mean, is_cramped(result))}."
         )
     sentence = f"{network} is within {number(errors.max)} of the target at every point measured"
     if errors.spread <= 1e-12 * errors.max:
         return f"{sentence}."
     share = percent(errors.rms / errors.spread)
-    return f"{sentence}; its typical error is {share} of the target's spread."
+    sentence += f"; its typical error is {share} of the target's spread"
+    if errors.rms < 0.8 * errors.spread:
+        return f"{sentence}."
+    advice = "it is too small for this target" if result.plan else "it has not learned the target"
+    return f"{sentence}, near what a constant would give or worse, so {advice}."
+
+
+def is_cramped(result: Result) -> bool:
+    """Might a table's fit have chosen more terms, had they been allowed?"""
+    if result.fit is None or result.allowed >= AMPLE_TERMS:
+        return False
+    return result.allowed < 8 or 2 * result.fit.terms > result.allowed
 
 
 def facts(result: Result) -> list[tuple[str, str, str]]:
@@ -46,20 +61,18 @@ def facts(result: Result) -> list[tuple[str, str, str]]:
     ]
 
 
-def _against_line(error: float, line: float, mean: float, network: str) -> str:
-    facts = (
-        f"{network} is typically off by {number(error, 3)} on test rows, against "
-        f"{number(line, 3)} for a straight line and {number(mean, 3)} for the plain mean (measured)"
-    )
+def _against_line(error: float, line: float, mean: float, cramped: bool) -> str:
+    if error <= 0.9 * line and line >= 1e-9 * mean:
+        return "the network is clearly better than the line"
+    if cramped and line >= 1e-9 * mean:
+        return "at this size the line is as good, but a larger network may beat it"
     if min(error, line) > 0.95 * mean:
-        return f"{facts}: these inputs say little about the outcome."
-    if error > 0.9 * line or line < 1e-9 * mean:
-        return f"{facts}: a straight line would have done as well."
-    return f"{facts}: the network is clearly better than the line."
+        return "these inputs say little about the outcome"
+    return "a straight line would have done as well"
 
 
-def smallest(outlines: dict[str, Outline], cost: str) -> str:
-    """Which architecture wins on a cost and by how much, and what the MDCNN has in return."""
+def smallest(outlines: dict[str, Outline], cost: str) -> tuple[str, str]:
+    """Which architecture wins on a cost and by how much; then what the MDCNN has in return."""
     sizes = {name: getattr(outline, cost) for name, outline in outlines.items()}
     labels = {name: ARCHITECTURES[name].label for name in outlines}
     least = min(sizes.values())
@@ -73,11 +86,11 @@ def smallest(outlines: dict[str, Outline], cost: str) -> str:
             (name for name in sizes if name not in (COMPACT, PAPER)), key=lambda n: sizes[n]
         )
         ahead = f"; the best rival, {labels[rival]}, needs {_times(sizes[rival] / least)}"
-        return f"{verdict}{ahead * (rival not in winners)}."
+        return f"{verdict}{ahead * (rival not in winners)}.", ""
     verdict += f"; {labels[mdcnn]} needs {_times(sizes[mdcnn] / least)}."
-    if "fnn" not in winners and sizes["fnn"] < sizes[mdcnn]:
-        verdict += f" {labels['fnn']} beats it too."
-    return f"{verdict} {_in_return(outlines[mdcnn], outlines[winners[0]])}"
+    beaten_too = "fnn" not in winners and sizes["fnn"] < sizes[mdcnn]
+    also = f"{labels['fnn']} also beats the MDCNN. " * beaten_too
+    return verdict, also + _in_return(outlines[mdcnn], outlines[winners[0]])
 
 
 def _times(ratio: float) -> str:
@@ -90,7 +103,7 @@ def _in_return(ours: Outline, theirs: Outline) -> str:
         gains.append(
             f"narrower layers ({ours.widest_layer:,} cells against {theirs.widest_layer:,})"
         )
-    if ours.filter_size < theirs.filter_size:
+    if ours.filter_size < theirs.filter_size and theirs.depth > 1:  # an FNN has no filters
         gains.append(f"shorter filters ({ours.filter_size} taps against {theirs.filter_size:,})")
     if not gains:
         return "At this size the MDCNN has nothing in return, though it never widens as it grows."

@@ -27,6 +27,8 @@ class Dataset:
     rows: Indices  # (n,), each row's number in the file or sheet
     notes: tuple[str, ...]
     left_out: pd.DataFrame  # "row" and "reason", for every row that the notes only count
+    has_wild: bool = False  # rows with wild values are among those kept
+    giveaways: tuple[str, ...] = ()  # columns that nearly give the outcome away
 
     @property
     def dim(self) -> int:

@@ -57,6 +57,10 @@ def predict(network: Network, table: Table) -> pd.DataFrame:
 
     y = np.full(len(x), np.nan)
     y[flags.usable] = _run(network, x, np.flatnonzero(flags.usable), unknown)
+    if network.outcome_range:  # each input can be in range, and their combination unlike any row
+        low, high = network.outcome_range
+        odd = np.abs(y - (low + high) / 2) > 0.6 * (high - low)
+        flags.add(odd, f"prediction is outside the outcomes fitted ({low:.6g} to {high:.6g})")
     return pd.DataFrame({"prediction": y, "flag": flags.text}, pd.Index(table.rows, name="row"))
 
 

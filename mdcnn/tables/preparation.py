@@ -11,7 +11,7 @@ from mdcnn.errors import InputError, quote
 from mdcnn.network import Input
 from mdcnn.tables.dataset import Dataset, group_duplicates, split
 from mdcnn.tables.numerals import is_like
-from mdcnn.tables.suspects import suspects
+from mdcnn.tables.suspects import is_wild, suspects
 from mdcnn.tables.table import Table, fold
 from mdcnn.tables.wording import name_list, row_list
 from mdcnn.text import plural
@@ -25,7 +25,11 @@ _COUNTER = "it only numbers the rows"
 
 
 def prepare(
-    table: Table, outcome: str | None = None, inputs: Sequence[str] | None = None, seed: int = 0
+    table: Table,
+    outcome: str | None = None,
+    inputs: Sequence[str] | None = None,
+    seed: int = 0,
+    drop_wild: bool = False,
 ) -> Dataset:
     """By default the last column is predicted from all others that are of use, in their order."""
     limits.SEED.check(seed)
@@ -33,7 +37,7 @@ def prepare(
     has_outcome = table.frame[outcome].notna().to_numpy()
     _require_rows(int(has_outcome.sum()), f"with a value of {quote(outcome)}")
     columns, reasons = _choose_inputs(table, outcome, inputs, has_outcome)
-    kept, row_notes, left_out = _complete_rows(table, [outcome, *columns])
+    kept, row_notes, left_out = _usable_rows(table, [outcome, *columns], drop_wild)
     _require_rows(int(kept.sum()), "without a missing value")
     y = table.frame[outcome].to_numpy()[kept]
     if _is_constant(y):
@@ -74,9 +78,9 @@ def prepare(
     groups, rows = group_duplicates(x, y), table.rows[kept]
     _require_rows(int(groups.max()) + 1, "once duplicates are set aside")
     notes = [*_column_notes(reasons), *row_notes, *notes]
-    notes += suspects(x, y, sources, outcome, groups, rows)
-    folds = split(groups, seed)
-    return Dataset(table.name, x, y, tuple(sources), outcome, folds, rows, tuple(notes), left_out)
+    found = suspects(x, y, sources, outcome, groups, rows)
+    report = ((*notes, *found.notes), left_out, found.has_wild, found.giveaways)
+    return Dataset(table.name, x, y, tuple(sources), outcome, split(groups, seed), rows, *report)
 
 
 def _choose_outcome(table: Table, wanted: str | None) -> str:
@@ -165,7 +169,9 @@ def _merge_spellings(cells: pd.Series) -> pd.Series:
     return cells.map({text: first.setdefault(fold(text), text) for text in cells.unique()})
 
 
-def _complete_rows(table: Table, columns: list[str]) -> tuple[np.ndarray, list[str], pd.DataFrame]:
+def _usable_rows(
+    table: Table, columns: list[str], drop_wild: bool
+) -> tuple[np.ndarray, list[str], pd.DataFrame]:
     kept = np.ones(len(table.rows), dtype=bool)
     reasons = np.empty(len(kept), dtype=object)
     notes = []
@@ -177,6 +183,15 @@ def _complete_rows(table: Table, columns: list[str]) -> tuple[np.ndarray, list[s
             notes.append(f"Left out {row_list(table.rows[lacking])}: {reason}.")
     if len(notes) > 5:
         notes[4:] = [f"In all, left out {plural(int((~kept).sum()), 'row')} with missing values."]
+    complete = kept.copy()
+    for column in columns if drop_wild and kept.any() else ():
+        if column in table.numeric_columns:
+            wild = np.flatnonzero(complete)[is_wild(table.frame[column].to_numpy()[complete])]
+            kept[wild], reasons[wild] = False, f"{quote(column)} has a wild value"
+    if len(dropped := table.rows[complete & ~kept]):
+        notes.append(
+            f"Left out {plural(len(dropped), 'row')} with a wild value ({row_list(dropped)})."
+        )
     return kept, notes, pd.DataFrame({"row": table.rows[~kept], "reason": reasons[~kept]})
 
 

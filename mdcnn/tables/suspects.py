@@ -1,14 +1,17 @@
 """What stays in the data but deserves a look: wild values, duplicates, a give-away column."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from mdcnn import progress
 from mdcnn.arrays import Array, Indices
 from mdcnn.errors import quote
 from mdcnn.network import Input
+from mdcnn.tables.dataset import Dataset
 from mdcnn.tables.wording import row_list
 from mdcnn.text import plural
 
@@ -17,31 +20,58 @@ _GIVEAWAY = 0.97  # correlation with the outcome
 _SAMPLE = 5000
 
 
+class Suspects(NamedTuple):
+    notes: list[str]
+    has_wild: bool
+    giveaways: tuple[str, ...]
+
+
 def suspects(
     x: Array, y: Array, inputs: Sequence[Input], outcome: str, groups: Indices, rows: Indices
-) -> list[str]:
-    notes = [_wild(outcome, y, rows), _duplicates(groups, rows)]
+) -> Suspects:
+    wild, giveaways = [_wild(outcome, y, rows)], {}
     for j, source in enumerate(inputs):
         progress.report(j / len(inputs), "Looking for wild values")
         if source.category is None:
             values = np.ascontiguousarray(x[:, j])
-            notes.append(_wild(source.column, values, rows))
-            if len(inputs) > 1:
-                notes.append(_giveaway(source.column, values, outcome, y))
-    return [note for note in notes if note]
+            wild.append(_wild(source.column, values, rows))
+            if len(inputs) > 1 and (note := _giveaway(source.column, values, outcome, y)):
+                giveaways[source.column] = note
+    advice = "Wild values are kept, and can spoil a fit. " * any(wild)
+    notes = [*giveaways.values(), advice + " ".join(filter(None, wild)), _duplicates(groups, rows)]
+    return Suspects([note for note in notes if note], any(wild), tuple(giveaways))
+
+
+def _middle(values: Array) -> tuple[float, float]:
+    return np.quantile(values, 0.1, method="higher"), np.quantile(values, 0.9, method="lower")
+
+
+def is_wild(values: Array) -> NDArray[np.bool_]:
+    low, high = _middle(values)
+    return (np.maximum(low - values, values - high) > _WILD * (high - low)) & (low < high)
 
 
 def _wild(name: str, values: Array, rows: Indices) -> str | None:
-    low, high = np.quantile(values, 0.1, method="higher"), np.quantile(values, 0.9, method="lower")
-    distance = np.maximum(low - values, values - high)
-    wild = distance > _WILD * (high - low)
-    if low == high or not wild.any():
+    if not (wild := is_wild(values)).any():
         return None
+    low, high = _middle(values)
     return (
         f"{quote(name)} is mostly between {low:.6g} and {high:.6g}, but has "
-        f"{plural(int(wild.sum()), 'wild value')}, as far out as {values[distance.argmax()]:.7g} "
-        f"({row_list(rows[wild])}). Wild values are kept, and can spoil a fit: check them."
+        f"{plural(int(wild.sum()), 'wild value')}, as far out as "
+        f"{values[np.abs(values - low).argmax()]:.7g} ({row_list(rows[wild])})."
     )
+
+
+def tied_columns(dataset: Dataset) -> list[str]:
+    """The columns of numbers of which the others explain over 98%, by a straight line."""
+    numeric = [j for j, source in enumerate(dataset.inputs) if source.category is None]
+    if len(numeric) < 2 or len(dataset.y) < 3 * len(numeric):
+        return []
+    sample = dataset.domain.to_unit(dataset.x[:: -(-len(dataset.y) // _SAMPLE)])[:, numeric]
+    correlations = pd.DataFrame(sample).corr().fillna(0.0).to_numpy(copy=True)
+    np.fill_diagonal(correlations, 1 + 1e-9)
+    inflation = np.diag(np.linalg.inv(correlations))  # 1 / (1 - R²)
+    return [dataset.inputs[j].column for j in np.array(numeric)[inflation > 50]]
 
 
 def _duplicates(groups: Indices, rows: Indices) -> str | None:

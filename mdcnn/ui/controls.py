@@ -1,5 +1,6 @@
 """Widgets that show a setting and change it."""
 
+import math
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -27,7 +28,11 @@ def widget(
 ) -> None:
     """A widget that shows `value`. It is only written when it differs, or it would jump back
     under a user who has already moved on."""
-    if value is not _UNSET and st.session_state.get(key, _UNSET) != value:
+    visitor = session.current()
+    # One that was hidden comes back empty, though Streamlit may still hold its value.
+    is_back = visitor.drawn.get(key, -1) < visitor.runs - 1
+    visitor.drawn[key] = visitor.runs
+    if value is not _UNSET and (is_back or st.session_state.get(key, _UNSET) != value):
         st.session_state[key] = value
     kind(label, key=key, on_change=lambda: on_change(st.session_state[key]), **options)
 
@@ -66,6 +71,11 @@ def number(label: str, name: str, kind: Any = st.number_input, **options: Any) -
     assert isinstance(limit, Limit)
     options = {"min_value": limit.low, "max_value": limit.high} | options
     setting(kind, label, name, **options)
+
+
+def by_first_digit(value: float) -> dict[str, Any]:
+    """Options for a number box whose value may be of any magnitude."""
+    return {"format": "%g", "step": 10.0 ** math.floor(math.log10(0.999 * value))}
 
 
 def stops(label: str, name: str, values: list[Any], **options: Any) -> None:

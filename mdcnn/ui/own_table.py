@@ -15,6 +15,7 @@ class OwnTable:
     example: str = ""
     outcome: str | None = None
     inputs: tuple[str, ...] | None = None  # all the others, by default
+    drop_wild: bool = False
     _made: "tuple[object, TableProblem] | None" = field(default=None, repr=False)
 
     def __post_init__(self) -> None:
@@ -34,7 +35,7 @@ class OwnTable:
     def problem(self, seed: int) -> "TableProblem":
         from mdcnn.experiment.table_problem import TableProblem
 
-        choice = (self.outcome, self.inputs, seed)
+        choice = (self.outcome, self.inputs, seed, self.drop_wild)
         if self._made is None or self._made[0] != choice:
             self._made = choice, TableProblem(self.table, *choice)
         return self._made[1]

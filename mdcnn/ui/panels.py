@@ -44,5 +44,5 @@ def facts(result: Result) -> None:
     show.caption(
         "Errors come from running the weights on points that the fit never saw, so the largest is "
         "the largest found. Fitting error is the ReLU sum's own; round-off is what building it as "
-        "a network adds."
+        "a network adds. Width is the cells in one channel; the widest layer counts all channels."
     )

@@ -1,9 +1,11 @@
 """Running the network on a typed case, or on uploaded rows."""
 
+import numpy as np
 import pandas as pd
 import streamlit as st
 
 from mdcnn import limits, tables
+from mdcnn.arrays import Array
 from mdcnn.experiment.result import Result
 from mdcnn.tables.prediction import network_inputs
 from mdcnn.text import number, plural
@@ -11,8 +13,9 @@ from mdcnn.ui import controls, exports, show, table_panels
 
 
 def one_case(result: Result) -> None:
-    """A box for each column, starting in the middle of its range."""
+    """A box for each column, starting at a middling real row if there are rows."""
     sources = network_inputs(result.network)
+    start = _typical_input(result)
     case: dict[str, object] = {}
     boxes = st.container(horizontal=True)
     for index, column in enumerate(dict.fromkeys(source.column for source in sources)):
@@ -22,7 +25,7 @@ def one_case(result: Result) -> None:
         if own[0].category is None:
             case[column] = boxes.number_input(
                 label,
-                value=float(f"{(low + high) / 2:.12g}"),
+                value=float(start[sources.index(own[0])]),
                 step=float(f"{(high - low) / 20:.1g}") or 1.0,
                 format="%g",
                 help=f"Fitted from {low:.6g} to {high:.6g}.",
@@ -41,6 +44,14 @@ def one_case(result: Result) -> None:
     show.notes([f"Take care: {flag}."] * bool(flag))
 
 
+def _typical_input(result: Result) -> Array:
+    if result.problem and (rows := result.problem.dataset):
+        ranks = pd.DataFrame(rows.x[:2000]).rank(pct=True)
+        return rows.x[int((ranks - 0.5).abs().sum(axis=1).argmin())]
+    domain = result.network.input_domain
+    return domain.from_unit(np.full(domain.dim, 0.2 if domain.dim <= 25 else 0.05))
+
+
 def new_rows(result: Result) -> None:
     def take(data: bytes, name: str) -> None:
         st.session_state["new rows"] = tables.read_table(data, name)
@@ -51,7 +62,9 @@ def new_rows(result: Result) -> None:
         return
     predictions = tables.predict(result.network, table)
     flagged = int((predictions["flag"] != "").sum())
-    table_panels.preview("First predictions", predictions.reset_index())
+    first = predictions.head(20).reset_index()
+    first["prediction"] = first["prediction"].map(lambda y: number(y, 4), na_action="ignore")
+    table_panels.preview("First predictions", first)
     show.caption(
         f"{plural(len(predictions), 'row')} predicted from {table.name}; {flagged:,} flagged."
     )

@@ -121,7 +121,14 @@ def _open(scene: Scene) -> None:
     if scene.settings.target == TABLE and (problem := scene.table):
         assert problem.table and problem.dataset
         example, dataset = scene.settings.example, problem.dataset
-        own = OwnTable(problem.table, None, example, dataset.outcome, dataset.columns)
+        own = OwnTable(
+            problem.table,
+            None,
+            example,
+            dataset.outcome,
+            dataset.columns,
+            "drop_wild" in problem.settings,
+        )
         if example:
             st.session_state["example table"] = own
         else:

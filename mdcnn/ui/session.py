@@ -31,6 +31,8 @@ class Session:
     refusal: str | None = None  # why the last change was not made
     refused: frozenset[str] = frozenset()  # the settings that it was to
     link_notes: list[str] = field(default_factory=list)
+    runs: int = 0  # of the whole page
+    drawn: dict[str, int] = field(default_factory=dict)  # the run in which each control last was
     changed: bool = False  # by a control, since the address was last written
     address: tuple[str, dict[str, str]] | None = None  # the page and query last written
 

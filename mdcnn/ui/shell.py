@@ -21,12 +21,10 @@ from mdcnn.ui import exports, presenter, session, show, sidebar, table_controls,
 from mdcnn.views import overview
 
 _running = threading.local()
-_PATIENCE = 0.4  # seconds before a progress bar shows
 
 
 class _AwaitingTable(Exception):
-    """Ends the page. After st.stop(), Streamlit would keep the state of the controls not drawn,
-    and Depth would come back at its first stop."""
+    """Ends the page, but not the shell around it."""
 
 
 @dataclass
@@ -60,16 +58,14 @@ class Context:
         warm.ready.set()
         return result
 
-    def result(self) -> Result:
+    def result(self, with_shortfall: bool = True) -> Result:
         """The network to show, under a line that names it and any notes on it."""
         visitor = self.visitor
         result = self.shown = (
             visitor.own if visitor.showing_own and visitor.own else self.constructed()
         )
-        notes = [*self.notes, *filter(None, [result.shortfall])]
-        if not (
-            result.problem and result.problem.inputs
-        ):  # a table's many notes have their own place
+        notes = [*self.notes, *filter(None, [result.shortfall] * with_shortfall)]
+        if not (result.problem and result.problem.dataset):  # a table's have a place of their own
             notes += [*(result.problem.notes if result.problem else ()), *result.notes]
         show.paragraph(overview.subject(result), "subject")
         show.notes(notes)
@@ -95,12 +91,13 @@ def run() -> None:
     page = st.navigation(pages, position="top")
     st.html(_style())
     session.follow_address(page.url_path)
+    session.current().runs += 1
     show.begin()
     with _progress_bar():
         found = _running.context = _context()
         try:
             adding = sidebar.draw(found.problem)
-            _messages(found.visitor)
+            _messages(found.visitor, page.url_path)
             with input_errors():
                 page.run()
             exports.fold(found.shown)
@@ -144,7 +141,7 @@ def _ask_for_table(fault: str | None) -> None:
         table_controls.invite()
 
 
-def _messages(visitor: session.Session) -> None:
+def _messages(visitor: session.Session, page: str) -> None:
     """In one container that is always there, so that the charts below keep their places."""
     with st.container():
         if visitor.presenting:
@@ -153,7 +150,7 @@ def _messages(visitor: session.Session) -> None:
             show.error(visitor.refusal)
         if visitor.link_notes:
             show.notes(visitor.link_notes)
-        if visitor.own is None:
+        if not visitor.own or page == "paper" or (page == "train" and visitor.own.steps is None):
             return
         with st.container(horizontal=True, vertical_alignment="center"):
             if visitor.showing_own:
@@ -177,7 +174,7 @@ def _messages(visitor: session.Session) -> None:
 @contextmanager
 def _progress_bar() -> Iterator[None]:
     """Drawing the bar also lets Streamlit end this run when the visitor has moved on."""
-    place, due = st.container(key="progress").empty(), time.monotonic() + _PATIENCE
+    place, due = st.container(key="progress").empty(), time.monotonic() + show.PATIENCE
 
     def draw(fraction: float, text: str) -> None:
         nonlocal due

@@ -1,16 +1,21 @@
 """Put views on the page. Text stays text here, whoever wrote it."""
 
 import html
+import math
 import re
-from collections.abc import Mapping
+import time
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 import pandas as pd
 import streamlit as st
 
+from mdcnn import progress
 from mdcnn.charts.figure import Figure
 from mdcnn.views import View
+
+PATIENCE = 0.4  # seconds before slow work shows its progress
 
 # Markdown turns these into links, emoji, icons and arrows even when they are escaped.
 _LIVELY = re.compile(r"://|www\.|@|:[\w+/-]+:|^(<?--?>|<-|--|[<>~]=)$", re.IGNORECASE)
@@ -73,6 +78,24 @@ def lead(view: View) -> None:
     _body(view)
 
 
+def slow_lead(first_answer: str, make: Callable[[], View]) -> None:
+    """A lead that may take a while, with what is already known shown meanwhile."""
+    place, due = st.empty(), time.monotonic() + PATIENCE
+
+    def meanwhile(fraction: float, text: str) -> None:
+        nonlocal due
+        if time.monotonic() > due:
+            due = math.inf
+            with place:
+                paragraph(first_answer, "lead")
+
+    with progress.also(meanwhile):
+        made = make()
+    with place:
+        paragraph(made.sentence, "lead")
+    _body(made)
+
+
 def view(detail: View) -> None:
     if detail.sentence:
         paragraph(detail.sentence, "text")
@@ -96,12 +119,14 @@ def chart(figure: Figure) -> None:
     )
 
 
+def _cell(text: str) -> str:
+    return f"<td{' class=long' * (len(text) > 40)}>{html.escape(text)}</td>"
+
+
 def table(title: str, frame: pd.DataFrame) -> None:
     """A small table of ready text."""
     shown().tables[title] = frame
     head = "".join(f"<th>{html.escape(str(name))}</th>" for name in frame.columns)
-    rows = (
-        "".join(f"<td>{html.escape(str(cell))}</td>" for cell in row) for row in frame.to_numpy()
-    )
+    rows = ("".join(_cell(str(cell)) for cell in row) for row in frame.to_numpy())
     body = "".join(f"<tr>{row}</tr>" for row in rows)
     st.html(f'<div class="mdcnn-table" tabindex="0"><table><tr>{head}</tr>{body}</table></div>')

@@ -9,13 +9,13 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from mdcnn import files, limits, network_file
-from mdcnn.architectures import ARCHITECTURES, COMPACT
+from mdcnn.architectures import ARCHITECTURES
+from mdcnn.experiment.function_problem import FunctionProblem
 from mdcnn.experiment.loaded import loaded_result
 from mdcnn.experiment.problem import Problem
-from mdcnn.experiment.spec import FITS, parse_direction
-from mdcnn.settings import AUTOMATIC, FORMULA, SIZES, TABLE, Settings
+from mdcnn.settings import FORMULA, TABLE, Settings
 from mdcnn.targets.gallery import FAMILIES, GALLERY
-from mdcnn.ui import controls, session, table_controls
+from mdcnn.ui import controls, more_settings, session, table_controls
 
 CLASSES = FAMILIES | {TABLE: "My table", FORMULA: "My formula"}
 
@@ -27,6 +27,7 @@ def _geometric(low: int, high: int, count: int, step: int = 1) -> list[int]:
 
 # Even depths, since Theorem 6 gains two knots at a time.
 DEPTHS = sorted({*_geometric(8, limits.DEPTH.most, 60, step=2), Settings.depth})
+DIMENSIONS = [*range(1, 13), 14, 16, 20, 24, 32, 40, 48, 64, 80, 100, 128]
 ACCURACIES = [float(f"{digit}e{power}") for power in range(-9, 2) for digit in (1, 2, 5)]
 
 
@@ -40,9 +41,7 @@ def draw(problem: Problem | None) -> DeltaGenerator | None:
             _network(problem)
         if problem and (more := controls.fold("More settings")).open:
             with more:
-                _more_on_size(problem)
-                _more_on_target(problem)
-                _more_on_network(problem)
+                more_settings.draw(problem)
         if (examples := controls.fold("Examples")).open:
             with examples:
                 _examples()
@@ -120,23 +119,9 @@ def _target(problem: Problem | None) -> None:
         labels = {name: e.label for name, e in GALLERY.items() if e.family == settings.family}
         controls.choice("Target", "target", labels, help="The function that the network imitates.")
     if problem and len(dims := settings.dims) > 1:
-        usual = [
-            *range(1, 13),
-            14,
-            16,
-            20,
-            24,
-            32,
-            40,
-            48,
-            64,
-            80,
-            100,
-            128,
-            dims[0],
-            problem.domain.dim,
-        ]
-        options = {"options": sorted({dim for dim in usual if dim in dims})}
+        options = {
+            "options": sorted(dim for dim in {*DIMENSIONS, problem.domain.dim} if dim in dims)
+        }
         help_text = "How many inputs the function has."
         controls.setting(
             st.select_slider, "Dimension", "dim", problem.domain.dim, help=help_text, **options
@@ -168,84 +153,6 @@ def _network(problem: Problem) -> None:
         )
 
 
-def _more_on_size(problem: Problem) -> None:
-    settings = session.current().settings
-    fixed = ARCHITECTURES[settings.architecture].fixed_depth
-    labels = {name: label for name, label in SIZES.items() if not (fixed and name == "depth")}
-    help_text = (
-        "Give a budget of layers or terms, or give an accuracy and get the smallest network."
-    )
-    controls.choice("Set the size by", "size", labels, value=settings.sized_by, help=help_text)
-    options = {"format": "%g", "step": 0.001} if settings.sized_by == "accuracy" else {}
-    help_text = "Any value, also between the slider's stops."
-    controls.number(f"Exact {settings.sized_by}", settings.sized_by, help=help_text, **options)
-
-
-def _more_on_target(problem: Problem) -> None:
-    settings = session.current().settings
-    if settings.target == TABLE:
-        table_controls.choose_inputs()
-        return
-    if len(dims := settings.dims) > 12:
-        span = {"min_value": dims[0], "max_value": dims[-1], "value": problem.domain.dim}
-        controls.number("Exact dimension", "dim", help="Any number of inputs.", **span)
-    knob = GALLERY[settings.target].knob if settings.target in GALLERY else None
-    if knob == "alpha":
-        controls.number(
-            "Exponent alpha", knob, st.slider, step=0.05, help="Smaller makes the cusp sharper."
-        )
-    elif knob:
-        help_text = "Roughly how many derivatives the bump has. Theorem 9 needs more than d/2 + 2."
-        controls.number("Smoothness", knob, st.slider, step=0.5, format="%g", help=help_text)
-    if settings.has_direction:
-        controls.setting(
-            st.text_input,
-            "Direction",
-            "direction",
-            also=_dimension_of,
-            placeholder="such as 1, 2, 0",
-            help="The direction in which the ridge varies: one number for each input.",
-        )
-    if settings.types_a_profile:
-        help_text = (
-            "Give both to get Theorem 6's bound. They claim that ∣g(u) − g(v)∣ ≤ L ∣u − v∣^alpha."
-        )
-        controls.number("Your profile's alpha", "holder", step=0.1, format="%g", help=help_text)
-        controls.number("Your profile's L", "lipschitz", step=1.0, format="%g", help=help_text)
-
-
-def _dimension_of(direction: str) -> dict[str, int]:
-    if not direction.strip():
-        return {}
-    limits.DIMENSION.check(dim := len(parse_direction(direction)))
-    return {"dim": dim}
-
-
-def _more_on_network(problem: Problem) -> None:
-    settings = session.current().settings
-    fit = settings.fit if settings.fit in problem.fits else AUTOMATIC
-    if len(problem.fits) > 1:
-        labels = {AUTOMATIC: "Automatic"} | {name: FITS[name] for name in problem.fits}
-        help_text = (
-            "How the terms are found. The paper's proofs space knots evenly, or sample terms from "
-            "the target's spectrum; a search does much better."
-        )
-        controls.choice("Fit", "fit", labels, value=fit, help=help_text)
-    if settings.architecture != "fnn":
-        controls.number(
-            "Filter size", "filter_size", help="How many neighbouring cells a filter reads."
-        )
-    if settings.architecture == COMPACT and (not problem.is_ridge or fit == "sampled"):
-        controls.number(
-            "Channels",
-            "channels",
-            help="More channels form more terms at once, so need fewer layers.",
-        )
-    controls.number(
-        "Seed", "seed", help="Chooses the random points used in fitting and in measuring."
-    )
-
-
 @cache
 def example_links() -> dict[str, dict[str, str]]:
     links: dict[str, dict[str, str]] = json.loads(
@@ -264,4 +171,7 @@ def _open_example(query: dict[str, str]) -> None:
 
 
 def _load(data: bytes, name: str) -> None:
-    session.current().show_own(loaded_result(network_file.from_json(data)))
+    visitor, result = session.current(), loaded_result(network_file.from_json(data))
+    if isinstance(result.problem, FunctionProblem):
+        visitor.adopt(visitor.settings.aimed_at(result.problem))
+    visitor.show_own(result)

@@ -1,12 +1,17 @@
 """Bringing a table, and choosing its columns."""
 
 from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING
 
 import streamlit as st
 
 from mdcnn import limits
 from mdcnn.ui import controls, session, show
 from mdcnn.ui.own_table import OwnTable
+
+if TYPE_CHECKING:
+    from mdcnn.tables import Dataset
 
 
 def active() -> OwnTable | None:
@@ -133,6 +138,26 @@ def choose_inputs() -> None:
         options=others,
         help="The columns that the network may use. Remove any that would not be known in advance.",
     )
+
+
+def remedies(dataset: "Dataset") -> None:
+    """A button for each thing that the report advises."""
+    if (own := active()) is None:
+        return
+    for column in dataset.giveaways[:3]:
+        others = tuple(name for name in dataset.columns if name != column)
+        help_text = "It nearly gives the outcome away. You can put it back under More settings."
+        st.button(
+            f"Leave out {show.plain(column)}",
+            on_click=partial(_choose, own, inputs=others),
+            help=help_text,
+        )
+    if dataset.has_wild or own.drop_wild:
+        label = f"{'Put back' if own.drop_wild else 'Leave out'} rows with wild values"
+        help_text = "Wild values lie far outside the rest of their column, and are often slips."
+        st.button(
+            label, on_click=partial(_choose, own, drop_wild=not own.drop_wild), help=help_text
+        )
 
 
 def _choose(own: OwnTable, **choice: object) -> None:

@@ -13,6 +13,7 @@ from mdcnn.studies import costs, verdicts
 from mdcnn.studies.comparison import COSTS, Comparison
 from mdcnn.text import number, plural
 from mdcnn.views import View
+from mdcnn.views.errors import pin_name
 
 Extra = tuple[str, Result]  # a network shown beside the rivals, with its name there
 
@@ -29,7 +30,7 @@ def comparison_for(result: Result, spec: Spec) -> Comparison | None:
 
 def extras(result: Result, pinned: Result | None) -> list[Extra]:
     own = [] if result.plan else [(result.label, result)]
-    return own + ([(f"Pinned: {pinned.label}", pinned)] if pinned else [])
+    return own + ([(f"{pin_name(result, pinned)}: {pinned.label}", pinned)] if pinned else [])
 
 
 def lead(
@@ -37,21 +38,21 @@ def lead(
 ) -> View:
     if comparison is None:
         return View(verdicts.closeness(result))
-    outlines = comparison.outlines()
-    sentence = f"For an error of {number(comparison.accuracy)}, {verdicts.smallest(outlines, cost)}"
-    if result.plan is None:
+    verdict, in_return = verdicts.smallest(comparison.outlines(), cost)
+    sentence = f"For an error of {number(comparison.accuracy)}, {verdict}"
+    if result.plan is None and result.score is not None:
         own = getattr(result.network.outline, cost)
-        wins = own < min(getattr(outline, cost) for outline in outlines.values())
-        sentence += (
-            f" Your network, at {own:,}, {'beats them all' if wins else 'does not beat that'}."
-        )
-    caption = f"Every construction here adds up the same {plural(comparison.terms, 'ReLU term')}, "
-    caption += "so all have the same measured error."
+        sentence += f" Your network has {own:,}, for an error of {number(result.score)}."
+    terms = plural(comparison.terms, "ReLU term")
+    remarks = [*comparison.notes, in_return]
+    remarks.append(f"Every construction here adds up the same {terms}, and so has the same error.")
+    if result.plan and result.plan.method != comparison.plan.method:
+        remarks.append("They are the best terms found, so fewer than on the other pages.")
     if pinned and pinned.score is not None and pinned.problem:
-        caption += (
-            f" The pinned network has an error of {number(pinned.score)} on {pinned.problem.label}."
-        )
-    return View(sentence, (ranking(comparison, cost, extras(result, pinned)),), caption)
+        error = number(pinned.score)
+        remarks.append(f"The pinned network has an error of {error} on {pinned.problem.label}.")
+    figure = ranking(comparison, cost, extras(result, pinned))
+    return View(sentence, (figure,), " ".join(filter(None, remarks)))
 
 
 def _named(comparison: Comparison, others: list[Extra]) -> dict[str, Outline]:

@@ -1,15 +1,13 @@
-"""Error against size, place and dimension."""
+"""Error against size, beside what the theorems promise."""
 
 import math
-from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from mdcnn.architectures import COMPACT, PAPER
-from mdcnn.charts import curves, networks
+from mdcnn.charts import curves
 from mdcnn.charts.figure import Figure
 from mdcnn.charts.style import SAMPLED
 from mdcnn.experiment.function_problem import FunctionProblem
@@ -18,7 +16,7 @@ from mdcnn.experiment.problem import Problem
 from mdcnn.experiment.result import Result
 from mdcnn.experiment.spec import Spec
 from mdcnn.fitting import even
-from mdcnn.studies import pictures, sweeps, verdicts
+from mdcnn.studies import sweeps, verdicts
 from mdcnn.studies.sweeps import Summary
 from mdcnn.text import number, plural
 from mdcnn.views import View
@@ -38,18 +36,24 @@ def lead(result: Result, spec: Spec, pinned: Result | None = None) -> View:
     found = {plan: sweeps.by_size(problem, plan, terms)}
     for other, other_terms in _companions(problem, plan, spec, terms):
         found[other] = sweeps.by_size(problem, other, other_terms)
-    marked = {"This network" if result.plan else result.label: result, "Pinned": pinned}
+    marked = {"This network" if result.plan else result.label: result}
+    if pinned and pinned.problem and pinned.problem.score_key == problem.score_key:
+        marked[pin_name(result, pinned)] = pinned
     marks = [
         (name, size, shown.score)
         for name, shown in marked.items()
-        if shown and shown.score is not None and (size := shown.summary()[_size(plan)])
+        if shown.score is not None and (size := shown.summary()[_size(plan)])
     ]
-    caption = _caption(problem, plan)
-    if pinned and pinned.problem and pinned.problem.key != problem.key:
-        caption += f" The pinned network is for another target: {pinned.problem.label}."
-    return View(
-        _sentence(result, plan, found[plan]), (_figure(problem, found, marks),), caption.strip()
-    )
+    caption = _caption(problem, list(found))
+    if any(row[problem.score_key] < _FLOOR for curve in found.values() for row in curve):
+        caption += f" An error of 0 is drawn at {_FLOOR:g}."
+    figure = _figure(problem, found, marks)
+    return View(_sentence(result, plan, found[plan]), (figure,), caption)
+
+
+def pin_name(result: Result, pinned: Result) -> str:
+    targets = {shown.problem and shown.problem.key for shown in (result, pinned)}
+    return "Pinned" if len(targets) == 1 else "Pinned, for another target"
 
 
 def recipe(result: Result) -> dict[str, Any] | None:
@@ -63,18 +67,6 @@ def recipe(result: Result) -> dict[str, Any] | None:
     return result.problem.settings | {"command": "sweep"} | size | result.plan.settings
 
 
-def details(result: Result) -> dict[str, Callable[[Result], View]]:
-    """The further views that apply, by title."""
-    found: dict[str, Callable[[Result], View]] = {}
-    if result.problem:
-        found["Residuals" if result.problem.inputs else "Where the error lies"] = place
-    if result.problem and result.plan and sweeps.has_every_dimension(result.problem):
-        found["Error against dimension"] = dimension
-    if result.plan and result.plan.name in (PAPER, COMPACT) and not result.plan.method.ridge:
-        found["Trading channels for depth"] = channels
-    return found
-
-
 def curve_figure(problem: Problem, plan: Plan, curve: list[Summary]) -> Figure:
     return _figure(problem, {plan: curve}, [])
 
@@ -84,13 +76,8 @@ def _companions(
 ) -> list[tuple[Plan, list[int]]]:
     """The other MDCNN construction, and the fitted sum beside a sampled one."""
     if plan.method.name == "sampled":
-        others = [
-            replace(
-                plan,
-                method=(best := problem.method("best", spec.seed)),
-                layout=replace(plan.layout, ridge=best.ridge),
-            )
-        ]
+        best = problem.method("best", spec.seed)
+        others = [replace(plan, method=best, layout=replace(plan.layout, ridge=best.ridge))]
     elif plan.name in (PAPER, COMPACT):
         others = [
             Plan.of(problem, replace(spec, architecture=PAPER if plan.name == COMPACT else COMPACT))
@@ -114,19 +101,20 @@ def _figure(problem: Problem, found: dict[Plan, list[Summary]], marks: list[Poin
     measured, guides = list[Point](), list[Point]()
     for plan, curve in found.items():
         name = f"{SAMPLED if plan.method.name == 'sampled' else plan.architecture.label}, measured"
-        fullest = {
-            row[size]: row[problem.score_key] for row in curve
-        }  # a layer holds several terms
+        # One depth can hold several numbers of terms; the last is the fullest.
+        fullest = {row[size]: row[problem.score_key] for row in curve}
         measured += [(name, at, error) for at, error in fullest.items()]
         guides = guides or _guides(problem, plan, curve, size)
     names = [tuple(dict.fromkeys(point[0] for point in points)) for points in (measured, guides)]
     spec = curves.convergence(size.capitalize(), problem.score_name, names[0], names[1])
     return Figure(
-        "Error against size", spec, {"curves": _points(measured + guides), "marks": _points(marks)}
+        "Error against size",
+        spec,
+        {"curves": log_points(measured + guides), "marks": log_points(marks)},
     )
 
 
-def _points(points: list[Point]) -> pd.DataFrame:
+def log_points(points: list[Point]) -> pd.DataFrame:
     rows = [(name, float(size), max(error, _FLOOR)) for name, size, error in points]
     return pd.DataFrame(rows, columns=_COLUMNS)
 
@@ -170,93 +158,36 @@ def _sentence(result: Result, plan: Plan, curve: list[Summary]) -> str:
     sentence = f"The {name} is {number(result.score)} (measured)"
     if result.bound is not None:
         sentence += f", against a proved bound of {number(result.bound)}"
+    if result.problem.dataset:
+        best = min(curve, key=lambda row: row["rms_error"])
+        size = plural(best[_size(plan)], "term" if _size(plan) == "terms" else "layer")
+        return f"{sentence}; the lowest on the curve is {number(best['rms_error'])}, with {size}."
     rate = sweeps.fitted_rate(curve, result.problem.score_key)
-    if rate is None or result.plan is None or result.problem.dataset:
+    if rate is None or result.plan is None:
         return f"{sentence}."
+    larger = "twice the terms" if plan.architecture.fixed_depth else "twice the depth"
     if rate < 0.03:
-        return f"{sentence}, and more terms hardly lower it."
-    gain = f"doubling the terms divides it by about {2**rate:.1f}"
+        return f"{sentence}, and {larger} would hardly lower it."
+    gain = f"in a large network, {larger} divides it by about {2**rate:.1f}"
     return f"{sentence}; {gain} (a fitted rate of {rate:.1f})."
 
 
-def _caption(problem: Problem, plan: Plan) -> str:
+def _caption(problem: Problem, plans: list[Plan]) -> str:
     if not isinstance(problem, FunctionProblem):
         return "Each point is the size that validation chose under a larger limit."
-    if plan.method.ridge:
+    if plans[0].method.ridge:
         assert problem.target.ridge
         if problem.target.ridge.alpha is None:
-            return "No bound is drawn: Theorem 6 needs a profile with known alpha and L."
-        return "The bounds are for even knots. Smooth profiles beat them; a cusp keeps their slope."
+            return "No bound is drawn: Theorem 6 needs a continuous target with known alpha and L."
+        if not any(plan.method.name == "even" for plan in plans):
+            return "No bound is drawn: Theorem 6's is for the paper's evenly spaced bends."
+        return (
+            "The dashed lines are what Theorem 6 promises for the paper's network. "
+            "Smooth targets do much better; the Cusp keeps to their slope."
+        )
     order = problem.least_order
     return {
         True: "Theorem 9 gives a rate but not its constant, so only the slope is drawn.",
         None: f"Theorem 9 gives only a slope, and only for a smoothness of {order} or more.",
         False: f"Theorem 9 does not apply: in this dimension it needs smoothness above {order}.",
     }[problem.meets_theorem_9]
-
-
-def place(result: Result) -> View:
-    """Where in the domain the error lies."""
-    problem, target = result.problem, pictures.target_of(result)
-    if problem and problem.dataset:
-        data = pictures.test_rows(result, problem.dataset).rename(columns={"predicted": "position"})
-        name, joined, caption = f"Predicted {problem.outcome}", False, "Each dot is a test row."
-    elif target and not target.ridge and target.dim > 1:
-        data, joined = pictures.error_by_distance(result, target), False
-        name, caption = (
-            "Distance from the centre (1 is a corner)",
-            "Each dot is a point of the domain.",
-        )
-    else:
-        (name, data), joined, caption = pictures.section(result, points=2001), True, ""
-    figure = Figure(
-        "Where the error lies",
-        curves.residual(name, joined),
-        {"errors": data[["position", "error"]]},
-    )
-    return View("", (figure,), caption)
-
-
-def dimension(result: Result) -> View:
-    assert isinstance(result.problem, FunctionProblem) and result.plan and result.fit
-    terms = result.fit.terms if result.plan.method.ridge else min(result.fit.terms, 32)
-    table = sweeps.by_dimension(result.problem, result.plan, terms)
-    figures = []
-    for column, title, kind in (
-        ("max_error", "Largest error", "measured"),
-        ("depth", "Depth", "counted"),
-    ):
-        name = f"{result.label}, {kind}"
-        points = _points(
-            [
-                (name, dim, value)
-                for dim, value in zip(table["dimension"], table[column], strict=True)
-            ]
-        )
-        spec = curves.convergence("Dimension", title, (name,), (), 300)
-        figures.append(
-            Figure(
-                f"{title} against dimension", spec, {"curves": points, "marks": _points([])}, table
-            )
-        )
-    sentence = f"With {plural(terms, 'term')}, "
-    errors = table["max_error"].to_numpy()
-    if len(errors) and np.ptp(errors) <= 0.05 * errors.max() + 1e-12:
-        sentence += "the error is the same in every dimension; only the network's size grows."
-    else:
-        sentence += "this is the error in each dimension, and the depth that it takes."
-    return View(sentence, tuple(figures))
-
-
-def channels(result: Result) -> View:
-    assert result.plan and result.fit
-    table = sweeps.by_channels(result.plan, result.fit.terms)
-    shape = result.network.outline
-    current = pd.DataFrame({"channels": [shape.channels], "depth": [shape.depth]})
-    spec = networks.trade(tuple(dict.fromkeys(table["network"])))
-    sentence = f"More channels form the same {plural(result.fit.terms, 'term')} in fewer layers."
-    return View(
-        sentence,
-        (Figure("Channels against depth", spec, {"trade": table, "current": current}),),
-        "The ring marks this network.",
-    )

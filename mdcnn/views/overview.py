@@ -6,8 +6,17 @@ from mdcnn.charts.figure import Figure, row
 from mdcnn.experiment.function_problem import FunctionProblem
 from mdcnn.experiment.result import Result
 from mdcnn.studies import pictures, verdicts
-from mdcnn.text import plural
+from mdcnn.text import listing, plural
 from mdcnn.views import View
+
+_JOBS = {
+    "sum": "finds t",
+    "value": "carries it",
+    "data": "carries the input",
+    "term": "makes a bend",
+    "terms": "makes several bends",
+    "total": "adds the bends up",
+}
 
 
 def subject(result: Result) -> str:
@@ -74,7 +83,9 @@ def diagram(result: Result) -> View:
     spec = networks.diagram(
         tuple(sorted(set(blocks["role"]), key=lambda r: (r == "idle", r))), lanes
     )
-    caption = "Each block is one channel in one layer; the input enters on the left."
+    caption = "Each block is one channel, a row of numbers; the input enters on the left."
+    if jobs := [f"“{role}” {job}" for role, job in _JOBS.items() if role in set(blocks["role"])]:
+        caption += f" Here {listing(jobs)}."
     if len(blocks) < sum(stretch.layers * stretch.channels for stretch in shape.stretches):
         caption += " A sample of the blocks is drawn."
     if result.origin == "constructed":

@@ -96,7 +96,7 @@ def test_exported_network_opens_again(visit):
     other.upload("Network file", "bare.json", bare)
     assert "no error to measure" in other.text and min(other.marks()) > 0
     other.click("Show constructed")
-    assert "Sine" in other.text
+    assert "MDCNN (paper) · Runge" in other.text
 
 
 NAMES = ["**a.b** [x](http://e.test) :smile:", "<img src=x> \"q\" \\ 'z'", "=1+1 $y$"]
@@ -114,7 +114,7 @@ def test_uploaded_table_gives_a_verdict_and_predictions_and_stays_private(visit)
     assert "clearly better than the line" in tab.lead
     for fold in ("What was read", "The effect of each input", "Predict"):
         tab.click(fold)
-    assert len(tab.marks()) == 4 and min(tab.marks()) > 3
+    assert len(tab.marks()) == 3 and min(tab.marks()) > 3
     assert all(name in tab.text for name in NAMES)
     assert not tab.page.get_by_test_id("stMain").locator("a[href*='e.test'], img[src='x']").count()
     tab.upload("Or upload new rows", "new.csv", awkward_table())
@@ -127,3 +127,14 @@ def test_uploaded_table_gives_a_verdict_and_predictions_and_stays_private(visit)
 
     other = visit(tab.page.url.split("/", 3)[3])
     assert "Bring a table" in other.lead and "mine.csv" not in other.text
+
+
+def test_sidebar_keeps_its_values_on_the_way_through_a_missing_table(visit):
+    tab = visit("?architecture=mdcnn-compact&depth=32&dim=7")
+    tab.choose("Target class", "My table")
+    tab.click("Taxi fares")
+    tab.click("Predict")
+    assert "MDCNN (compact)" in tab.text and "depth=32" in tab.page.url
+    tab.choose("Target class", "Ridge")
+    tab.click("More settings")
+    assert "7 inputs" in tab.text and "32 layers" in tab.lead
