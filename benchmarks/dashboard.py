@@ -10,13 +10,20 @@ from playwright.sync_api import Browser
 
 from tests.browser.driver import Visitor, chromium, server
 
-# The plain page gets the same tuned server settings as ours.
+# Run from the checkout, the plain page gets the settings in .streamlit/config.toml too.
 PLAIN = (
-    *("streamlit", "run", "benchmarks/plain_page.py", "--server.headless=true", "--server.port"),
+    *(
+        "streamlit",
+        "run",
+        "benchmarks/plain_page.py",
+        "--server.headless=true",
+        "--logger.level=warning",
+        "--server.port",
+    ),
 )
 PAGES = ["", "layers", "errors", "compare"]
 TARGETS = {"opening settings": ("", 1), "Gaussian, d = 5": ("?target=gaussian", 4)}
-STEPS, LAUNCHES = 9, 5
+STEPS, LAUNCHES = 15, 5
 PLAY = """async ({ player }) => {
   player.go(1);
   const [frames, start] = [player.frames, performance.now()];
@@ -26,19 +33,21 @@ PLAY = """async ({ player }) => {
 }"""
 
 
-def step_ms(browser: Browser, command: tuple[str, ...], path: str) -> float:
-    with server(*command) as (address, _):
-        tab = Visitor(browser, f"{address}/{path}")
-        times = [tab.step("Depth", quiet=300) for _ in range(STEPS)]
-        tab.page.close()
-    return statistics.median(times)
+def step_ms(browser: Browser, path: str) -> list[float]:
+    """Ours and the plain page take turns, so that both meet the same noise."""
+    with server() as (ours, _), server(*PLAIN) as (plain, _):
+        tabs = [Visitor(browser, f"{ours}/{path}"), Visitor(browser, plain)]
+        times = [[tab.step("Depth", quiet=250) for tab in tabs] for _ in range(STEPS)]
+        for tab in tabs:
+            tab.page.close()
+    return [statistics.median(own) for own in zip(*times, strict=True)]
 
 
 def launch_seconds(browser: Browser, command: tuple[str, ...]) -> float:
     page, start = browser.new_page(), time.perf_counter()
     with server(*command) as (address, _):
         page.goto(address)
-        page.locator("[data-testid=stVegaLiteChart] .role-mark path").first.wait_for()
+        page.locator("[data-testid=stVegaLiteChart] :is(canvas, .role-mark path)").first.wait_for()
         seconds = time.perf_counter() - start
         page.close()
     return seconds
@@ -56,9 +65,8 @@ def main() -> None:
     print("| Action | Ours | Plain page | Ratio | Target |\n|---|---|---|---|---|")
     with chromium() as browser:
         for name, (query, target) in TARGETS.items():
-            plain = step_ms(browser, PLAIN, "")
             for page in PAGES:
-                ours = step_ms(browser, (), page + query)
+                ours, plain = step_ms(browser, page + query)
                 action = f"Depth step on {page.capitalize() or 'Overview'}, {name}"
                 print(
                     f"| {action} | {ours:.0f} ms | {plain:.0f} ms | {ours / plain:.2f} | {target} |"

@@ -1,6 +1,7 @@
 """Start the dashboard: choose an address, run Streamlit on it, and say where it is."""
 
 import errno
+import gc
 import socket
 import threading
 import webbrowser
@@ -109,9 +110,20 @@ def _answers(address: str, port: int) -> bool:
 def _run_streamlit(flags: list[str]) -> None:
     from streamlit import config, net_util
     from streamlit.web import cli
+    from streamlit.web.server.starlette import starlette_server
 
     # Given a foreign Origin, Streamlit would ask an outside service for this machine's address.
     net_util.get_external_ip = net_util.get_internal_ip = lambda: None  # type: ignore[assignment]
+
+    bind = starlette_server._bind_socket
+
+    def bind_without_delay(address: str, port: int, backlog: int) -> socket.socket:
+        """Otherwise a page's small messages wait tens of milliseconds for an acknowledgement."""
+        listener = bind(address, port, backlog)
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        return listener
+
+    starlette_server._bind_socket = bind_without_delay
 
     def start_warming() -> None:
         disconnect()
@@ -125,7 +137,10 @@ def _run_streamlit(flags: list[str]) -> None:
 
 
 def _warm_up() -> None:
+    gc.disable()  # loading makes a great many objects that stay, and nothing to collect
     with suppress(Exception):  # only a head start: the first page meets any fault, and shows it
         from mdcnn.ui.warm import warm_up
 
         warm_up()
+    gc.freeze()
+    gc.enable()

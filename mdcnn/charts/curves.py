@@ -6,6 +6,7 @@ from mdcnn.charts.figure import on, template
 from mdcnn.charts.style import (
     BLUE,
     GREY,
+    ON_CANVAS,
     ORANGE,
     RED,
     axis,
@@ -40,11 +41,11 @@ def approximation(x_title: str, with_target: bool, height: int = 300) -> alt.Lay
         _hover_strip(base, tooltip),
     ]
     target = layer("Target").mark_line(strokeWidth=8, opacity=0.7, strokeJoin="round", aria=False)
-    return alt.layer(*[target] * with_target, *layers, height=height)
+    return alt.layer(*[target] * with_target, *layers, height=height, usermeta=ON_CANVAS)
 
 
 def _hover_strip(base: alt.Chart, tooltip: list[alt.Tooltip]) -> alt.Chart:
-    return base.mark_rule(strokeWidth=6, opacity=0, aria=False).encode(tooltip=tooltip)
+    return base.mark_rule(strokeWidth=10, opacity=0.001, aria=False).encode(tooltip=tooltip)
 
 
 @template

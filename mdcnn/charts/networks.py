@@ -8,6 +8,7 @@ from mdcnn.charts.style import (
     FAINT,
     GREEN,
     GREY,
+    ON_CANVAS,
     ORANGE,
     PALETTE,
     PINK,
@@ -50,7 +51,7 @@ def diagram(roles: tuple[str, ...], lanes: int) -> alt.Chart:
             coloured("role", roles, colours),
             tooltip=[*hover(layer="Layer", channel="Channel", width="Width"), "role:N", "stage:N"],
         )
-        .properties(height=185)
+        .properties(height=185, usermeta=ON_CANVAS)
     )
 
 

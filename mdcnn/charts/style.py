@@ -20,6 +20,7 @@ PALETTE = (BLUE, ORANGE, GREEN, PINK, RED, SKY)
 SEQUENTIAL = ("#440154", "#3b528b", "#21918c", "#5ec962", "#fde725")
 DIVERGING = ("#0b5394", "#6aaed6", "#f1f1f1", "#f0a35e", "#b34700")
 
+ON_CANVAS = {"embedOptions": {"renderer": "canvas"}}  # redraws many marks sooner than SVG
 SAMPLED = "Sampled terms"
 _OF_SERIES = dict(zip((a.label for a in ARCHITECTURES.values()), PALETTE, strict=False))
 _OF_SERIES[SAMPLED] = "#9467bd"

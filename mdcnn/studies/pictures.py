@@ -47,7 +47,7 @@ def path(
     return Path(result.input_names[axis], x[:, axis], x)
 
 
-def section(result: Result, axis: int = 0, points: int = 161) -> tuple[str, pd.DataFrame]:
+def section(result: Result, axis: int = 0, points: int = 129) -> tuple[str, pd.DataFrame]:
     """The path's name, and (position, network, target, error, knot) along it."""
     knots = result.fit.thresholds if result.fit and result.fit.is_ridge else np.empty(0)
     knots = knots[np.abs(knots) <= 1] if len(knots) <= 130 else knots[:0]

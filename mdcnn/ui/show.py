@@ -5,6 +5,7 @@ import math
 import re
 import time
 from collections.abc import Callable, Mapping
+from contextlib import nullcontext
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -104,7 +105,7 @@ def view(detail: View) -> None:
 
 def _body(body: View) -> None:
     for first in range(0, len(body.figures), 3):
-        columns = st.columns(min(len(body.figures), 3)) if body.figures[1:] else [st.container()]
+        columns = st.columns(min(len(body.figures), 3)) if body.figures[1:] else [nullcontext()]
         for column, figure in zip(columns, body.figures[first:], strict=False):
             with column:
                 chart(figure)

@@ -75,6 +75,14 @@ AT_REST = """([runs, quiet]) => {
     && performance.now() - Math.max(seen.paint, seen.input) > quiet;
 }"""
 
+DRAWN = """(charts) => charts.map((chart) => {
+  const canvas = chart.querySelector("canvas");
+  if (!canvas) return chart.querySelectorAll(".role-mark > :is(path, line, image)").length;
+  const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+  const isVivid = (rgba) => Math.abs((rgba & 255) - ((rgba >> 16) & 255)) > 60;
+  return new Set(new Uint32Array(data.buffer).filter(isVivid)).size;
+})"""
+
 
 @contextmanager
 def server(*command):
@@ -189,7 +197,5 @@ class Visitor:
         return self.faults + self.page.get_by_test_id("stException").all_inner_texts()
 
     def marks(self):
-        """How many things each chart has drawn."""
-        drawn = ".role-mark > :is(path, line, image)"
-        charts = self.page.get_by_test_id("stVegaLiteChart").all()
-        return [chart.locator(f"{drawn}, canvas").count() for chart in charts]
+        """How much each chart has drawn: its shapes or, on a canvas, its vivid colours."""
+        return self.page.get_by_test_id("stVegaLiteChart").evaluate_all(DRAWN)

@@ -1,4 +1,5 @@
 import json
+import math
 from urllib.parse import urlencode
 
 import pytest
@@ -13,6 +14,10 @@ def test_overview_opens_on_a_built_ridge_function(visit):
     assert "5 inputs" in tab.text
     assert f"24 layers of 3 channels, this network is within {expected:.2g}" in tab.lead
     assert len(tab.marks()) == 2 and min(tab.marks()) > 20
+    tab.page.locator("canvas").first.hover()
+    shown = tab.page.locator("#vg-tooltip-element").inner_text().replace("−", "-").split()
+    values = dict(zip(shown[::2], map(float, shown[1::2]), strict=True))
+    assert values["Target"] == pytest.approx(math.sin(3 * values["Position"]), abs=1e-3)
 
 
 @pytest.mark.parametrize("page", ["errors", "compare"])
