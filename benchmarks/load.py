@@ -33,11 +33,13 @@ class Client:
     def __init__(self, socket: ClientConnection, number: int, page: str, query: str) -> None:
         self.socket, self.number, self.page, self.query = socket, number, page, query
         self.widgets, self.faults, self.names, self.live = {}, [], set(), None
+        self.page_hash = ""
 
     async def run(self, *states: WidgetState, fragment: str = "") -> float:
         message, start = BackMsg(), time.perf_counter()
         state = message.rerun_script
         state.query_string, state.page_name, state.fragment_id = self.query, self.page, fragment
+        state.page_script_hash = self.page_hash
         state.widget_states.widgets.extend(states)
         self.live = self.live if fragment else None
         await self.socket.send(message.SerializeToString())
@@ -55,6 +57,8 @@ class Client:
     def _note(self, reply: ForwardMsg) -> None:
         if reply.HasField("page_info_changed"):
             self.query = reply.page_info_changed.query_string
+        if reply.HasField("navigation"):
+            self.page_hash = reply.navigation.page_script_hash
         if reply.HasField("stop_auto_rerun"):
             self.live = None
         if reply.HasField("auto_rerun"):
@@ -131,7 +135,9 @@ async def crowd(address: str, process: psutil.Process) -> None:
     )
     print("| Changes | Median answer | 95th percentile | Server memory |\n|---|---|---|---|")
     for done in range(1, ROUNDS + 1):
+        drawn = len(frames)
         times = [t for own in await asyncio.gather(*(slide(v, rng) for v in visitors)) for t in own]
+        assert len(frames) > drawn, "the trainers must be training throughout"
         middle, slow = statistics.median(times), statistics.quantiles(times, n=20)[-1]
         print(
             f"| {done * len(times):,} | {middle:.2f} s | {slow:.1f} s | {sizes[-1]:,.0f} MB |",

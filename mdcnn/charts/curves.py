@@ -36,11 +36,11 @@ def approximation(x_title: str, with_target: bool, height: int = 300) -> alt.Lay
     tooltip = hover(position="Position", network="Network")
     tooltip += hover(target="Target", error="Error") * with_target
     layers = [
-        layer("Network").mark_line(strokeWidth=2, aria=False),
+        layer("Network").mark_line(strokeWidth=2.5, aria=False),
         layer("Network").transform_filter("datum.knot").mark_circle(size=34, opacity=1, aria=False),
         _hover_strip(base, tooltip),
     ]
-    target = layer("Target").mark_line(strokeWidth=8, opacity=0.7, strokeJoin="round", aria=False)
+    target = layer("Target").mark_line(strokeWidth=8, opacity=0.42, strokeJoin="round", aria=False)
     return alt.layer(*[target] * with_target, *layers, height=height, usermeta=ON_CANVAS)
 
 
