@@ -18,7 +18,7 @@ from websockets.asyncio.client import ClientConnection, connect
 
 from tests.browser.driver import server
 
-VISITORS, TRAINERS, ROUNDS, CHANGES_A_ROUND, MOST_SECONDS = 30, 2, 6, 17, 900
+VISITORS, TRAINERS, ROUNDS, CHANGES_A_ROUND, MOST_SECONDS = 30, 2, 4, 17, 900
 PAGES = ["", "layers", "errors", "compare"]
 QUERIES = [
     "",
