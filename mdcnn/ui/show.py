@@ -5,7 +5,6 @@ import math
 import re
 import time
 from collections.abc import Callable, Mapping
-from contextlib import nullcontext
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -104,11 +103,14 @@ def view(detail: View) -> None:
 
 
 def _body(body: View) -> None:
-    for first in range(0, len(body.figures), 3):
-        columns = st.columns(min(len(body.figures), 3)) if body.figures[1:] else [nullcontext()]
-        for column, figure in zip(columns, body.figures[first:], strict=False):
-            with column:
-                chart(figure)
+    if len(body.figures) == 1:
+        chart(body.figures[0])
+    else:
+        for first in range(0, len(body.figures), 3):
+            columns = st.columns(min(len(body.figures), 3))
+            for column, figure in zip(columns, body.figures[first:], strict=False):
+                with column:
+                    chart(figure)
     if body.caption:
         caption(body.caption)
 
