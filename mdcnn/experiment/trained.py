@@ -18,10 +18,10 @@ SHAPE_SETTINGS = ("architecture", "depth", "channels", "filter_size")
 class TrainSpec:
     """A network to train from scratch. Samples and noise apply to functions, not tables."""
 
-    architecture: str = "mdcnn"
-    depth: int = 6
-    channels: int = 4
-    filter_size: int = 3
+    architecture: str = Shape.kind
+    depth: int = Shape.depth
+    channels: int = Shape.channels
+    filter_size: int = Shape.filter_size
     method: str = "auto"
     samples: int = DEFAULT_SAMPLES
     noise: float = 0.0

@@ -64,7 +64,7 @@ def stages(network: Network) -> list[Stage]:
 
 
 def under_way(network: Network) -> int:
-    """A layer that shows the work somewhat past half done, and if possible forms a term."""
+    """A layer that shows the work about half done, and if possible forms a term."""
     adding = [
         place
         for place, layer in enumerate(network.layers, 1)
