@@ -12,11 +12,12 @@ from typing import TYPE_CHECKING, Any
 from mdcnn.errors import InputError
 
 if TYPE_CHECKING:
-    from mdcnn.api import Report, build, compare, predict, save, sweep, tour, train
+    from mdcnn.api import Report, build, compare, save, sweep, tour, train
     from mdcnn.experiment.result import Result
     from mdcnn.network import Network
     from mdcnn.network_file import load
     from mdcnn.server import serve
+    from mdcnn.table_api import predict
     from mdcnn.training.module import from_module, to_module
 
 __all__ = [
@@ -42,6 +43,7 @@ _HOMES = {
     "Network": "network",
     "Result": "experiment.result",
     "load": "network_file",
+    "predict": "table_api",
     "serve": "server",
     "from_module": "training.module",
     "to_module": "training.module",

@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from mdcnn import files, limits
+from mdcnn import files
 from mdcnn.errors import InputError, quote
 from mdcnn.experiment.construct import construct
 from mdcnn.experiment.function_problem import FunctionProblem
@@ -14,18 +14,14 @@ from mdcnn.experiment.problem import Problem
 from mdcnn.experiment.result import Result
 from mdcnn.experiment.spec import Spec, TargetSpec, given, parse_direction
 from mdcnn.network import Network
-from mdcnn.network_file import load
+from mdcnn.table_api import TABLE_SETTINGS, table_problem
 
 if TYPE_CHECKING:
-    import pandas as pd
-
     from mdcnn.charts.figure import Figure
-    from mdcnn.tables import Table
 
 # Tables, training, charts and exports are imported where used: each costs a command start-up time.
 
 _TARGET = {field.name for field in fields(TargetSpec)}
-_TABLE = {"table", "predict", "inputs", "sheet", "drop_wild"}
 
 
 def build(**settings: Any) -> Result:
@@ -109,19 +105,6 @@ def sweep(**settings: Any) -> Report:
     return Report(sweeps.by_size(problem, plan, terms), _Source(problem, plan, recorded))
 
 
-def predict(
-    network: Network | files.PathLike,
-    table: "pd.DataFrame | files.PathLike",
-    sheet: str | None = None,
-) -> "pd.DataFrame":
-    """A prediction and a flag for each row of a file or DataFrame, matching columns by name."""
-    from mdcnn import tables
-
-    return tables.predict(
-        network if isinstance(network, Network) else load(network), _read(table, sheet)
-    )
-
-
 def tour(scenes: files.PathLike | None = None, *, out: files.PathLike) -> None:
     """Write a scene file's tour, or else the built-in one, as one HTML file that works offline."""
     from mdcnn.export.formats import check_ending
@@ -202,29 +185,12 @@ def _names(spec: type) -> set[str]:
 def _split(settings: dict[str, Any], allowed: set[str]) -> tuple[Problem, dict[str, Any]]:
     """The problem that the settings name, and the other settings."""
     settings = {name: value for name, value in settings.items() if value is not None}
-    naming = _TABLE if "table" in settings else _TARGET
+    naming = TABLE_SETTINGS if "table" in settings else _TARGET
     for name in settings.keys() - naming - allowed:
         raise InputError(f"The setting {quote(name)} does not apply here; leave it out.")
     named = {name: settings.pop(name) for name in list(settings) if name in naming}
     if "table" in named:
-        return _table_problem(settings.get("seed", 0), **named), settings
+        return table_problem(settings.get("seed", 0), **named), settings
     if "direction" in named:
         named["direction"] = parse_direction(named["direction"])
     return FunctionProblem.of(TargetSpec(**named)), settings
-
-
-def _table_problem(seed: int, table: Any, sheet: str | None = None, **columns: Any) -> Problem:
-    from mdcnn.experiment.table_problem import TableProblem
-
-    choice = (columns.get("predict"), columns.get("inputs"), seed, bool(columns.get("drop_wild")))
-    return TableProblem(_read(table, sheet), *choice)
-
-
-def _read(table: Any, sheet: str | None) -> "Table":
-    import pandas as pd
-
-    from mdcnn import tables
-
-    if isinstance(table, pd.DataFrame):
-        return tables.from_frame(table)
-    return tables.read_table(files.read(table, limits.TABLE_FILE), Path(table).name, sheet)

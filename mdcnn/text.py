@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from decimal import ROUND_CEILING, Context
 
 _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
@@ -11,6 +12,13 @@ def number(value: float, digits: int = 2) -> str:
     if 10**digits <= abs(value) < 1e9:
         return f"{value:,.0f}"
     return f"{value:.{digits}g}"
+
+
+def at_most(value: float, digits: int = 2) -> str:
+    """As `number`, but rounded up: for bounds, and for figures that follow "within"."""
+    if 10**digits <= value < 1e9:
+        return number(math.ceil(value), digits)
+    return number(float(Context(digits, ROUND_CEILING).create_decimal(str(value))), digits)
 
 
 def count(value: int) -> str:

@@ -12,7 +12,7 @@ import pytest
 from numpy.testing import assert_array_equal
 
 import mdcnn
-from mdcnn import cli, limits
+from mdcnn import cli, limits, tables
 from mdcnn.experiment.construct import construct
 from mdcnn.experiment.table_problem import TableProblem
 from mdcnn.settings import Settings
@@ -75,7 +75,7 @@ def test_the_python_lines_reproduce_a_fine_tuning():
 
 def test_a_table_is_refitted_only_at_rest_and_has_no_samples_or_noise():
     table = EXAMPLES["throw"].read()
-    visitor, desk = trained(problem=TableProblem(table, None, None, SMALL.seed))
+    visitor, desk = trained(problem=TableProblem(tables.prepare(table, seed=SMALL.seed)))
     assert visitor.own.network.outcome == table.columns[-1]
     assert not {"samples", "noise"} & set(visitor.own.network.settings)
     assert visitor.own.judged is not None and desk.kept.result(at_rest=False).judged is None

@@ -38,7 +38,7 @@ def table_problem():
     columns = {"name": [f"person {i}" for i in range(40)], "</script>x": x.round(7)}
     frame = pd.DataFrame(columns | {"kind": rng.choice(["a", "b"], 40), "y": y.round(7)})
     frame.loc[3, "y"] = np.nan
-    return TableProblem(tables.from_frame(frame, "private.csv"), "y", None, 0)
+    return TableProblem(tables.prepare(tables.from_frame(frame, "private.csv"), "y"))
 
 
 def trained(problem, chosen):
@@ -139,7 +139,7 @@ def test_without_consent_no_row_is_in_the_file_or_the_page(page):
 def test_an_example_table_is_public_but_a_namesake_is_not():
     table = EXAMPLES["taxi"].read()
     for rows, private in ((table, []), (replace(table, frame=table.frame[::-1]), ["taxi.csv"])):
-        scene = Scene("overview", TABLE, table=TableProblem(rows, None, None, 0))
+        scene = Scene("overview", TABLE, table=TableProblem(tables.prepare(rows)))
         assert private_tables(scene) == private
 
 

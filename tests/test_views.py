@@ -10,6 +10,7 @@ import vl_convert
 from PIL import Image
 
 import mdcnn
+from mdcnn import tables
 from mdcnn.architectures import ARCHITECTURES
 from mdcnn.charts import raster
 from mdcnn.experiment.construct import construct
@@ -31,7 +32,7 @@ TARGETS = {
 
 @pytest.fixture(scope="module")
 def table():
-    return TableProblem(EXAMPLES["throw"].read(), None, None, 0)
+    return TableProblem(tables.prepare(EXAMPLES["throw"].read()))
 
 
 def views_of(result, spec):

@@ -10,6 +10,7 @@ from typing import Any
 
 import mdcnn
 from mdcnn import progress
+from mdcnn.cli import predict
 from mdcnn.cli.flags import parse
 from mdcnn.errors import InputError, quote
 
@@ -23,7 +24,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if command == "serve":
             mdcnn.serve(**settings)
         elif command == "predict":
-            _predict(**settings)
+            predict.run(**settings)
         elif command == "tour":
             with _progress_bar():
                 mdcnn.tour(**settings)
@@ -62,12 +63,6 @@ def _study(command: str, out: str | None = None, as_json: bool = False, **settin
         print(json.dumps(outcome if isinstance(outcome, list) else outcome.summary(), indent=1))
     else:
         print(printing.text(outcome))
-
-
-def _predict(network: str, table: str, sheet: str | None = None) -> None:
-    from mdcnn.export import export_table
-
-    sys.stdout.buffer.write(export_table(mdcnn.predict(network, table, sheet), ".csv", None))
 
 
 @contextmanager

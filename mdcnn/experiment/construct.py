@@ -34,7 +34,9 @@ def _construct(problem: Problem, spec: Spec, nearest: bool) -> Result:
     start = time.perf_counter()
     make = _build_nearest if nearest else build
     notes: tuple[str, ...] = ()
-    if spec.accuracy is None:
+    if problem.default_terms and not (spec.depth or spec.terms or spec.accuracy):
+        result = make(problem, plan, min(problem.default_terms, plan.most_terms()))
+    elif spec.accuracy is None:
         terms, notes = plan.terms_for(spec, nearest)
         result = make(problem, plan, terms)
     else:

@@ -49,6 +49,7 @@ class Problem(ABC):
     cache: Cache  # a table's is its visitor's own
     fits: tuple[str, ...]  # the names of the methods that apply
     is_ridge: bool = False
+    default_terms: int | None = None  # allowed when no size is given, if the fit can choose its own
     table: "Table | None" = None  # as it was read
     dataset: "Dataset | None" = None  # the rows and columns of it that are used
     inputs: tuple[Input, ...] | None = None

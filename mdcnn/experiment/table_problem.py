@@ -1,6 +1,5 @@
 """Predicting a column of a visitor's table. Nothing made from it enters the shared cache."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
@@ -12,7 +11,7 @@ from mdcnn.experiment.problem import Method, Problem, Solution
 from mdcnn.fitting.table import TableFitter, baselines
 from mdcnn.network import Network
 from mdcnn.ridge_sum import RidgeSum
-from mdcnn.tables import Dataset, Table, prepare
+from mdcnn.tables import Dataset
 from mdcnn.text import number, plural
 
 
@@ -21,33 +20,15 @@ class TableProblem(Problem):
     fits = ("best",)
     dataset: Dataset
 
-    def __init__(
-        self,
-        table: Table,
-        outcome: str | None,
-        inputs: Sequence[str] | None,
-        seed: int,
-        drop_wild: bool = False,
-    ) -> None:
-        limits.SEED.check(seed)
-        dataset = self.dataset = prepare(table, outcome, inputs, seed, drop_wild)
-        self.table, self.key = table, dataset.key
-        named = {
-            "table": table.name,
-            "sheet": table.sheet,
-            "predict": dataset.outcome,
-            "drop_wild": drop_wild,
-        }
-        named_inputs = {} if inputs is None else {"inputs": list(inputs)}
-        self.settings = {name: value for name, value in named.items() if value} | named_inputs
-        self.label, self.domain, self.notes = (
-            dataset.label,
-            dataset.domain,
-            table.notes + dataset.notes,
-        )
+    default_terms = limits.TERMS.most
+
+    def __init__(self, dataset: Dataset) -> None:
+        self.dataset, self.table, self.key = dataset, dataset.table, dataset.key
+        self.label, self.domain, self.settings = dataset.label, dataset.domain, dataset.settings
+        self.notes = dataset.table.notes + dataset.notes
         self.inputs, self.outcome = dataset.inputs, dataset.outcome
         self.input_names, self.cache = tuple(dataset.input_names), Cache()
-        self._fitter = TableFitter(dataset, seed)
+        self._fitter = TableFitter(dataset, dataset.seed)
 
     @cached_property
     def baselines(self) -> tuple[float, float]:

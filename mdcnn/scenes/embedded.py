@@ -4,59 +4,21 @@ from dataclasses import replace
 from typing import Annotated, Any, Literal
 
 import msgspec
-import numpy as np
-import pandas as pd
 
 from mdcnn import limits, network_file
-from mdcnn.errors import InputError
 from mdcnn.experiment.construct import construct
 from mdcnn.experiment.loaded import loaded_result
 from mdcnn.experiment.problem import Problem
 from mdcnn.experiment.result import Result
 from mdcnn.experiment.spec import Spec
+from mdcnn.scenes.rows import Count, damaged
 from mdcnn.studies.train_race import Snapshots
 from mdcnn.training import KINDS, Snapshot
 from mdcnn.training.snapshot import Ending, Record
 
-Count = Annotated[int, msgspec.Meta(ge=0, le=2**32 - 1)]
 Name = Annotated[str, msgspec.Meta(max_length=limits.CAPTION.most)]
-_Cell = Annotated[float, msgspec.Meta(ge=-limits.MAGNITUDE.high, le=limits.MAGNITUDE.high)]
 _Size = Annotated[float, msgspec.Meta(ge=0, le=1e300)]
 _Record = tuple[Count, _Size, _Size, _Size, _Size]
-
-
-def damaged(cause: str) -> InputError:
-    return InputError(f"The scene file is damaged ({cause}); save it again.")
-
-
-class Rows(msgspec.Struct):
-    """Only the rows and columns that the fit used."""
-
-    name: str
-    seed: Count  # which splits the rows
-    outcome: str
-    columns: dict[str, list[_Cell | str]]
-
-    @classmethod
-    def of(cls, problem: Problem, seed: int) -> "Rows":
-        table, dataset = problem.table, problem.dataset
-        assert table and dataset
-        used = table.frame[np.isin(table.rows, dataset.rows)]
-        columns = {name: used[name].tolist() for name in (*dataset.columns, dataset.outcome)}
-        return cls(table.name, seed, dataset.outcome, columns)
-
-    def problem(self) -> Problem:
-        from mdcnn.experiment.table_problem import TableProblem
-        from mdcnn.tables import Table
-        from mdcnn.tables.grid import check_size
-
-        lengths = {len(cells) for cells in self.columns.values()}
-        if len(lengths) != 1 or any(len({*map(type, c)}) != 1 for c in self.columns.values()):
-            raise damaged("a table's columns do not match")
-        check_size(length := lengths.pop(), len(self.columns))
-        table = Table(self.name, pd.DataFrame(self.columns), np.arange(1, length + 1))
-        inputs = [name for name in self.columns if name != self.outcome]
-        return TableProblem(table, self.outcome, inputs, self.seed)
 
 
 class Kept(msgspec.Struct, omit_defaults=True):

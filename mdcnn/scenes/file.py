@@ -12,8 +12,9 @@ from mdcnn.experiment.problem import Problem
 from mdcnn.experiment.result import Result
 from mdcnn.experiment.spec import check_choice
 from mdcnn.scenes import embedded
-from mdcnn.scenes.embedded import Count, Kept, Rows, Run, damaged
+from mdcnn.scenes.embedded import Kept, Run
 from mdcnn.scenes.pictures import PICTURES
+from mdcnn.scenes.rows import Count, Rows, damaged
 from mdcnn.scenes.scene import LEAD, Scene, numbered
 from mdcnn.settings import RULES, Settings
 

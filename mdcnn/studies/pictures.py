@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -14,10 +13,6 @@ from mdcnn.experiment.result import Result
 from mdcnn.network import Layer, Network
 from mdcnn.targets.target import Target
 
-if TYPE_CHECKING:
-    from mdcnn.tables import Dataset
-
-_MOST_ROWS = 1500
 _DIAGRAM = (60, 6)  # the most layers and channels drawn
 
 
@@ -83,13 +78,6 @@ def error_by_distance(result: Result, target: Target) -> pd.DataFrame:
     )
     distance = np.sqrt(np.mean(target.domain.to_unit(x) ** 2, axis=1))
     return pd.DataFrame({"position": distance, "error": result.network(x) - target(x)})
-
-
-def test_rows(result: Result, dataset: "Dataset") -> pd.DataFrame:
-    """Predictions for rows that the network had not seen, from before it was refitted on them."""
-    rows = dataset.test[:: -(-len(dataset.test) // _MOST_ROWS)]
-    actual, predicted = dataset.y[rows], (result.judged or result.network)(dataset.x[rows])
-    return pd.DataFrame({"actual": actual, "predicted": predicted, "error": predicted - actual})
 
 
 def blocks(network: Network) -> pd.DataFrame:

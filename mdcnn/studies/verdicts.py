@@ -3,9 +3,9 @@
 from mdcnn.architectures import ARCHITECTURES, COMPACT, PAPER
 from mdcnn.experiment.result import QUANTITIES, Result
 from mdcnn.outline import Outline
+from mdcnn.studies import table_verdict
 from mdcnn.text import count, listing, number, percent, plural
 
-AMPLE_TERMS = 128
 _LEAST = {
     "stored": "stores the fewest parameters",
     "units": "has the fewest units",
@@ -25,13 +25,8 @@ def closeness(result: Result) -> str:
         )
     if errors is None:
         return f"{network} maps {plural(result.network.dim, 'input')} to one output."
-    if result.problem and (rivals := result.problem.facts):
-        line, mean = rivals["line_rms_error"], rivals["mean_rms_error"]
-        return (
-            f"{network} is typically off by {number(errors.rms, 3)} on test rows, against "
-            f"{number(line, 3)} for a straight line and {number(mean, 3)} for the plain mean "
-            f"(measured): {_against_line(errors.rms, line, mean, is_cramped(result))}."
-        )
+    if result.problem and result.problem.dataset:
+        return f"{network} {table_verdict.against_line(result)}."
     sentence = f"{network} is within {number(errors.max)} of the target at every point measured"
     if errors.spread <= 1e-12 * errors.max:
         return f"{sentence}."
@@ -43,13 +38,6 @@ def closeness(result: Result) -> str:
     return f"{sentence}, near what a constant would give or worse, so {advice}."
 
 
-def is_cramped(result: Result) -> bool:
-    """Might a table's fit have chosen more terms, had they been allowed?"""
-    if result.fit is None or result.allowed >= AMPLE_TERMS:
-        return False
-    return result.allowed < 8 or 2 * result.fit.terms > result.allowed
-
-
 def facts(result: Result) -> list[tuple[str, str, str]]:
     """(name, value, how it is known) for each of a network's figures."""
     summary = result.summary()
@@ -59,16 +47,6 @@ def facts(result: Result) -> list[tuple[str, str, str]]:
         for key, (name, kind) in QUANTITIES.items()
         if (value := summary.get(key)) is not None
     ]
-
-
-def _against_line(error: float, line: float, mean: float, cramped: bool) -> str:
-    if error <= 0.9 * line and line >= 1e-9 * mean:
-        return "the network is clearly better than the line"
-    if cramped and line >= 1e-9 * mean:
-        return "at this size the line is as good, but a larger network may beat it"
-    if min(error, line) > 0.95 * mean:
-        return "these inputs say little about the outcome"
-    return "a straight line would have done as well"
 
 
 def smallest(outlines: dict[str, Outline], cost: str) -> tuple[str, str]:

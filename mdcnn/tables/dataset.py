@@ -3,6 +3,7 @@
 import hashlib
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,15 +11,17 @@ import pandas as pd
 from mdcnn.arrays import Array, Indices
 from mdcnn.domain import Domain
 from mdcnn.network import Input
+from mdcnn.tables.split import TEST
+from mdcnn.tables.table import Table
 
-FOLDS = 5
-TEST = -1  # the fold of the test rows
 REACH = 100.0
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Dataset:
-    label: str
+    table: Table  # as it was read
+    seed: int  # of the split
+    settings: dict[str, Any]  # what names it in the command line and in Python
     x: Array  # (n, d), in the table's units; a category is 1 or 0
     y: Array  # (n,)
     inputs: tuple[Input, ...]
@@ -29,6 +32,10 @@ class Dataset:
     left_out: pd.DataFrame  # "row" and "reason", for every row that the notes only count
     has_wild: bool = False  # rows with wild values are among those kept
     giveaways: tuple[str, ...] = ()  # columns that nearly give the outcome away
+
+    @property
+    def label(self) -> str:
+        return self.table.name
 
     @property
     def dim(self) -> int:
@@ -78,11 +85,3 @@ def group_duplicates(x: Array, y: Array) -> Indices:
     for column in x.T:
         hashes = pd.util.hash_array(hashes) ^ pd.util.hash_array(column)
     return pd.factorize(hashes)[0].astype(np.int64)
-
-
-def split(groups: Indices, seed: int) -> Indices:
-    """Each row's fold. A tenth are for the test, or up to a fifth where that would be too few."""
-    count = int(groups.max()) + 1
-    tested = round(max(count / 10, min(count / 5, 30)))
-    places = np.random.default_rng(seed).permutation(count)
-    return np.where(places < tested, TEST, (places - tested) % FOLDS)[groups]

@@ -9,8 +9,9 @@ import pandas as pd
 from mdcnn import limits, progress
 from mdcnn.errors import InputError, quote
 from mdcnn.network import Input
-from mdcnn.tables.dataset import Dataset, group_duplicates, split
+from mdcnn.tables.dataset import Dataset, group_duplicates
 from mdcnn.tables.numerals import is_like
+from mdcnn.tables.split import split
 from mdcnn.tables.suspects import is_wild, suspects
 from mdcnn.tables.table import Table, fold
 from mdcnn.tables.wording import name_list, row_list
@@ -79,8 +80,12 @@ def prepare(
     _require_rows(int(groups.max()) + 1, "once duplicates are set aside")
     notes = [*_column_notes(reasons), *row_notes, *notes]
     found = suspects(x, y, sources, outcome, groups, rows)
-    report = ((*notes, *found.notes), left_out, found.has_wild, found.giveaways)
-    return Dataset(table.name, x, y, tuple(sources), outcome, split(groups, seed), rows, *report)
+    report = (tuple(notes) + found.notes, left_out, found.has_wild, found.giveaways)
+    named = {"table": table.name, "sheet": table.sheet, "predict": outcome, "drop_wild": drop_wild}
+    settings = {name: value for name, value in named.items() if value}
+    origin = (table, seed, settings if inputs is None else {**settings, "inputs": list(inputs)})
+    numbers = (x, y, tuple(sources), outcome, split(groups, seed), rows)
+    return Dataset(*(origin + numbers + report))
 
 
 def _choose_outcome(table: Table, wanted: str | None) -> str:

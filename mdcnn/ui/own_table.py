@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:  # the table reader is loaded only for visitors who bring a table
     from mdcnn.experiment.table_problem import TableProblem
-    from mdcnn.tables import Table
+    from mdcnn.tables import Dataset, Table
 
 
 @dataclass
@@ -28,14 +28,21 @@ class OwnTable:
         table = read_table(data, name, sheet)
         return cls(table, data if len(table.sheets) > 1 else None)
 
+    @classmethod
+    def of(cls, dataset: "Dataset", example: str) -> "OwnTable":
+        """The table and the choices that gave this dataset."""
+        drop_wild = "drop_wild" in dataset.settings
+        return cls(dataset.table, None, example, dataset.outcome, dataset.columns, drop_wild)
+
     @property
     def is_usable(self) -> bool:
         return self._made is not None
 
     def problem(self, seed: int) -> "TableProblem":
         from mdcnn.experiment.table_problem import TableProblem
+        from mdcnn.tables import prepare
 
         choice = (self.outcome, self.inputs, seed, self.drop_wild)
         if self._made is None or self._made[0] != choice:
-            self._made = choice, TableProblem(self.table, *choice)
+            self._made = choice, TableProblem(prepare(self.table, *choice))
         return self._made[1]

@@ -119,16 +119,9 @@ def _open(scene: Scene) -> None:
     visitor.adopt(scene.settings)
     visitor.showing_own = False
     if scene.settings.target == TABLE and (problem := scene.table):
-        assert problem.table and problem.dataset
-        example, dataset = scene.settings.example, problem.dataset
-        own = OwnTable(
-            problem.table,
-            None,
-            example,
-            dataset.outcome,
-            dataset.columns,
-            "drop_wild" in problem.settings,
-        )
+        assert problem.dataset
+        example = scene.settings.example
+        own = OwnTable.of(problem.dataset, example)
         if example:
             st.session_state["example table"] = own
         else:

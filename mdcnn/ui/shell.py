@@ -48,7 +48,7 @@ class Context:
     def constructed(self) -> Result:
         """The sidebar's network. Without a usable table, the page asks for one and ends."""
         if self.problem is None:
-            _ask_for_table(self.fault)
+            table_panels.ask_for_table(self.fault)
             raise _AwaitingTable
         compiling = st.spinner(
             "Starting the engine. The first launch compiles it, which takes a while."
@@ -130,15 +130,6 @@ def _context() -> Context:
     except InputError as error:
         found.fault = str(error)
     return found
-
-
-def _ask_for_table(fault: str | None) -> None:
-    if fault and (own := table_controls.active()):
-        show.error(fault)
-        table_controls.choose_inputs()
-        table_panels.what_was_read(own.table)
-    else:
-        table_controls.invite()
 
 
 def _messages(visitor: session.Session, page: str) -> None:

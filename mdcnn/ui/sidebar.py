@@ -8,14 +8,12 @@ import numpy as np
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from mdcnn import files, limits, network_file
+from mdcnn import files, limits
 from mdcnn.architectures import ARCHITECTURES
-from mdcnn.experiment.function_problem import FunctionProblem
-from mdcnn.experiment.loaded import loaded_result
 from mdcnn.experiment.problem import Problem
 from mdcnn.settings import FORMULA, TABLE, Settings
 from mdcnn.targets.gallery import FAMILIES, GALLERY
-from mdcnn.ui import controls, more_settings, session, table_controls
+from mdcnn.ui import controls, more_settings, saved_network, session, table_controls
 
 CLASSES = FAMILIES | {TABLE: "My table", FORMULA: "My formula"}
 
@@ -53,15 +51,7 @@ def draw(problem: Problem | None) -> DeltaGenerator | None:
                 scenes.draw()
         if (saved := controls.fold("Open a saved network")).open:
             with saved:
-                help_text = "A .json file that mdcnn saved. It stays in memory, for you alone."
-                controls.upload(
-                    "Network file",
-                    "network",
-                    _load,
-                    limits.NETWORK_FILE,
-                    type="json",
-                    help=help_text,
-                )
+                saved_network.draw()
         st.button(
             "Reset",
             on_click=lambda: session.current().adopt(Settings()),
@@ -168,10 +158,3 @@ def _examples() -> None:
 
 def _open_example(query: dict[str, str]) -> None:
     session.current().adopt(Settings.from_query(query)[0])
-
-
-def _load(data: bytes, name: str) -> None:
-    visitor, result = session.current(), loaded_result(network_file.from_json(data))
-    if isinstance(result.problem, FunctionProblem):
-        visitor.adopt(visitor.settings.aimed_at(result.problem))
-    visitor.show_own(result)

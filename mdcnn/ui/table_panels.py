@@ -6,9 +6,8 @@ import pandas as pd
 import streamlit as st
 
 from mdcnn.experiment.result import Result
-from mdcnn.studies.verdicts import AMPLE_TERMS, is_cramped
 from mdcnn.text import plural
-from mdcnn.ui import session, show, table_controls
+from mdcnn.ui import show, table_controls
 
 if TYPE_CHECKING:
     from mdcnn.tables import Dataset, Table
@@ -36,17 +35,14 @@ def what_was_read(table: "Table", dataset: "Dataset | None" = None) -> None:
 
 def next_steps(result: Result, dataset: "Dataset") -> None:
     """What could give a better answer, as buttons."""
-    visitor = session.current()
-    size = visitor.settings.sized_by
     with st.container(horizontal=True):
-        if result.plan and size != "accuracy" and is_cramped(result):
-            terms = min(AMPLE_TERMS, result.plan.most_terms())
-            ample = terms if size == "terms" else result.plan.outline(terms).depth
-            st.button(
-                f"Allow a larger network ({plural(ample, 'layer' if size == 'depth' else 'term')})",
-                on_click=visitor.change,
-                kwargs={size: ample},
-                type="primary",
-                help="The size is only an upper limit: validation picks what the rows can support.",
-            )
         table_controls.remedies(dataset)
+
+
+def ask_for_table(fault: str | None) -> None:
+    if fault and (own := table_controls.active()):
+        show.error(fault)
+        table_controls.choose_inputs()
+        what_was_read(own.table)
+    else:
+        table_controls.invite()

@@ -10,7 +10,7 @@ from mdcnn.charts import curves, networks
 from mdcnn.charts.figure import Figure
 from mdcnn.experiment.function_problem import FunctionProblem
 from mdcnn.experiment.result import Result
-from mdcnn.studies import pictures, sweeps
+from mdcnn.studies import pictures, sweeps, table_verdict
 from mdcnn.text import plural
 from mdcnn.views import View
 from mdcnn.views.errors import log_points
@@ -33,7 +33,9 @@ def place(result: Result) -> View:
     """Where in the domain the error lies."""
     problem, target = result.problem, pictures.target_of(result)
     if problem and problem.dataset:
-        data = pictures.test_rows(result, problem.dataset).rename(columns={"predicted": "position"})
+        data = table_verdict.test_rows(result, problem.dataset).rename(
+            columns={"predicted": "position"}
+        )
         name, joined, caption = f"Predicted {problem.outcome}", False, "Each dot is a test row."
     elif target and not target.ridge and target.dim > 1:
         data, joined = pictures.error_by_distance(result, target), False

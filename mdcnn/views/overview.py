@@ -5,7 +5,7 @@ from mdcnn.charts import curves, maps, networks, predictions
 from mdcnn.charts.figure import Figure, row
 from mdcnn.experiment.function_problem import FunctionProblem
 from mdcnn.experiment.result import Result
-from mdcnn.studies import pictures, verdicts
+from mdcnn.studies import pictures, table_verdict, verdicts
 from mdcnn.text import listing, plural
 from mdcnn.views import View
 
@@ -40,7 +40,7 @@ def lead(result: Result, across: int = 1, up: int = 2) -> View:
     """`across` and `up` count inputs from 1."""
     sentence, problem = verdicts.closeness(result), result.problem
     if problem and problem.dataset:
-        rows = pictures.test_rows(result, problem.dataset)
+        rows = table_verdict.test_rows(result, problem.dataset)
         spec = predictions.against_actual(problem.dataset.outcome)
         caption = "Each dot is a test row. A perfect prediction would lie on the dashed line."
         return View(sentence, (Figure("Predicted against actual", spec, {"rows": rows}),), caption)

@@ -17,7 +17,7 @@ from mdcnn.fitting.table.descent import fit_model, parameters
 from mdcnn.fitting.table.model import Model, Rows, average, thin
 from mdcnn.ridge_sum import RidgeSum
 from mdcnn.tables import Dataset
-from mdcnn.tables.dataset import FOLDS
+from mdcnn.tables.split import FOLDS
 from mdcnn.threads import one_core
 
 _WIDTHS = (1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64)

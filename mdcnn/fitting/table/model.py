@@ -10,7 +10,7 @@ from mdcnn.arrays import Array, Indices
 from mdcnn.fitting.ordering import greedy_order
 from mdcnn.ridge_sum import RidgeSum
 from mdcnn.tables import Dataset
-from mdcnn.tables.dataset import TEST
+from mdcnn.tables.split import TEST
 
 _BLOCK = 4096
 _RANK = 1e-12  # of the largest eigenvalue: below it, columns count as collinear

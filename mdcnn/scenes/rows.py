@@ -1,0 +1,48 @@
+"""A table as a scene file holds it."""
+
+from typing import Annotated
+
+import msgspec
+import numpy as np
+import pandas as pd
+
+from mdcnn import limits
+from mdcnn.errors import InputError
+from mdcnn.experiment.problem import Problem
+
+Count = Annotated[int, msgspec.Meta(ge=0, le=2**32 - 1)]
+_Cell = Annotated[float, msgspec.Meta(ge=-limits.MAGNITUDE.high, le=limits.MAGNITUDE.high)]
+
+
+def damaged(cause: str) -> InputError:
+    return InputError(f"The scene file is damaged ({cause}); save it again.")
+
+
+class Rows(msgspec.Struct):
+    """Only the rows and columns that the fit used."""
+
+    name: str
+    seed: Count  # which splits the rows
+    outcome: str
+    columns: dict[str, list[_Cell | str]]
+
+    @classmethod
+    def of(cls, problem: Problem, seed: int) -> "Rows":
+        table, dataset = problem.table, problem.dataset
+        assert table and dataset
+        used = table.frame[np.isin(table.rows, dataset.rows)]
+        columns = {name: used[name].tolist() for name in (*dataset.columns, dataset.outcome)}
+        return cls(table.name, seed, dataset.outcome, columns)
+
+    def problem(self) -> Problem:
+        from mdcnn.experiment.table_problem import TableProblem
+        from mdcnn.tables import Table, prepare
+        from mdcnn.tables.grid import check_size
+
+        lengths = {len(cells) for cells in self.columns.values()}
+        if len(lengths) != 1 or any(len({*map(type, c)}) != 1 for c in self.columns.values()):
+            raise damaged("a table's columns do not match")
+        check_size(length := lengths.pop(), len(self.columns))
+        table = Table(self.name, pd.DataFrame(self.columns), np.arange(1, length + 1))
+        inputs = [name for name in self.columns if name != self.outcome]
+        return TableProblem(prepare(table, self.outcome, inputs, self.seed))

@@ -1,0 +1,20 @@
+"""Opening a saved network."""
+
+from mdcnn import limits, network_file
+from mdcnn.experiment.function_problem import FunctionProblem
+from mdcnn.experiment.loaded import loaded_result
+from mdcnn.ui import controls, session
+
+
+def draw() -> None:
+    help_text = "A .json file that mdcnn saved. It stays in memory, for you alone."
+    controls.upload(
+        "Network file", "network", _load, limits.NETWORK_FILE, type="json", help=help_text
+    )
+
+
+def _load(data: bytes, name: str) -> None:
+    visitor, result = session.current(), loaded_result(network_file.from_json(data))
+    if isinstance(result.problem, FunctionProblem):
+        visitor.adopt(visitor.settings.aimed_at(result.problem))
+    visitor.show_own(result)
