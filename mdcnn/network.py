@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -50,6 +51,14 @@ class Input:
         return self.column if self.category is None else f"{self.column} = {self.category}"
 
 
+@dataclass(frozen=True)
+class Measured:
+    """What was found before a network was saved. A table's rows are not there to measure again."""
+
+    verdict: str
+    figures: dict[str, int | float]  # named as in a summary
+
+
 class Parameters(NamedTuple):
     stored: int
     nonzero: int
@@ -70,6 +79,8 @@ class Network:
     outcome: str | None = None
     settings: Mapping[str, Any] | None = None  # what reproduces it
     outcome_range: tuple[float, float] | None = None  # in the table that was fitted
+    measured: Measured | None = None
+    sources: tuple[Path, ...] = ()  # the files that it came from, which saving must not replace
 
     def __post_init__(self) -> None:
         _check_shapes(self)

@@ -1,7 +1,8 @@
 """The network file: JSON that any language can run, and that runs no code when loaded."""
 
 import json
-from dataclasses import asdict
+from dataclasses import asdict, replace
+from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
 import msgspec
@@ -11,7 +12,7 @@ from mdcnn import files, limits
 from mdcnn.arrays import Array
 from mdcnn.domain import Domain
 from mdcnn.errors import InputError, quote
-from mdcnn.network import Input, Layer, Network, Readout
+from mdcnn.network import Input, Layer, Measured, Network, Readout
 
 FORMAT = 1
 
@@ -63,11 +64,15 @@ class _File(msgspec.Struct, omit_defaults=True):
     outcome: str | None = None
     settings: dict[str, Any] | None = None
     outcome_range: tuple[_Number, _Number] | None = None
+    measured: Measured | None = None
 
 
 def load(path: files.PathLike) -> Network:
     """Read a saved network. Call it on an (n, d) array to get n outputs."""
-    return from_json(files.read(path, limits.NETWORK_FILE))
+    network = from_json(files.read(path, limits.NETWORK_FILE))
+    table = (network.settings or {}).get("table")
+    beside = [Path(path).parent / table] if isinstance(table, str) and table.isprintable() else []
+    return replace(network, sources=files.located(path, *beside))
 
 
 def from_json(data: bytes) -> Network:
@@ -122,6 +127,7 @@ def from_document(document: Any) -> Network:
         file.outcome,
         file.settings,
         file.outcome_range,
+        file.measured,
     )
 
 
@@ -147,6 +153,7 @@ def _write(network: Network) -> _File:
         network.outcome,
         dict(network.settings) if network.settings else None,
         network.outcome_range,
+        network.measured,
     )
 
 

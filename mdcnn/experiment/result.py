@@ -8,7 +8,7 @@ from mdcnn.cache import Cache
 from mdcnn.experiment.measure import Errors
 from mdcnn.experiment.planning import Plan
 from mdcnn.experiment.problem import Problem
-from mdcnn.network import Network
+from mdcnn.network import Measured, Network
 from mdcnn.outline import Outline
 from mdcnn.ridge_sum import RidgeSum
 
@@ -37,6 +37,8 @@ QUANTITIES = {
     "bound": ("Error bound", "proved"),
     "run_ms": ("ms for 1,000 points", "measured"),
 }
+# Those that a network's file keeps, since they cannot be counted from its weights.
+FIGURES = ("max_error", "rms_error", "spread", "rows", "line_rms_error", "mean_rms_error")
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,6 +58,7 @@ class Result:
     seconds: float = 0.0
     notes: tuple[str, ...] = ()
     shortfall: str | None = None  # why the accuracy that was asked for is not met
+    name: str | None = None  # of the file or scene that it was opened from
     key: Hashable = field(default_factory=object)
     cache: Cache = field(default_factory=Cache)  # its own, unless settings determine it
 
@@ -78,6 +81,17 @@ class Result:
         unnamed = tuple(f"x{i + 1}" for i in range(self.network.dim))
         return self.problem.input_names if self.problem else unnamed
 
+    @property
+    def saved(self) -> Measured | None:
+        """What its file says was measured, where that cannot be measured again."""
+        return None if self.errors else self.network.measured
+
+    @property
+    def all_notes(self) -> list[str]:
+        """On the target or table, and then on the network."""
+        notes = (*(self.problem.notes if self.problem else ()), *self.notes, self.shortfall)
+        return list(dict.fromkeys(filter(None, notes)))
+
     def summary(self) -> dict[str, Any]:
         """Counts and errors as plain values: what `--json` prints."""
         terms = self.fit.terms if self.fit else None
@@ -86,7 +100,9 @@ class Result:
         if errors := self.errors:
             summary |= {"max_error": errors.max, "rms_error": errors.rms, "spread": errors.spread}
             summary |= {"fitting_error": errors.fitting, "round_off": errors.round_off}
-        summary |= {"bound": self.bound, "seconds": self.seconds, "notes": list(self.notes)}
+        summary |= {"bound": self.bound, "seconds": self.seconds, "notes": self.all_notes}
+        if self.saved:
+            summary |= {key: value for key, value in self.saved.figures.items() if key in FIGURES}
         if self.steps is not None:
             summary["steps"] = self.steps
         return summary | (self.problem.facts if self.problem else {})
