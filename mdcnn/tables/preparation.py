@@ -80,7 +80,7 @@ def prepare(
     _require_rows(int(groups.max()) + 1, "once duplicates are set aside")
     notes = [*_column_notes(reasons), *row_notes, *notes]
     found = suspects(x, y, sources, outcome, groups, rows)
-    report = (tuple(notes) + found.notes, left_out, found.has_wild, found.giveaways)
+    report = ((*notes, *found.notes), left_out, found.has_wild, found.giveaways)
     named = {"table": table.name, "sheet": table.sheet, "predict": outcome, "drop_wild": drop_wild}
     settings = {name: value for name, value in named.items() if value}
     origin = (table, seed, settings if inputs is None else {**settings, "inputs": list(inputs)})
