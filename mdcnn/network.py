@@ -45,6 +45,7 @@ class Input:
     low: float  # the range that was fitted
     high: float
     category: str | None = None  # the input is 1 where the column holds this text, else 0
+    unit: str = ""  # of its numbers, such as "kg"; dates are in "days since 1970"
 
     @property
     def name(self) -> str:

@@ -50,6 +50,7 @@ class _Input(msgspec.Struct, omit_defaults=True):
     low: _Number
     high: _Number
     category: str | None = None
+    unit: str = ""
 
 
 class _File(msgspec.Struct, omit_defaults=True):
