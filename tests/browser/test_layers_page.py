@@ -77,6 +77,21 @@ def test_a_cells_arithmetic_adds_up_to_the_engines_value(offline, case):
             assert [max(sum(addends), floor), shown] == pytest.approx([value] * 2, abs=1e-9)
 
 
+@pytest.mark.parametrize("raw", [False, True])
+@pytest.mark.parametrize("case", ["cusp", *CASES])
+def test_the_last_layer_shows_the_readout_that_gives_the_output(offline, case, raw):
+    cusp = case == "cusp"  # its readout has a large constant
+    result = mdcnn.build(target="cusp", fit="best", depth=24) if cusp else CASES[case][0]()
+    settings = Settings(layer=10_000, raw=raw)
+    offline.evaluate("(p) => void mount(document.body, p)", layers.lead(result, settings).player)
+    addends, (output,) = (
+        offline.locator(kind).evaluate_all("(all) => all.map((part) => +part.dataset.value)")
+        for kind in (".addend", ".output")
+    )
+    expected = result.network(layers.probe(result, settings).x[None])[0]
+    assert [sum(addends), output] == pytest.approx([expected] * 2, abs=1e-7)
+
+
 def test_players_are_independent_and_take_arrow_keys_only_with_focus(offline):
     payload = layers.lead(sine(depth=24), Settings(layer=5)).player
     offline.evaluate(

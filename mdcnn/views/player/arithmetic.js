@@ -1,4 +1,4 @@
-// One cell's sum, written out. Each part carries its exact number in data-value.
+// One cell's sum, or the readout's, written out. Each part carries its exact number in data-value.
 
 const MOST_TERMS = 4;
 
@@ -8,27 +8,43 @@ function part(kind, value, text, note) {
   return element;
 }
 
-function writeArithmetic(model, now, before, { c, p }, sums) {
-  const { terms, bias, sum, value, offset, floor } = sums;
-  const sign = (text) => make("span", "sign", text);
+const sign = (text) => make("span", "sign", text);
+const group = (...parts) => make("span", "group", ...parts); // a narrow line breaks between these
+
+/** The largest products of cells in `layer`, then the others as one, then the bias. */
+function writeAddends(model, layer, sums, { weightName, biasName, digits }) {
+  const { terms, bias } = sums;
   const ranked = [...terms].sort((a, b) => Math.abs(b.product) - Math.abs(a.product));
   const shown = new Set(ranked.slice(0, terms.length > MOST_TERMS ? MOST_TERMS - 1 : MOST_TERMS));
   const addends = terms
     .filter((term) => shown.has(term))
     .map((term) => {
-      const source = before.label(term.channel, term.cell);
-      const text = `${format(term.weight)} × ${format(term.value)}`;
-      const element = part("addend", term.product, text, `tap ${whole(term.tap + 1)} × ${source}`);
-      element.style.borderColor = roleColour(model, before.names[term.channel]);
+      const source = layer.label(term.channel, term.cell);
+      const text = `${format(term.weight, digits)} × ${format(term.value, digits)}`;
+      const element = part("addend", term.product, text, `${weightName(term)} × ${source}`);
+      element.style.borderColor = roleColour(model, layer.names[term.channel]);
       return element;
     });
   const others = ranked.slice(shown.size);
   if (others.length || sums.rest) {
     const rest = others.reduce((total, term) => total + term.product, sums.rest);
     const note = sums.rest ? "all other cells" : `${whole(others.length)} more cells`;
-    addends.push(part("addend", rest, format(rest), note));
+    addends.push(part("addend", rest, format(rest, digits), note));
   }
-  addends.push(part("addend", bias, format(bias), sums.adjusted ? "bias, less offsets" : "bias"));
+  const note = sums.adjusted ? `${biasName}, less offsets` : biasName;
+  addends.push(part("addend", bias, format(bias, digits), note));
+  return addends.map((addend, i) => (i ? group(sign("+"), addend) : addend));
+}
+
+function writeReadout(model, now, sums) {
+  const words = { weightName: () => "readout", biasName: "constant", digits: 4 };
+  const output = part("result output", sums.value, format(sums.value, 4), model.readings.output);
+  return [...writeAddends(model, now, sums, words), group(sign("="), output)];
+}
+
+function writeArithmetic(model, now, before, { c, p }, sums) {
+  const { terms, bias, sum, value, offset, floor } = sums;
+  const words = { weightName: (term) => `tap ${whole(term.tap + 1)}`, biasName: "bias", digits: 3 };
   let rule = sum < floor ? "cuts it off" : "lets it through";
   if (floor && sum >= floor && sum < 0) rule = `offset ${format(offset)} protects it`;
   const size = Math.max(Math.abs(bias), ...terms.map((term) => Math.abs(term.product)));
@@ -40,8 +56,7 @@ function writeArithmetic(model, now, before, { c, p }, sums) {
     sign("→"),
     part("result", value, format(value), now.label(c, p)),
   ];
-  const group = (...parts) => make("span", "group", ...parts); // a narrow line breaks between these
-  return [...addends.map((addend, i) => (i ? group(sign("+"), addend) : addend)), group(...ending)];
+  return [...writeAddends(model, before, sums, words), group(...ending)];
 }
 
 /** A cell of the layer before has its value, and for an input what it stands for. */

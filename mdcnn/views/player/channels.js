@@ -195,7 +195,7 @@ function outline(pen, grid, c, p, width) {
 }
 
 /** `glide` runs from 0 to 1 after a step forward, as the last layer slides over to feed this one. */
-function drawChannels(pen, model, grids, { raw, focus, sums, glide }) {
+function drawChannels(pen, model, grids, { raw, focus, sums, glide, readout }) {
   const [left, right] = grids;
   const { number } = left.layer;
   const title = number ? `Layer ${whole(number)}` : model.scaled ? "Input, scaled" : "Input";
@@ -205,11 +205,11 @@ function drawChannels(pen, model, grids, { raw, focus, sums, glide }) {
     drawLayer(pen, model, left, raw, title, right.left - left.left - 12);
   });
   pen.fade = glide ** 2;
-  drawWires(pen, model, grids, focus);
+  drawWires(pen, model, grids, readout ? {} : focus);
   drawLayer(pen, model, right, raw, `Layer ${whole(number + 1)}`, pen.width - right.left);
   if (focus.before) return outline(pen, left, focus.before.c, focus.before.p, 2.5);
-  for (const term of sums.terms) outline(pen, left, term.channel, term.cell, 1.25);
-  outline(pen, right, focus.c, focus.p, 2.5);
+  for (const term of sums.terms) outline(pen, readout ? right : left, term.channel, term.cell, 1.25);
+  if (!readout) outline(pen, right, focus.c, focus.p, 2.5);
 }
 
 function cellAt(grid, [x, y]) {

@@ -103,6 +103,25 @@ class Model {
     };
   }
 
+  /** How the output comes about from the last layer: products + rest + constant. */
+  readout(now, raw) {
+    const { readoutRest, constant, carried, here } = now.frame;
+    const terms = [];
+    now.names.forEach((_, channel) => {
+      for (let cell = 0; cell < now.drawn; cell++) {
+        const [weight, value] = [now.read("readout", channel, cell), now.value(channel, cell, raw)];
+        if (weight) terms.push({ channel, cell, weight, value, product: weight * value });
+      }
+    });
+    return {
+      terms,
+      rest: readoutRest[+raw],
+      bias: tidy(constant[+raw], carried),
+      adjusted: constant[+raw] !== constant[1],
+      value: here,
+    };
+  }
+
   /** The cell whose arithmetic says most about a layer, for when none is pointed at. */
   telling(now, before) {
     let best = { score: -1 };

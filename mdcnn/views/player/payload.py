@@ -59,6 +59,11 @@ def build(result: Result, probe: Probe, run: range) -> dict[str, Any]:
                 frames.append(packer.cells(index - 1, step.before))
             frame = packer.cells(index, step.cells) | packer.weights(index, step.before)
             frame["caption"] = layers.caption(*layers.with_previous(network, index), step.cells)
+            if step.reading == "output":
+                frame["caption"] += (
+                    " The readout weighs these cells and adds a constant: that is the output."
+                )
+                frame |= packer.readout(step.cells)
             frames.append(
                 frame | {"reading": step.reading, "here": step.here, "firm": step.settled}
             )
@@ -155,6 +160,21 @@ class _Packer:
             rest += engine.convolve(filters - sent_taps, keep, seen)
             frame |= {"rest": self._put(rest[:, :, 0]), "restOffsets": self._put(rest[:, :, 1])}
         return frame
+
+    def readout(self, cells: Array) -> dict[str, Any]:
+        """Of the last layer. Its pairs are for cells less their offsets, and then for raw ones."""
+        network, layer = self.network, self.network.layers[-1]
+        drawn, weights = self._drawn(layer), network.readout
+        offsets = 0 * cells if layer.offsets is None else layer.offsets
+        unseen = weights.copy()
+        unseen[np.ix_(*drawn)] = 0.0
+        carried = weights * offsets
+        return {
+            "readout": self._put(drawn.of(weights)),
+            "readoutRest": [float((unseen * part).sum()) for part in (cells - offsets, cells)],
+            "constant": [float(network.constant + carried.sum()), float(network.constant)],
+            "carried": float(np.abs(carried).sum()),
+        }
 
     def _drawn(self, layer: Layer | None) -> _Drawn:
         dim = self.network.dim

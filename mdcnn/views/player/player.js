@@ -46,6 +46,7 @@ function mount(element, payload, { scale = 1, height, onChange } = {}) {
     const next = clamp(Math.round(wanted), ...reach());
     const calm = matchMedia("(prefers-reduced-motion: reduce)").matches;
     const unhurried = playing ? rate() < 3.5 : performance.now() - steppedAt > GLIDE_MS;
+    if (next !== layer && next === model.depth) pinned = undefined; // to show the readout
     if (next !== layer)
       steppedAt = next === layer + 1 && unhurried && !calm ? performance.now() : -Infinity;
     layer = next;
@@ -102,15 +103,16 @@ function mount(element, payload, { scale = 1, height, onChange } = {}) {
       ...(under ?? held ?? model.telling(now, before)),
       before: pointed && cellAt(grids[0], pointed),
     };
-    const sums = model.arithmetic(now, before, focus.c, focus.p, raw);
-    drawChannels(pens.channels, model, grids, { raw, focus, sums, glide });
+    const readout = "readout" in now.frame && !(under ?? held ?? focus.before);
+    const sums = readout
+      ? model.readout(now, raw)
+      : model.arithmetic(now, before, focus.c, focus.p, raw);
+    drawChannels(pens.channels, model, grids, { raw, focus, sums, glide, readout });
     plotEdges = drawCurve(pens.curve, model, now);
     drawTimeline(pens.track, model, layer);
-    view.sum.replaceChildren(
-      ...(focus.before
-        ? writeSource(model, before, focus.before, raw)
-        : writeArithmetic(model, now, before, focus, sums)),
-    );
+    if (readout) view.sum.replaceChildren(...writeReadout(model, now, sums));
+    else if (focus.before) view.sum.replaceChildren(...writeSource(model, before, focus.before, raw));
+    else view.sum.replaceChildren(...writeArithmetic(model, now, before, focus, sums));
     describe(now);
     frames++;
   }
