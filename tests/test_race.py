@@ -1,8 +1,10 @@
 """Watched training: runs, the race, and what a visitor's desk keeps."""
 
 import gc
+import itertools
 import json
 import shlex
+import threading
 import time
 from dataclasses import replace
 
@@ -104,6 +106,38 @@ def test_play_passes_the_slow_opening_and_ends_in_words():
     status, snapshot = settle(trainee), trainee.snapshot
     assert snapshot.steps > train_live.SLOW_STEPS and not trainee.playing
     assert "stopped improving" in train.alerts(status, snapshot)[0]
+
+
+def test_a_pause_lasts_until_the_step_under_way_can_be_shown():
+    trainee = Trainee(prepared()[0])
+    begun, may_end, step = threading.Event(), threading.Event(), trainee.run.step
+    trainee.run.step = lambda: (begun.set(), may_end.wait(60), step())
+    trainee.play()
+    assert begun.wait(60)
+    trainee.pause()
+    assert is_active(trainee.poll()) and not trainee.playing
+    may_end.set()
+    assert settle(trainee).state == "paused" and trainee.snapshot.steps == 1
+
+
+def test_fine_tuning_says_when_it_raised_the_largest_error():
+    settings = Settings(train="tune", architecture="mdcnn-compact", dim=3, depth=6)
+    _, desk = trained(settings, steps=6)
+    (setup, constructed), snapshot = prepared(settings), desk.kept.snapshot
+    glimpse = replace(desk.kept.glimpse(snapshot), errors=desk.errors_of(snapshot))
+    sentence = train.lead(setup, glimpse, snapshot, constructed, (1, 2)).sentence
+    assert glimpse.errors.max > constructed.errors.max and "largest error is higher" in sentence
+    unchanged = replace(snapshot, best=snapshot.history[0])
+    assert "unchanged" in train.lead(setup, glimpse, unchanged, constructed, (1, 2)).sentence
+
+
+@pytest.mark.parametrize("kind", ["mdcnn", "dcnn", "fnn"])
+def test_a_race_is_called_about_equal_only_when_it_is(kind):
+    for dim, layers, channels in itertools.product((1, 2, 5, 32), (1, 2, 6), (1, 2, 4)):
+        settings = Settings(dim=dim, train=kind, train_layers=layers, train_channels=channels)
+        setup = setup_of(settings, settings.function([]), None)
+        sizes = [shape.outline(dim).stored for shape in train_race.shapes(setup)]
+        assert ("about equal" in train.race_invitation(setup)) == (max(sizes) <= 1.25 * min(sizes))
 
 
 def test_a_long_run_rests_and_can_go_on(monkeypatch):

@@ -62,7 +62,8 @@ class Watched:
 
 
 def is_active(status: Status) -> bool:
-    return status.state in ("waiting", "running")
+    """Can its snapshots still change, with nobody asking?"""
+    return status.state in ("waiting", "running") or status.stepping
 
 
 def is_over(status: Status) -> bool:
@@ -115,7 +116,7 @@ class Trainee(Watched):
         status = self.job.poll()
         if status.state == "paused" and self.playing and self._slow:
             return replace(status, state="running")
-        self.playing = self.playing and is_active(status)
+        self.playing = self.playing and status.state in ("waiting", "running")
         if status.state == "paused" and self._rested:
             return replace(status, message=f"Training rests after {STINT} seconds; Play goes on.")
         return status

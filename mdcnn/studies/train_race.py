@@ -82,9 +82,12 @@ def race_verdict(errors: pd.DataFrame, constructed: float) -> str:
     opening = f"The {first} wins: its"
     if medians.iloc[1] <= _LEVEL * best:
         opening = f"The {first} and the {second} finish level: the {first}'s"
+    if medians.iloc[-1] <= _LEVEL * best:
+        opening = f"All three finish level: the {first}'s"
     verdict = (
         f"{opening} {kind} is {number(best)}, against {rest} (measured). That is "
-        f"{compared(best, constructed)} the constructed network's {number(constructed)}."
+        f"{compared(best, constructed)} the constructed network's typical error, "
+        f"{number(constructed)}."
     )
     wins = int((errors.idxmin(axis=1) == first).sum())
     if seeds == 1:

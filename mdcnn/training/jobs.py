@@ -25,6 +25,7 @@ class Status:
     snapshots: Mapping[Hashable, Snapshot]  # of the runs that have begun, in their order
     fraction: float  # of the job's budget that is used
     message: str | None  # why it failed, or paused or ended without being asked
+    stepping: bool = False  # a step is under way, which even a paused job will finish
 
 
 class Job:
@@ -55,6 +56,7 @@ class Job:
         self._state: State = "paused"
         self._message: str | None = None
         self._owed: float = 0  # turns asked for: a turn makes a run, or takes one step
+        self._stepping = False
         self._polled = time.monotonic()
 
     def poll(self) -> Status:
@@ -67,7 +69,8 @@ class Job:
                 for s in self._snapshots.values()
             )
             fraction = min(used / self._count, 1.0)
-            return Status(self._state, place, dict(self._snapshots), fraction, self._message)
+            snapshots = dict(self._snapshots)
+            return Status(self._state, place, snapshots, fraction, self._message, self._stepping)
 
     def play(self) -> None:
         self._ask(float("inf"))
@@ -113,7 +116,7 @@ class Job:
             if time.monotonic() - self._polled > self._pool.patience:
                 self._rest("paused", "Training paused because nobody was watching it.")
                 return
-            make = None
+            make, self._stepping = None, True
             if self._unmade and len(self._alive) < _TOGETHER:
                 name, make = next(iter(self._unmade.items()))
             else:
@@ -127,6 +130,7 @@ class Job:
             run.step()
         snapshot = run.stop_if_spent(self._seconds, self._steps)
         with self._pool.lock:
+            self._stepping = False
             if self._state in ("done", "failed"):
                 return
             self._unmade.pop(name, None)
@@ -217,6 +221,7 @@ class Pool:
                 logging.getLogger(__name__).exception("Training failed")
                 message = "Training failed unexpectedly; try another seed or a smaller network."
             with self.lock:
+                job._stepping = False
                 job._rest("failed", message)
 
 

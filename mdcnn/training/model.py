@@ -50,6 +50,7 @@ class Model:
             readout=readout.reshape(self.origin.readout.shape) * self.unit,
             constant=constant.item() * self.unit,
             settings=None,
+            measured=None,
         )
 
     def layers(self) -> Iterator[tuple[Array, Array]]:

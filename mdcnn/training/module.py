@@ -7,6 +7,7 @@ import torch
 from torch import Tensor, nn
 
 from mdcnn.arrays import Array
+from mdcnn.checks import check_type
 from mdcnn.errors import InputError
 from mdcnn.network import Layer, Network
 
@@ -50,6 +51,7 @@ class NetworkModule(nn.Module):
 
 def to_module(network: Network) -> nn.Module:
     """A float64 module with its own copy of the weights."""
+    check_type("network", network, Network, "a Network, such as result.network")
     return NetworkModule(network)
 
 
@@ -71,6 +73,7 @@ def from_module(module: nn.Module) -> Network:
         readout=_array(module.readout),
         constant=module.constant.item(),
         settings=None,
+        measured=None,
     )
     return origin if np.array_equal(_numbers(network), _numbers(origin)) else network
 

@@ -69,23 +69,34 @@ def check_trainable(outline: Outline) -> None:
 
 
 def equal_shapes(shape: Shape, dim: int) -> tuple[Shape, ...]:
-    """One shape of each kind, `shape` among them, storing about as many parameters as it does.
+    """One shape of each kind, `shape` among them, storing as nearly its parameters as can be.
 
-    A DCNN can only change its depth. The others keep the depth and change their channels.
+    A DCNN can only change its depth. The others change their channels, and then their depth.
     """
     stored = shape.outline(dim).stored
+
+    def gap(other: Shape) -> int:
+        return abs(other.outline(dim).stored - stored)
 
     def nearest(vary: Callable[[int], Shape], most: int) -> Shape:
         above = 1 + bisect_left(range(1, most), stored, key=lambda n: vary(n).outline(dim).stored)
         pair = vary(max(above - 1, 1)), vary(above)
-        return min(pair, key=lambda other: abs(other.outline(dim).stored - stored))
+        return min(pair, key=gap)
+
+    def deepened(other: Shape) -> Shape:
+        return nearest(lambda n: replace(other, depth=n), limits.DEPTH.most)
 
     def match(kind: str) -> Shape:
         if kind == "dcnn":
-            return nearest(lambda n: Shape(kind, n, 1, shape.filter_size), limits.DEPTH.most)
+            return deepened(Shape(kind, 1, 1, shape.filter_size))
         wide = nearest(lambda n: replace(shape, kind=kind, channels=n), limits.CHANNELS.most)
-        if abs(wide.outline(dim).stored - stored) <= 0.15 * stored:
+        if gap(wide) <= 0.15 * stored:
             return wide
-        return nearest(lambda n: replace(wide, depth=n), limits.DEPTH.most)
+        widths = (
+            wide.channels,
+            max(wide.channels - 1, 1),
+            min(wide.channels + 1, limits.CHANNELS.most),
+        )
+        return min((deepened(replace(wide, channels=n)) for n in widths), key=gap)
 
     return tuple(shape if kind == shape.kind else match(kind) for kind in KINDS)

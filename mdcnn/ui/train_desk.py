@@ -4,6 +4,7 @@ import time
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
+from mdcnn.experiment.measure import Errors
 from mdcnn.experiment.problem import Problem
 from mdcnn.experiment.result import Result
 from mdcnn.experiment.trained import TrainSpec
@@ -78,6 +79,10 @@ class Desk:
         for other in (self.kept, *self.studies.values()):
             if other and other is not chosen:
                 other.pause()
+
+    def errors_of(self, snapshot: Snapshot) -> Errors | None:
+        """Of its network, once training rests there. Meanwhile they are seldom up to date."""
+        return self.result.errors if self.result and self._measured == (snapshot, True) else None
 
     def publish(self, visitor: "Session", at_rest: bool) -> None:
         """Hand the network to the other pages, also during a run, since the visitor may leave."""

@@ -63,6 +63,8 @@ def run(trainee: Trainee, constructed: Result) -> None:
             st.rerun()
         snapshot = trainee.snapshot
         glimpse = trainee.glimpse(snapshot)
+        if trainee is desk().kept:
+            glimpse = replace(glimpse, errors=desk().errors_of(snapshot))
         show.paragraph(train.subject(glimpse), "subject")
         show.notes(train.alerts(status, snapshot))
         show.lead(train.lead(trainee.setup, glimpse, snapshot, constructed, axes, trainee.playing))

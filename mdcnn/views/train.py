@@ -11,12 +11,13 @@ from mdcnn.experiment.result import Result
 from mdcnn.studies import train_race
 from mdcnn.studies.train_live import Setup
 from mdcnn.studies.train_race import Snapshots
-from mdcnn.text import listing, number, plural
+from mdcnn.text import at_most, listing, number, plural
 from mdcnn.training import ENDINGS, KINDS, Snapshot, Status
 from mdcnn.views import View, layers, overview
 
 _FLOOR = 1e-17  # a log axis cannot show 0
 _POINTS = 200  # of a history that are drawn
+_ABOUT_EQUAL = 1.25  # the most that the largest of such counts is, over the least
 _SPLIT = ("Training", "Test")
 
 
@@ -28,12 +29,17 @@ def lead(
     axes: Sequence[int],
     is_live: bool = False,
 ) -> View:
-    """`glimpse` holds the snapshot's network; `axes` are the inputs drawn, if it takes maps."""
+    """`glimpse` holds the snapshot's network, with its errors once they are measured. `axes` are
+    the inputs drawn, if it takes maps."""
     fitted = overview.lead(glimpse, *axes)
     figures = fitted.figures[:2]  # of maps, the target and the network
     if is_live and overview.has_maps(glimpse):
         figures = tuple(map(charts.live_map, figures))
-    error, level = snapshot.best.test, _rms(constructed)
+    # A fine-tuning starts as the constructed network, so has its error on the very same examples.
+    error, level = (
+        snapshot.best.test,
+        snapshot.history[0].test if setup.tuned else _rms(constructed),
+    )
     shape, outcome = constructed.network.outline, setup.problem.outcome
     what = f"the predicted {outcome}" if outcome else "it"
     off = f"{what} is typically off by {number(error)} (measured)"
@@ -50,10 +56,14 @@ def lead(
         sentence = f"{start} {off}; press Play to {aim}."
         caption = f"{fitted.caption} The mark to beat is {number(level)}, from {mark}."
         return View(sentence, figures, caption.strip())
-    sentence = (
-        f"After {plural(snapshot.steps, 'step')} {off}, "
-        f"{train_race.compared(error, level)} the constructed one."
-    )
+    sentence = f"After {plural(snapshot.steps, 'step')} {off}"
+    if setup.tuned and not snapshot.best.step:
+        sentence += ": no step has improved on the constructed network, so it is unchanged."
+    else:
+        sentence += (
+            f", which is {train_race.compared(error, level)} the constructed one's typical error."
+        )
+        sentence += _largest(glimpse, constructed)
     caption = (
         f"{fitted.caption} The best network so far is drawn, from "
         f"{snapshot.seconds:.1f} seconds of "
@@ -63,7 +73,18 @@ def lead(
     caption += " A construction leaves some channels dead on purpose." * bool(
         setup.tuned and snapshot.notes
     )
-    return View(sentence, (*figures, _history(snapshot, constructed)), caption.strip())
+    return View(sentence, (*figures, _history(snapshot, level)), caption.strip())
+
+
+def _largest(trained: Result, constructed: Result) -> str:
+    """Training lowers the typical error, and may raise the largest meanwhile."""
+    if not (trained.errors and constructed.errors):
+        return ""
+    ours, theirs = at_most(trained.errors.max), at_most(constructed.errors.max)
+    if ours == theirs:
+        return f" Its largest error is the same, {ours}."
+    change = "higher" if trained.errors.max > constructed.errors.max else "lower"
+    return f" Its largest error is {change}: {ours} against {theirs}."
 
 
 def subject(glimpse: Result) -> str:
@@ -116,13 +137,13 @@ def inside(glimpse: Result, is_live: bool = False) -> View:
     return View("", (charts.live_cells(figure) if is_live else figure,), caption)
 
 
-def _history(snapshot: Snapshot, constructed: Result) -> Figure:
+def _history(snapshot: Snapshot, level: float) -> Figure:
     history = snapshot.history
     drawn = pd.DataFrame([*history[: -1 : 1 + len(history) // _POINTS], history[-1]])
     curves = _both_errors(drawn, "step")
     curves["dot"] = curves["step"] == history[-1].step
     spec = charts.errors("step", "Step", _SPLIT)
-    return _figure("Error while training", spec, curves, constructed, pd.DataFrame(history))
+    return _figure("Error while training", spec, curves, level, pd.DataFrame(history))
 
 
 def _both_errors(frame: pd.DataFrame, x: str) -> pd.DataFrame:
@@ -131,10 +152,10 @@ def _both_errors(frame: pd.DataFrame, x: str) -> pd.DataFrame:
 
 
 def _figure(
-    title: str, spec: Spec, curves: pd.DataFrame, constructed: Result, table: pd.DataFrame
+    title: str, spec: Spec, curves: pd.DataFrame, constructed: float, table: pd.DataFrame
 ) -> Figure:
     curves = curves.assign(error=curves["error"].clip(lower=_FLOOR))
-    level = pd.DataFrame({"network": [charts.CONSTRUCTED], "error": max(_rms(constructed), _FLOOR)})
+    level = pd.DataFrame({"network": [charts.CONSTRUCTED], "error": max(constructed, _FLOOR)})
     return Figure(title, spec, {"curves": curves, "level": level}, table)
 
 
@@ -145,10 +166,17 @@ def _rms(constructed: Result) -> float:
 
 def race_invitation(setup: Setup) -> str:
     dim = setup.problem.domain.dim
-    sizes = [f"{KINDS[s.kind]} {s.outline(dim).stored:,}" for s in train_race.shapes(setup)]
+    sizes = {KINDS[shape.kind]: shape.outline(dim).stored for shape in train_race.shapes(setup)}
+    counts = listing([f"{name} {size:,}" for name, size in sizes.items()])
+    fairness = f", with about equal parameters (counted): {counts}."
+    if max(sizes.values()) > _ABOUT_EQUAL * min(sizes.values()):
+        fairness = (
+            f", but their parameters differ (counted): {counts}. More layers or channels allow "
+            "a closer match."
+        )
     return (
         "Which kind of network learns this best? All three start from random weights and get the "
-        f"same examples and time, with about equal parameters (counted): {listing(sizes)}."
+        f"same examples and time{fairness}"
     )
 
 
@@ -166,7 +194,7 @@ def race(snapshots: Snapshots, constructed: Result, is_complete: bool) -> View:
     caption += " A run diverged; its best earlier weights count." * any(
         snapshot.ended == "diverged" for snapshot in snapshots.values()
     )
-    return View(verdict, (_figure("The race", spec, curves, constructed, drawn),), caption)
+    return View(verdict, (_figure("The race", spec, curves, _rms(constructed), drawn),), caption)
 
 
 def race_table(setup: Setup, snapshots: Snapshots) -> pd.DataFrame:
@@ -194,7 +222,7 @@ def samples(snapshots: Snapshots, constructed: Result, is_complete: bool) -> Vie
     errors = train_race.sample_errors(snapshots)
     spec = charts.errors("samples", "Training samples", _SPLIT, 340)
     figure = _figure(
-        "Error against samples", spec, _both_errors(errors, "samples"), constructed, errors
+        "Error against samples", spec, _both_errors(errors, "samples"), _rms(constructed), errors
     )
     caption = (
         "Training samples carry the noise and test samples do not, so noise lifts the "
