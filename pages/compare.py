@@ -9,9 +9,10 @@ from mdcnn.views import compare
 page = shell.context()
 result = page.result(with_shortfall=False)  # a comparison has its own
 cost, pinned = page.settings.cost, page.visitor.pinned
-comparison, extras = compare.comparison_for(result, page.spec), compare.extras(result, pinned)
+comparison = compare.comparison_for(result, page.spec)
+extras = compare.extras(result, pinned, comparison)
 
-show.lead(compare.lead(result, comparison, cost, pinned))
+show.lead(compare.lead(result, comparison, cost, pinned, page.settings.yarotsky))
 if comparison:
     show.shown().recipe = comparison.settings
     with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -19,7 +20,8 @@ if comparison:
             "Parameters are memory; units are work; depth is layers; the widest layer is room."
         )
         controls.choice("Smallest by", "cost", COSTS, help=help_text, width=200)
-        accuracy = page.spec.accuracy or float(f"{max(comparison.accuracy, 1e-16):.2g}")
+        asked = page.spec.accuracy if result.plan else None
+        accuracy = asked or max(compare.accuracy(comparison), 1e-16)
         controls.number(
             "For an accuracy of",
             "accuracy",
@@ -38,6 +40,8 @@ if comparison:
                 help=help_text,
             )
         pin.buttons(result)
+    help_text = "It is so much larger that the others then crowd together."
+    controls.setting(st.toggle, "Include Yarotsky's network", "yarotsky", help=help_text)
 
 table = controls.fold("All the numbers")
 if comparison and (box := controls.fold("Shapes, to scale")).open:
@@ -45,8 +49,6 @@ if comparison and (box := controls.fold("Shapes, to scale")).open:
         show.view(compare.shapes(comparison, extras))
 if comparison and (box := controls.fold("Cost against accuracy and dimension")).open:
     with box:
-        help_text = "It is so much larger that the other curves then crowd together."
-        controls.setting(st.toggle, "Include Yarotsky's network", "yarotsky", help=help_text)
         show.view(compare.against_accuracy(comparison, cost, page.settings.yarotsky))
         show.view(compare.against_dimension(comparison, cost, page.settings.yarotsky))
 if table.open:  # last, since it builds every rival

@@ -10,7 +10,7 @@ from mdcnn import progress
 from mdcnn.architectures import ARCHITECTURES, yarotsky
 from mdcnn.errors import InputError
 from mdcnn.experiment import measure
-from mdcnn.experiment.construct import build, shortfall
+from mdcnn.experiment.construct import build, construct
 from mdcnn.experiment.function_problem import FunctionProblem
 from mdcnn.experiment.planning import Plan
 from mdcnn.experiment.problem import Problem
@@ -18,7 +18,6 @@ from mdcnn.experiment.result import Result, describe
 from mdcnn.experiment.spec import Spec
 from mdcnn.outline import Outline
 from mdcnn.studies.sweeps import Summary
-from mdcnn.text import plural
 
 YAROTSKY = "yarotsky"
 COSTS = {
@@ -26,6 +25,8 @@ COSTS = {
     "units": "Units",
     "depth": "Depth",
     "widest_layer": "Widest layer",
+    "filter_size": "Longest filter",
+    "free": "Free parameters",
 }
 _TIMED_POINTS = 1000
 
@@ -36,32 +37,25 @@ class Comparison:
     plan: Plan  # of the FNN, which no limit stops before the fit's own
     allowed: int  # the terms that the fit was allowed
     notes: tuple[str, ...] = ()
+    met: float | None = None  # the accuracy that was asked for, if these terms meet it
 
     @classmethod
     def of(cls, problem: Problem, spec: Spec) -> "Comparison":
-        """For the accuracy or the terms of `spec`."""
+        """For the terms of `spec`, or the fewest that `construct` finds for its accuracy."""
         plan = Plan.of(problem, replace(spec, architecture="fnn"))
         if spec.accuracy is None:
             return cls(problem, plan, *plan.terms_for(spec, nearest=False))
-        most = plan.most_terms()
-        terms, reason = problem.smallest(plan.method, spec.accuracy, most)
-        comparison = cls(problem, plan, terms)
-        if comparison.accuracy <= spec.accuracy:
-            return comparison
-        reason = reason or f"the limit of {plan.passed_limit(most + 1)} binds first"
-        note = shortfall(
-            spec.accuracy, reason, comparison.accuracy, plural(comparison.terms, "term")
-        )
-        return replace(comparison, notes=(note,))
+        asked = Spec("fnn", accuracy=spec.accuracy, fit=plan.method.name, seed=spec.seed)
+        found = construct(problem, asked, nearest=True)
+        if found.shortfall:
+            return cls(problem, plan, found.allowed, (found.shortfall,))
+        return cls(problem, plan, found.allowed, met=spec.accuracy)
 
     @property
     def settings(self) -> dict[str, Any]:
         """What reproduces it."""
-        return (
-            self.problem.settings
-            | {"command": "compare", "terms": self.allowed}
-            | self.plan.settings
-        )
+        size = {"accuracy": self.met} if self.met else {"terms": self.allowed}
+        return self.problem.settings | {"command": "compare"} | size | self.plan.settings
 
     @property
     def terms(self) -> int:
@@ -80,6 +74,12 @@ class Comparison:
     def outlines(self) -> dict[str, Outline]:
         terms = self.terms
         return {name: plan.outline(terms) for name, plan in self.plans().items()}
+
+    def sizes(self, quantity: str) -> dict[str, int]:
+        """One of COSTS, by architecture. Free parameters are known only of what can be built."""
+        know = self.built if quantity == "free" else self.counted
+        found = {name: cost(know(name), quantity) for name in self.plans()}
+        return {name: size for name, size in found.items() if size is not None}
 
     def counted(self, name: str) -> Summary:
         """What is known of an architecture without building it. Its status says what it can be."""

@@ -15,6 +15,7 @@ from mdcnn.studies.comparison import Comparison
 from mdcnn.text import count
 
 MAIOROV = "Maiorov's rate (slope only)"
+_OF_YAROTSKY = ("stored", "units", "depth", "widest_layer")  # his network has no filters
 
 
 def _frame(x: str, rows: list[tuple[str, float, int]]) -> pd.DataFrame:
@@ -33,14 +34,14 @@ def against_accuracy(comparison: Comparison, cost: str, with_yarotsky: bool) -> 
     ]
     if not isinstance(problem, FunctionProblem):
         return _frame("error", rows)
-    if with_yarotsky and yarotsky.why_not(problem.target) is None:
+    if with_yarotsky and cost in _OF_YAROTSKY and yarotsky.why_not(problem.target) is None:
         sizes = [(error, yarotsky.count(problem.target, max(error, 1e-12))) for _, error in points]
         rows += [(yarotsky.LABEL, error, getattr(size, cost)) for error, size in sizes]
     if (
         problem.meets_theorem_9
         and not problem.is_ridge
         and problem.domain.dim > 1
-        and cost != "depth"
+        and cost not in ("depth", "filter_size")
     ):
         # n ridge functions leave n^(-r/(d-1)) in the worst case. Only the slope is known, so it
         # is drawn from the FNN's first point, for the least order r that Theorem 9 allows.
@@ -62,6 +63,7 @@ def against_dimension(comparison: Comparison, cost: str, with_yarotsky: bool) ->
     ]
     if (
         with_yarotsky
+        and cost in _OF_YAROTSKY
         and isinstance(problem, FunctionProblem)
         and sweeps.has_every_dimension(problem)
     ):

@@ -16,7 +16,7 @@ from mdcnn.outline import Outline
 from mdcnn.studies import report
 from mdcnn.studies.comparison import Comparison, cost
 from mdcnn.studies.sweeps import Summary
-from mdcnn.text import count, listing, number, plural
+from mdcnn.text import at_most, count, listing, number, plural
 
 HOLDS, PARTLY, FAILS = "Holds", "Holds in part", "Does not hold"
 ZHOU, ZHOU_RIDGE, FNN = "dcnn", "dcnn-downsampled", "fnn"
@@ -122,7 +122,7 @@ def _duel(ours: Summary, theirs: Summary, names: tuple[str, ...]) -> tuple[list[
         is_error = QUANTITIES[name][1] == "measured"
         is_tie = math.isclose(mine, other, rel_tol=_SAME) if is_error else mine == other
         wins.append(mine < other and not is_tie)
-        low, high = map(number if is_error else count, sorted([mine, other]))
+        low, high = map(at_most if is_error else count, sorted([mine, other]))
         who = "They tie" if is_tie else f"{(ours if wins[-1] else theirs)['label']} wins"
         figures = low if is_tie else f"{low} against {high}"
         outcomes.setdefault(who, []).append(f"{QUANTITIES[name][0].lower()} ({figures})")
@@ -196,7 +196,7 @@ def beats_zhou(case: Case) -> Claim:
         finding,
         numbers,
         "compare",
-        case.settings(cost="depth"),
+        case.settings(cost="free"),
     )
 
 
@@ -209,7 +209,7 @@ def filters(case: Case) -> Claim:
         *_stays_fixed(comparison, ZHOU_RIDGE, "filter_size", "longest filter"),
         _growth_table(comparison, ZHOU_RIDGE, "filter_size"),
         "compare",
-        case.settings(ridge=True, architecture=ZHOU_RIDGE),
+        case.settings(ridge=True, cost="filter_size"),
     )
 
 
@@ -244,7 +244,7 @@ def dimension_free(case: Case) -> Claim:
         errors = [row["max_error"] for row in rows]
         return math.isclose(min(errors), max(errors), rel_tol=_SAME)
 
-    first, last = (number(row["max_error"]) for row in (ours[0], ours[-1]))
+    first, last = (at_most(row["max_error"]) for row in (ours[0], ours[-1]))
     finding = f"The error is {first} with {dims[0]} inputs and {last} with {dims[-1]}."
     if is_flat(theirs):
         finding += (
@@ -253,8 +253,8 @@ def dimension_free(case: Case) -> Claim:
         )
     columns = {
         "Inputs": dims,
-        "MDCNN error (measured)": [number(row["max_error"]) for row in ours],
-        "FNN error (measured)": [number(row["max_error"]) for row in theirs],
+        "MDCNN error (measured)": [at_most(row["max_error"]) for row in ours],
+        "FNN error (measured)": [at_most(row["max_error"]) for row in theirs],
         "MDCNN depth (counted)": [count(row["depth"]) for row in ours],
     }
     return Claim(
@@ -279,7 +279,7 @@ def beats_yarotsky(case: Case) -> Claim:
     finer = yarotsky.count(problem.target, comparison.accuracy / 10).depth
     deeper = tenfold(case.dim) * comparison.outlines()[PAPER].depth
     finding += (
-        f" His size is proved to reach {number(comparison.accuracy)}, while the MDCNN's error is "
+        f" His size is proved to reach {at_most(comparison.accuracy)}, while the MDCNN's error is "
         f"only measured, which favours the MDCNN. For a tenth of the error he needs {finer:,} "
         f"layers (counted), and at Theorem 9's rate the MDCNN would need about {number(deeper)}"
     )

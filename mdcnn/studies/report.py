@@ -5,7 +5,7 @@ import pandas as pd
 from mdcnn.experiment.result import QUANTITIES
 from mdcnn.studies.comparison import cost
 from mdcnn.studies.sweeps import Summary
-from mdcnn.text import count, number
+from mdcnn.studies.verdicts import figure
 
 _COMPARED = (
     *("depth", "widest_layer", "channels", "filter_size", "units", "stored", "nonzero", "free"),
@@ -42,4 +42,4 @@ def _cell(row: Summary, name: str) -> str:
     value = cost(row, name)
     if value is None:
         return "…" if row.get("status") == "pending" else "–"
-    return count(value) if QUANTITIES[name][1] == "counted" else number(value)
+    return figure(name, value)

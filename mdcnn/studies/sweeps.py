@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -48,16 +48,27 @@ def by_size(problem: Problem, plan: Plan, terms: list[int]) -> list[Summary]:
     return [found[count] for count in sorted(found)]
 
 
-def fitted_rate(curve: list[Summary], error: str) -> float | None:
-    """p in error ~ terms^-p, from the larger half of the networks that are above round-off."""
-    usable = [
-        row for row in curve if row[error] > max(100 * row["round_off"], 1e-13 * row["spread"])
-    ]
-    usable = usable[len(usable) // 2 :]
-    if len(usable) < 3:
+class Rate(NamedTuple):
+    power: float  # p in error ~ terms^-p
+    first: Summary  # the networks between which it holds
+    last: Summary
+
+
+def steady_rate(curve: list[Summary], error: str) -> Rate | None:
+    """The rate over the last three doublings of the terms, if each of them shows that same rate."""
+    rungs = [curve[-1]]
+    for row in reversed(curve):
+        if len(rungs) < 4 and 1.75 * row["terms"] <= rungs[0]["terms"]:
+            rungs.insert(0, row)
+    if len(rungs) < 4 or any(
+        row[error] <= 1e-13 * row["spread"] or not row["terms"] for row in rungs
+    ):
         return None
-    terms, errors = np.log([[row["terms"], row[error]] for row in usable]).T
-    return -float(np.polyfit(terms, errors, 1)[0])
+    terms, errors = np.log([[row["terms"], row[error]] for row in rungs]).T
+    slopes = -np.diff(errors) / np.diff(terms)
+    power = float((errors[0] - errors[-1]) / (terms[-1] - terms[0]))
+    is_steady = power >= 0.05 and np.ptp(slopes) <= 0.1 * power
+    return Rate(power, rungs[0], rungs[-1]) if is_steady else None
 
 
 def has_every_dimension(problem: Problem) -> bool:

@@ -4,18 +4,36 @@ from mdcnn.architectures import ARCHITECTURES, COMPACT, PAPER
 from mdcnn.experiment.result import QUANTITIES, Result
 from mdcnn.outline import Outline
 from mdcnn.studies import table_verdict
-from mdcnn.text import count, listing, number, percent, plural
+from mdcnn.text import at_most, count, listing, number, percent, plural
 
 _LEAST = {
     "stored": "stores the fewest parameters",
     "units": "has the fewest units",
     "depth": "has the fewest layers",
     "widest_layer": "is the narrowest",
+    "filter_size": "has the shortest filters",
+    "free": "has the fewest free parameters",
 }
+_LIMITS = ("max_error", "fitting_error", "round_off", "bound")  # each says "no more than this"
+
+
+def figure(key: str, value: float, digits: int = 2) -> str:
+    """One of QUANTITIES, as it reads everywhere. Largest errors and bounds round up."""
+    if QUANTITIES[key][1] == "counted":
+        return count(int(value))
+    return (at_most if key in _LIMITS else number)(value, digits)
+
+
+def score(result: Result) -> str:
+    """The error that an accuracy refers to."""
+    assert result.problem and result.score is not None
+    return figure(result.problem.score_key, result.score)
 
 
 def closeness(result: Result) -> str:
     """How near the network is to its target."""
+    if result.saved:
+        return f"Measured when it was saved: {result.saved.verdict}"
     shape, errors = result.network.outline, result.errors
     if shape.depth == 1:
         network = f"With one layer of {plural(shape.units, 'unit')}, this network"
@@ -27,7 +45,7 @@ def closeness(result: Result) -> str:
         return f"{network} maps {plural(result.network.dim, 'input')} to one output."
     if result.problem and result.problem.dataset:
         return f"{network} {table_verdict.against_line(result)}."
-    sentence = f"{network} is within {number(errors.max)} of the target at every point measured"
+    sentence = f"{network} is within {at_most(errors.max)} of the target at every point measured"
     if errors.spread <= 1e-12 * errors.max:
         return f"{sentence}."
     share = percent(errors.rms / errors.spread)
@@ -42,37 +60,46 @@ def facts(result: Result) -> list[tuple[str, str, str]]:
     """(name, value, how it is known) for each of a network's figures."""
     summary = result.summary()
     summary |= summary["parameters"]
+    when = " when saved" if result.saved else ""
     return [
-        (name, count(value) if kind == "counted" else number(value, 3), kind)
+        (name, figure(key, value, 3), kind + when * (kind == "measured"))
         for key, (name, kind) in QUANTITIES.items()
         if (value := summary.get(key)) is not None
     ]
 
 
-def smallest(outlines: dict[str, Outline], cost: str) -> tuple[str, str]:
-    """Which architecture wins on a cost and by how much; then what the MDCNN has in return."""
-    sizes = {name: getattr(outline, cost) for name, outline in outlines.items()}
-    labels = {name: ARCHITECTURES[name].label for name in outlines}
+def smallest(
+    outlines: dict[str, Outline], cost: str, bars: dict[str, int] | None = None
+) -> tuple[str, str]:
+    """Which network wins on a cost and by how much; then what the MDCNN has in return.
+
+    `bars` are the sizes to rank, by label, if they are not just those of the outlines.
+    """
+    shapes = {ARCHITECTURES[name].label: outline for name, outline in outlines.items()}
+    sizes = bars or {label: getattr(shape, cost) for label, shape in shapes.items()}
     least = min(sizes.values())
-    winners = [name for name in sizes if sizes[name] == least]
-    mdcnn = min((COMPACT, PAPER), key=lambda name: sizes[name])
-    verdict = f"{labels[winners[0]]} {_LEAST[cost]} ({least:,}, counted)"
-    if winners[1:]:
-        verdict += f", level with {listing([labels[name] for name in winners[1:]])}"
+    first, *level = winners = [label for label in sizes if sizes[label] == least]
+    verdict = f"{first} {_LEAST[cost]} ({least:,}, counted)"
+    if level:
+        verdict += f", level with {listing(level)}"
+    ours = [label for name in (COMPACT, PAPER) if (label := ARCHITECTURES[name].label) in sizes]
+    if not ours:
+        return f"{verdict}.", ""
+    mdcnn, fnn = min(ours, key=sizes.__getitem__), ARCHITECTURES["fnn"].label
     if mdcnn in winners:
-        rival = min(
-            (name for name in sizes if name not in (COMPACT, PAPER)), key=lambda n: sizes[n]
-        )
-        ahead = f"; the best rival, {labels[rival]}, needs {_times(sizes[rival] / least)}"
+        rival = min((label for label in sizes if label not in ours), key=sizes.__getitem__)
+        ahead = f"; the best rival, {rival}, needs {_times(sizes[rival] / least)}"
         return f"{verdict}{ahead * (rival not in winners)}.", ""
-    verdict += f"; {labels[mdcnn]} needs {_times(sizes[mdcnn] / least)}."
-    beaten_too = "fnn" not in winners and sizes["fnn"] < sizes[mdcnn]
-    also = f"{labels['fnn']} also beats the MDCNN. " * beaten_too
-    return verdict, also + _in_return(outlines[mdcnn], outlines[winners[0]])
+    verdict += f"; {mdcnn} needs {_times(sizes[mdcnn] / least)}."
+    if first not in shapes:
+        return verdict, ""
+    beaten_too = fnn not in winners and sizes[fnn] < sizes[mdcnn]
+    also = f"{fnn} also beats the MDCNN. " * beaten_too
+    return verdict, also + _in_return(shapes[mdcnn], shapes[first])
 
 
 def _times(ratio: float) -> str:
-    return f"{ratio:.1f} times that" if ratio >= 1.5 else f"{percent(ratio - 1)} more"
+    return f"{ratio:,.1f} times that" if ratio >= 1.5 else f"{percent(ratio - 1)} more"
 
 
 def _in_return(ours: Outline, theirs: Outline) -> str:

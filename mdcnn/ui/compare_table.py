@@ -19,12 +19,14 @@ def fill(comparison: Comparison | None, extras: list[Extra]) -> None:
         for name, result in extras
     ]
     rows: dict[str, Summary] = {}
+    said = comparison.problem.notes if comparison else ()  # they are not about any one rival
 
     def draw() -> None:
         with place.container():
             show.table("Counts and errors", report.side_by_side([*rows.values(), *own]))
             show.caption(_KEY)
-            show.notes(list(dict.fromkeys(note for row in rows.values() for note in row["notes"])))
+            notes = dict.fromkeys(note for row in rows.values() for note in row["notes"])
+            show.notes([note for note in notes if note not in said])
 
     if comparison:
         rows = {name: comparison.counted(name) for name in ARCHITECTURES}

@@ -4,6 +4,8 @@ from dataclasses import replace
 
 import pandas as pd
 
+from mdcnn import limits
+from mdcnn.architectures import ARCHITECTURES
 from mdcnn.charts import curves, networks
 from mdcnn.charts.figure import Figure
 from mdcnn.experiment.result import Result
@@ -11,64 +13,162 @@ from mdcnn.experiment.spec import Spec
 from mdcnn.outline import Outline
 from mdcnn.studies import costs, verdicts
 from mdcnn.studies.comparison import COSTS, Comparison
-from mdcnn.text import number, plural
+from mdcnn.studies.comparison import cost as cost_of
+from mdcnn.text import at_most, count, plural
 from mdcnn.views import View
-from mdcnn.views.errors import pin_name
+from mdcnn.views.errors import TERMS, pin_name
 
 Extra = tuple[str, Result]  # a network shown beside the rivals, with its name there
+_LONGEST = 1e300  # bar; Yarotsky's counts can pass the range of a float
 
 
 def comparison_for(result: Result, spec: Spec) -> Comparison | None:
-    """At the accuracy that was asked for; else for this network's own sum, or its accuracy."""
-    if result.problem is None:
+    """What `mdcnn compare` gives for the sidebar's accuracy or terms.
+
+    At a set depth, the network's own sum is shared if its fit is the best or was asked for. The
+    paper's even knots would handicap the rivals, so they then get the fewest terms for its error,
+    as they do beside a trained network.
+    """
+    if result.problem is None or result.errors is None or result.score is None:
         return None
-    if result.plan and spec.accuracy is None:
+    if result.plan and spec.accuracy:
+        return Comparison.of(result.problem, spec)
+    if result.plan and (spec.fit or result.plan.method.name == "best"):
         return Comparison(result.problem, replace(result.plan, name="fnn"), result.allowed)
-    accuracy = spec.accuracy if result.plan else max(result.score or 0.0, 1e-300)
+    if result.plan and spec.terms:
+        return Comparison.of(result.problem, spec)
+    exact = max(1e-12 * result.errors.spread, limits.ACCURACY.low)  # less is only round-off
+    accuracy = min(float(at_most(max(result.score, exact)).replace(",", "")), limits.ACCURACY.high)
     return Comparison.of(result.problem, replace(spec, depth=None, terms=None, accuracy=accuracy))
 
 
-def extras(result: Result, pinned: Result | None) -> list[Extra]:
-    own = [] if result.plan else [(result.label, result)]
-    return own + ([(f"{pin_name(result, pinned)}: {pinned.label}", pinned)] if pinned else [])
+def accuracy(comparison: Comparison) -> float:
+    """The error that the comparison is for, as it is printed."""
+    return comparison.met or float(at_most(comparison.accuracy).replace(",", ""))
+
+
+def extras(
+    result: Result, pinned: Result | None, comparison: Comparison | None = None
+) -> list[Extra]:
+    """The pinned network, and the one on show unless it is among those compared."""
+    found = []
+    if result.plan is None:
+        found.append((result.label, result))
+    elif comparison and not _is_among(result, comparison):
+        found.append((f"Sidebar's {result.label}", result))
+    return found + ([(f"{pin_name(result, pinned)}: {pinned.label}", pinned)] if pinned else [])
+
+
+def _is_among(result: Result, comparison: Comparison) -> bool:
+    plan = comparison.plans().get(result.architecture)
+    if not (plan and result.problem and result.problem.key == comparison.problem.key):
+        return False
+    same_fit = result.plan is not None and result.plan.method == plan.method
+    same_terms = result.fit is not None and result.fit.terms == comparison.terms
+    return same_fit and same_terms and result.network.outline == plan.outline(comparison.terms)
 
 
 def lead(
-    result: Result, comparison: Comparison | None, cost: str, pinned: Result | None = None
+    result: Result,
+    comparison: Comparison | None,
+    cost: str,
+    pinned: Result | None = None,
+    with_yarotsky: bool = False,
 ) -> View:
     if comparison is None:
         return View(verdicts.closeness(result))
-    verdict, in_return = verdicts.smallest(comparison.outlines(), cost)
-    sentence = f"For an error of {number(comparison.accuracy)}, {verdict}"
-    if result.plan is None and result.score is not None:
-        own = getattr(result.network.outline, cost)
-        sentence += f" Your network has {own:,}, for an error of {number(result.score)}."
-    terms = plural(comparison.terms, "ReLU term")
-    remarks = [*comparison.notes, in_return]
-    remarks.append(f"Every construction here adds up the same {terms}, and so has the same error.")
-    if result.plan and result.plan.method != comparison.plan.method:
-        remarks.append("They are the best terms found, so fewer than on the other pages.")
-    if pinned and pinned.score is not None and pinned.problem:
-        error = number(pinned.score)
-        remarks.append(f"The pinned network has an error of {error} on {pinned.problem.label}.")
-    figure = ranking(comparison, cost, extras(result, pinned))
+    others = extras(result, pinned, comparison)
+    figure = ranking(comparison, cost, others, with_yarotsky)
+    bars = _bars(comparison, cost, others, with_yarotsky)
+    misses = {name: why for name, other in others if (why := _misses(other, comparison))}
+    entered = {name: size for name, size in bars.items() if name not in misses}
+    verdict, in_return = verdicts.smallest(comparison.outlines(), cost, entered)
+    least, condition = min(entered.values()), _condition(result, comparison)
+    if not comparison.met and least < min(comparison.sizes(cost).values()):  # it has other terms
+        condition = f"Of those with an error of at most {accuracy(comparison):g}"
+    sentence = f"{condition}, {verdict}"
+    for name, why in misses.items():
+        if bars[name] < least:
+            sentence += f" “{name}” is smaller ({bars[name]:,}), but {why}."
+    if result.plan is None and bars[result.label] > least:
+        sentence += (
+            f" Your network has {bars[result.label]:,}, for an error of {verdicts.score(result)}."
+        )
+    remarks = [
+        *comparison.notes,
+        in_return,
+        f"The coloured bars all add up the same {plural(comparison.terms, 'ReLU term')}, "
+        f"{TERMS[comparison.plan.method.name]}, and so have the same error.",
+        *(
+            f"“{name}” has {plural(other.fit.terms, 'term')} of its own, "
+            f"{TERMS[other.plan.method.name]}."
+            for name, other in others
+            if other.plan and other.fit and not _is_among(other, comparison)
+        ),
+        *(
+            f"{plan.architecture.label} cannot be built here, so this count is not known."
+            for plan in comparison.plans().values()
+            if plan.architecture.label not in bars
+        ),
+    ]
+    if with_yarotsky:
+        remarks += comparison.yarotsky(run=False)["notes"]
     return View(sentence, (figure,), " ".join(filter(None, remarks)))
 
 
-def _named(comparison: Comparison, others: list[Extra]) -> dict[str, Outline]:
-    labels = {name: plan.architecture.label for name, plan in comparison.plans().items()}
-    outlines = {labels[name]: outline for name, outline in comparison.outlines().items()}
-    return outlines | {name: result.network.outline for name, result in others}
+def _condition(result: Result, comparison: Comparison) -> str:
+    """What the networks share. Only a search for the fewest terms can speak for an error."""
+    method = comparison.plan.method.name
+    if comparison.met:
+        only = f", with terms {TERMS[method]}" * (method != "best")
+        return f"For an error of at most {comparison.met:,.12g}{only}"
+    if _is_among(result, comparison):
+        error = verdicts.score(result)
+    else:
+        error = verdicts.figure(comparison.problem.score_key, comparison.accuracy)
+    return f"For the same {plural(comparison.terms, 'term')}, which leave an error of {error}"
 
 
-def ranking(comparison: Comparison, cost: str, others: list[Extra]) -> Figure:
-    sizes = {name: getattr(outline, cost) for name, outline in _named(comparison, others).items()}
-    rows = [(name, float(size), f"{name}: {size:,}") for name, size in sizes.items()]
-    data = pd.DataFrame(rows, columns=["network", "cost", "label"]).sort_values("cost")
+def _misses(other: Result, comparison: Comparison) -> str | None:
+    """Why a network that is drawn cannot win."""
+    if other.problem is None or other.score is None or other.problem.key != comparison.problem.key:
+        return "it is for another target"
+    if other.score > accuracy(comparison):
+        return f"its error is {verdicts.score(other)}"
+    return None
+
+
+def _bars(
+    comparison: Comparison, cost: str, others: list[Extra], with_yarotsky: bool
+) -> dict[str, int]:
+    rows = {name: other.summary() for name, other in others}
+    if with_yarotsky:
+        his = comparison.yarotsky(run=False)
+        rows[his["label"]] = his
+    sizes = {ARCHITECTURES[name].label: size for name, size in comparison.sizes(cost).items()}
+    return sizes | {name: size for name, row in rows.items() if (size := cost_of(row, cost))}
+
+
+def ranking(
+    comparison: Comparison, cost: str, others: list[Extra], with_yarotsky: bool = False
+) -> Figure:
+    sizes = _bars(comparison, cost, others, with_yarotsky)
+    errors = {name: f" (error {verdicts.score(other)})" for name, other in others if other.errors}
+    rows = [
+        (name, float(min(size, _LONGEST)), f"{name}: {count(size)}{errors.get(name, '')}")
+        for name, size in sizes.items()
+    ]
+    data = pd.DataFrame(rows, columns=["network", "cost", "label"])
+    data = data.sort_values("cost", kind="stable")
     spec = networks.ranking(COSTS[cost], tuple(sizes))
     return Figure(
         f"{COSTS[cost]} of each network", spec, {"ranking": data}, data[["network", "cost"]]
     )
+
+
+def _named(comparison: Comparison, others: list[Extra]) -> dict[str, Outline]:
+    outlines = {ARCHITECTURES[name].label: shape for name, shape in comparison.outlines().items()}
+    return outlines | {name: result.network.outline for name, result in others}
 
 
 def shapes(comparison: Comparison, others: list[Extra]) -> View:
@@ -100,6 +200,7 @@ def shapes(comparison: Comparison, others: list[Extra]) -> View:
 
 
 def against_accuracy(comparison: Comparison, cost: str, with_yarotsky: bool) -> View:
+    cost = _countable(cost)
     data = costs.against_accuracy(comparison, cost, with_yarotsky)
     title = f"{comparison.problem.score_name} (measured)"
     caption = (
@@ -115,6 +216,7 @@ def against_accuracy(comparison: Comparison, cost: str, with_yarotsky: bool) -> 
 
 
 def against_dimension(comparison: Comparison, cost: str, with_yarotsky: bool) -> View:
+    cost = _countable(cost)
     data = costs.against_dimension(comparison, cost, with_yarotsky)
     caption = f"For {plural(comparison.terms, 'term')}, which "
     caption += (
@@ -127,6 +229,11 @@ def against_dimension(comparison: Comparison, cost: str, with_yarotsky: bool) ->
         (_costs("dimension", "dimension", "Dimension", cost, data),),
         f"{caption} in every dimension.",
     )
+
+
+def _countable(cost: str) -> str:
+    """A curve's networks are not built, and only built ones show which parameters are free."""
+    return "stored" if cost == "free" else cost
 
 
 def _costs(against: str, field: str, title: str, cost: str, data: pd.DataFrame) -> Figure:

@@ -18,12 +18,13 @@ from mdcnn.experiment.spec import Spec
 from mdcnn.fitting import even
 from mdcnn.studies import sweeps, verdicts
 from mdcnn.studies.sweeps import Summary
-from mdcnn.text import number, plural
+from mdcnn.text import at_most, plural
 from mdcnn.views import View
 
 _FLOOR = 1e-17  # a log axis cannot show 0
 _COLUMNS = ["network", "size", "error"]
 Point = tuple[str, float, float]
+TERMS = {"even": "evenly spaced", "best": "the best found", "sampled": "drawn at random"}  # by fit
 
 
 def lead(result: Result, spec: Spec, pinned: Result | None = None) -> View:
@@ -44,7 +45,7 @@ def lead(result: Result, spec: Spec, pinned: Result | None = None) -> View:
         for name, shown in marked.items()
         if shown.score is not None and (size := shown.summary()[_size(plan)])
     ]
-    caption = _caption(problem, list(found))
+    caption = f"{_likeness(list(found))} {_caption(problem, plan)}".strip()
     if any(row[problem.score_key] < _FLOOR for curve in found.values() for row in curve):
         caption += f" An error of 0 is drawn at {_FLOOR:g}."
     figure = _figure(problem, found, marks)
@@ -74,14 +75,12 @@ def curve_figure(problem: Problem, plan: Plan, curve: list[Summary]) -> Figure:
 def _companions(
     problem: Problem, plan: Plan, spec: Spec, terms: list[int]
 ) -> list[tuple[Plan, list[int]]]:
-    """The other MDCNN construction, and the fitted sum beside a sampled one."""
+    """The other MDCNN construction of the same sums, or the fitted sum beside a sampled one."""
     if plan.method.name == "sampled":
         best = problem.method("best", spec.seed)
         others = [replace(plan, method=best, layout=replace(plan.layout, ridge=best.ridge))]
     elif plan.name in (PAPER, COMPACT):
-        others = [
-            Plan.of(problem, replace(spec, architecture=PAPER if plan.name == COMPACT else COMPACT))
-        ]
+        others = [replace(plan, name=PAPER if plan.name == COMPACT else COMPACT)]
     else:
         others = []
     depth = plan.outline(terms[-1]).depth
@@ -96,14 +95,17 @@ def _size(plan: Plan) -> str:
     return "terms" if plan.architecture.fixed_depth else "depth"
 
 
+def _drawn(curve: list[Summary], size: str) -> list[Summary]:
+    """One depth can hold several numbers of terms; the last is the fullest."""
+    return list({row[size]: row for row in curve}.values())
+
+
 def _figure(problem: Problem, found: dict[Plan, list[Summary]], marks: list[Point]) -> Figure:
     size = _size(next(iter(found)))
     measured, guides = list[Point](), list[Point]()
     for plan, curve in found.items():
         name = f"{SAMPLED if plan.method.name == 'sampled' else plan.architecture.label}, measured"
-        # One depth can hold several numbers of terms; the last is the fullest.
-        fullest = {row[size]: row[problem.score_key] for row in curve}
-        measured += [(name, at, error) for at, error in fullest.items()]
+        measured += [(name, row[size], row[problem.score_key]) for row in _drawn(curve, size)]
         guides = guides or _guides(problem, plan, curve, size)
     names = [tuple(dict.fromkeys(point[0] for point in points)) for points in (measured, guides)]
     spec = curves.convergence(size.capitalize(), problem.score_name, names[0], names[1])
@@ -155,34 +157,52 @@ def _guides(problem: Problem, plan: Plan, curve: list[Summary], size: str) -> li
 def _sentence(result: Result, plan: Plan, curve: list[Summary]) -> str:
     assert result.problem and result.score is not None
     name = result.problem.score_name.replace("Largest", "largest")
-    sentence = f"The {name} is {number(result.score)} (measured)"
+    key, size = result.problem.score_key, _size(plan)
+    unit = "term" if size == "terms" else "layer"
+    sentence = f"The {name} is {verdicts.score(result)} (measured)"
     if result.bound is not None:
-        sentence += f", against a proved bound of {number(result.bound)}"
+        sentence += f", against a proved bound of {at_most(result.bound)}"
+    best = min(_drawn(curve, size), key=lambda row: row[key])
+    lowest = f"{verdicts.figure(key, best[key])}, with {plural(best[size], unit)}"
     if result.problem.dataset:
-        best = min(curve, key=lambda row: row["rms_error"])
-        size = plural(best[_size(plan)], "term" if _size(plan) == "terms" else "layer")
-        return f"{sentence}; the lowest on the curve is {number(best['rms_error'])}, with {size}."
-    rate = sweeps.fitted_rate(curve, result.problem.score_key)
-    if rate is None or result.plan is None:
+        return f"{sentence}; the lowest on its curve is {lowest}."
+    if result.plan is None:
         return f"{sentence}."
-    larger = "twice the terms" if plan.architecture.fixed_depth else "twice the depth"
-    if rate < 0.03:
-        return f"{sentence}, and {larger} would hardly lower it."
-    gain = f"in a large network, {larger} divides it by about {2**rate:.1f}"
-    return f"{sentence}; {gain} (a fitted rate of {rate:.1f})."
+    if rate := sweeps.steady_rate(_drawn(curve, size), key):
+        return (
+            f"{sentence}; from {rate.first[size]:,} to {plural(rate.last[size], unit)}, each "
+            f"doubling of the terms divides it by about {2**rate.power:.2g} "
+            f"(a rate of {rate.power:.2g})."
+        )
+    if result.score <= 1.05 * best[key]:
+        return f"{sentence}, and no size on its curve does much better."
+    return f"{sentence}; its curve falls at no steady rate, to {lowest}."
 
 
-def _caption(problem: Problem, plans: list[Plan]) -> str:
+def _likeness(plans: list[Plan]) -> str:
+    """Whether the curves differ in their networks or in their sums."""
+    if len(plans) == 1:
+        return ""
+    first, second = (TERMS[plan.method.name] for plan in plans)
+    if first == second:
+        return f"Both networks add up the same terms, {first}."
+    return f"Both curves are of one architecture: its terms are {first} or else {second}."
+
+
+def _caption(problem: Problem, plan: Plan) -> str:
     if not isinstance(problem, FunctionProblem):
         return "Each point is the size that validation chose under a larger limit."
-    if plans[0].method.ridge:
+    if plan.method.ridge:
         assert problem.target.ridge
         if problem.target.ridge.alpha is None:
             return "No bound is drawn: Theorem 6 needs a continuous target with known alpha and L."
-        if not any(plan.method.name == "even" for plan in plans):
-            return "No bound is drawn: Theorem 6's is for the paper's evenly spaced bends."
+        if plan.method.name != "even":
+            return (
+                "Theorem 6's bound is for evenly spaced terms: to see it, choose the fit "
+                "“Even knots” in More settings."
+            )
         return (
-            "The dashed lines are what Theorem 6 promises for the paper's network. "
+            "The dashed lines are what Theorem 6 promises for these terms. "
             "Smooth targets do much better; the Cusp keeps to their slope."
         )
     order = problem.least_order

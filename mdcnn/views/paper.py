@@ -16,7 +16,7 @@ from mdcnn.experiment.result import Result
 from mdcnn.experiment.spec import Spec
 from mdcnn.studies import paper_claims, paper_example, paper_theorems, sweeps
 from mdcnn.studies.paper_example import EXAMPLE, Example
-from mdcnn.text import count, number, plural
+from mdcnn.text import at_most, count, number, plural
 from mdcnn.views import View, errors, overview, paper_cells
 
 PROVENANCE = (
@@ -73,8 +73,8 @@ def lemma_14(result: Result, n: int) -> View:
         f"Join {2 * n + 1} evenly spaced points of a curve with straight lines. That broken line "
         f"is a sum of {result.fit.terms} ReLU terms, one for each point and two just "
         "outside. It is "
-        f"off by at most {number(result.score)} (measured), where the bound is "
-        f"{number(result.bound)} (proved)."
+        f"off by at most {at_most(result.score)} (measured), where the bound is "
+        f"{at_most(result.bound)} (proved)."
     )
     caption = (
         "If |g(u) − g(v)| ≤ L |u − v|^α for the curve g, the error is at most L/(2N)^α. That is "
@@ -122,12 +122,12 @@ def _named(problem: FunctionProblem) -> str:
 
 
 def theorem_6(problem: FunctionProblem, filter_size: int, accuracy: float) -> View:
-    spec = Spec(accuracy=accuracy, filter_size=filter_size)
+    spec = Spec(accuracy=accuracy, fit="even", filter_size=filter_size)
     plan, found = Plan.of(problem, spec), construct(problem, spec, nearest=True)
     enough = (
         "no network within our limits is found to reach it"
         if found.shortfall
-        else f"{found.network.outline.depth:,} are found to be enough (measured)"
+        else f"with the same even knots, {found.network.outline.depth:,} are enough (measured)"
     )
     sentence = (
         "Theorem 6: three channels approximate any ridge function, one that varies along a single "
@@ -146,16 +146,16 @@ def theorem_6(problem: FunctionProblem, filter_size: int, accuracy: float) -> Vi
 
 
 def theorem_9(problem: FunctionProblem, filter_size: int, accuracy: float) -> View:
-    plan = Plan.of(problem, Spec(filter_size=filter_size))
-    curve, figure = _curve("Theorem 9", problem, plan)
-    row = next((row for row in curve if row["max_error"] <= accuracy), None)
-    if row:
-        found = f"{row['depth']:,} layers are enough for {accuracy:g}"
+    spec = Spec(accuracy=accuracy, filter_size=filter_size)
+    curve, figure = _curve("Theorem 9", problem, Plan.of(problem, spec))
+    row = min(curve, key=lambda row: row["max_error"])
+    if row["max_error"] <= accuracy:  # the least depth may lie between two that are drawn
+        depth = construct(problem, spec, nearest=True).network.outline.depth
+        found = f"{depth:,} layers are enough for {accuracy:g}"
     else:
-        row = min(curve, key=lambda row: row["max_error"])
         found = (
             f"none drawn here reaches {accuracy:g}; {row['depth']:,} layers reach "
-            f"{number(row['max_error'])}"
+            f"{at_most(row['max_error'])}"
         )
     sentence = (
         "Theorem 9: four channels approximate any smooth enough function. Lemma 11 makes one ReLU "
