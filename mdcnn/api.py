@@ -1,11 +1,14 @@
 """Everything that the command line does, as one call each."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from mdcnn import files
+import numpy as np
+
+from mdcnn import files, limits
+from mdcnn.checks import check_type
 from mdcnn.errors import InputError, quote
 from mdcnn.experiment.construct import construct
 from mdcnn.experiment.function_problem import FunctionProblem
@@ -13,11 +16,13 @@ from mdcnn.experiment.planning import Plan
 from mdcnn.experiment.problem import Problem
 from mdcnn.experiment.result import Result
 from mdcnn.experiment.spec import Spec, TargetSpec, given, parse_direction
+from mdcnn.experiment.unused import in_use, refuse_unused
 from mdcnn.network import Network
 from mdcnn.table_api import TABLE_SETTINGS, table_problem
 
 if TYPE_CHECKING:
     from mdcnn.charts.figure import Figure
+    from mdcnn.outline import Outline
 
 # Tables, training, charts and exports are imported where used: each costs a command start-up time.
 
@@ -32,7 +37,7 @@ def build(**settings: Any) -> Result:
     True
     """
     problem, rest = _split(settings, _names(Spec))
-    return construct(problem, Spec(**rest))
+    return _finished(construct(problem, _spec(problem, "build", rest)), settings)
 
 
 def train(
@@ -44,19 +49,24 @@ def train(
     """
     from mdcnn import training
     from mdcnn.experiment.trained import SHAPE_SETTINGS, TrainSpec, start_run, trained_result
+    from mdcnn.training.run import budget
 
+    check_type("setting fine_tune", fine_tune, bool | np.bool_, "True or False")
+    budget(seconds, steps)
     own = _names(TrainSpec) - ({"samples", "noise"} if settings.get("table") is not None else set())
     problem, rest = _split(settings, own | (_names(Spec) if fine_tune else set()))
     start = None
     if fine_tune:
-        start = construct(
-            problem, Spec(**{name: rest[name] for name in _names(Spec) & rest.keys()})
-        )
+        shape = {name: rest[name] for name in _names(Spec) & rest.keys()}
+        start = construct(problem, _spec(problem, "build", shape))
         rest = {name: rest[name] for name in (own - set(SHAPE_SETTINGS)) & rest.keys()}
     spec = TrainSpec(**rest)
+    if not fine_tune:
+        asked = {"command": "train"} | rest
+        refuse_unused(asked, problem, lambda: spec.shape.outline(problem.domain.dim))
     run = start_run(problem, spec, start)
     training.train(run, seconds, steps)
-    return trained_result(problem, spec, run, start)
+    return _finished(trained_result(problem, spec, run, start), settings)
 
 
 class Report(list[dict[str, Any]]):
@@ -72,6 +82,7 @@ class _Source:
     problem: Problem
     plan: Plan
     settings: dict[str, Any]
+    files: tuple[Path, ...]  # that it was made from
     terms: int | None = None  # of a comparison
 
 
@@ -82,11 +93,10 @@ def compare(**settings: Any) -> Report:
     problem, rest = _split(settings, _names(Spec) - {"architecture", "depth"})
     if not rest.keys() & {"accuracy", "terms"}:
         raise InputError("The size is missing; give an accuracy or a number of terms.")
-    comparison = Comparison.of(problem, Spec(**rest))
-    recorded = problem.settings | {"command": "compare"} | rest
-    return Report(
-        comparison.rows(), _Source(problem, comparison.plan, recorded, comparison.allowed)
-    )
+    comparison = Comparison.of(problem, _spec(problem, "compare", rest))
+    recorded = in_use(problem.settings | {"command": "compare"} | rest, problem)
+    source = _Source(problem, comparison.plan, recorded, _files(settings), comparison.allowed)
+    return Report(comparison.rows(), source)
 
 
 def sweep(**settings: Any) -> Report:
@@ -95,22 +105,23 @@ def sweep(**settings: Any) -> Report:
     from mdcnn.studies import sweeps
 
     problem, rest = _split(settings, _names(Spec) - {"accuracy"})
-    spec = Spec(**rest)
+    spec = _spec(problem, "sweep", rest)
     plan = Plan.of(problem, spec)
-    terms = sweeps.sizes(plan)
+    terms, notes = sweeps.sizes(plan), tuple[str, ...]()
     if spec.depth or spec.terms:
-        most, _ = plan.terms_for(spec, nearest=False)
+        most, notes = plan.terms_for(spec, nearest=False)
         terms = sorted({*ladder(plan.method, most), most})
-    recorded = problem.settings | {"command": "sweep"} | given(spec)
-    return Report(sweeps.by_size(problem, plan, terms), _Source(problem, plan, recorded))
+    recorded = in_use(problem.settings | {"command": "sweep"} | given(spec), problem)
+    *rows, last = sweeps.by_size(problem, plan, terms)
+    rows.append(last | {"notes": [*last["notes"], *notes]})
+    return Report(rows, _Source(problem, plan, recorded, _files(settings)))
 
 
 def tour(scenes: files.PathLike | None = None, *, out: files.PathLike) -> None:
     """Write a scene file's tour, or else the built-in one, as one HTML file that works offline."""
-    from mdcnn.export.formats import check_ending
     from mdcnn.scenes import deck, file
 
-    check_ending(Path(out).suffix.lower(), {".html": "text/html"}, "tour")
+    files.check_output(out, [".html"], [scenes])
     files.write(out, deck.built_in_page() if scenes is None else deck.page(file.load(scenes)))
 
 
@@ -118,16 +129,20 @@ def save(thing: Result | Network | Report, path: files.PathLike) -> None:
     """Write a network, a table or a figure; the file's ending picks which."""
     from mdcnn import export
 
-    ending = check_ending(path, isinstance(thing, Report))
+    check_type("thing to save", thing, Result | Network | Report, "a result, network or report")
+    network = thing.network if isinstance(thing, Result) else thing
+    sources = network.source.files if isinstance(network, Report) else network.sources
+    ending = check_output(path, isinstance(thing, Report), sources)
     if ending in export.NETWORK_ENDINGS:
-        assert not isinstance(thing, Report)
-        data = export.export_network(thing.network if isinstance(thing, Result) else thing, ending)
+        assert isinstance(network, Network)
+        data = export.export_network(network, ending)
     else:
         data = _table_or_figure(thing, ending)
     files.write(path, data)
 
 
-def check_ending(path: files.PathLike, for_report: bool) -> str:
+def check_output(path: files.PathLike, for_report: bool, inputs: Iterable[object]) -> str:
+    """Refuse a path that `save` would, and return its ending."""
     from mdcnn import export
 
     endings = [
@@ -135,12 +150,7 @@ def check_ending(path: files.PathLike, for_report: bool) -> str:
         *export.TABLE_ENDINGS,
         *export.FIGURE_ENDINGS,
     ]
-    ending = Path(path).suffix.lower()
-    if ending not in endings:
-        raise InputError(
-            f"Cannot save this as {quote(Path(path).name)}; end the name in {', '.join(endings)}."
-        )
-    return ending
+    return files.check_output(path, endings, inputs)
 
 
 def _table_or_figure(thing: Result | Network | Report, ending: str) -> bytes:
@@ -178,6 +188,27 @@ def _figure(thing: Result | Report) -> "Figure":
     return compare.ranking(Comparison(source.problem, source.plan, source.terms), "stored", [])
 
 
+def _spec(problem: Problem, command: str, settings: dict[str, Any]) -> Spec:
+    spec = Spec(**settings)
+
+    def shape() -> "Outline":
+        plan = Plan.of(problem, spec)
+        return plan.outline(spec.terms or plan.most_terms(spec.depth or limits.DEPTH.most))
+
+    refuse_unused({"command": command} | settings, problem, shape)
+    return spec
+
+
+def _finished(result: Result, settings: dict[str, Any]) -> Result:
+    from mdcnn.export.saved import to_save
+
+    return replace(result, network=to_save(result, _files(settings)))
+
+
+def _files(settings: dict[str, Any]) -> tuple[Path, ...]:
+    return files.located(settings.get("table"))
+
+
 def _names(spec: type) -> set[str]:
     return {field.name for field in fields(spec)}
 
@@ -188,9 +219,11 @@ def _split(settings: dict[str, Any], allowed: set[str]) -> tuple[Problem, dict[s
     naming = TABLE_SETTINGS if "table" in settings else _TARGET
     for name in settings.keys() - naming - allowed:
         raise InputError(f"The setting {quote(name)} does not apply here; leave it out.")
+    check_type("architecture", settings.get("architecture", ""), str, "its name")
     named = {name: settings.pop(name) for name in list(settings) if name in naming}
     if "table" in named:
-        return table_problem(settings.get("seed", 0), **named), settings
+        limits.SEED.check(seed := settings.get("seed", 0))
+        return table_problem(seed, **named), settings
     if "direction" in named:
         named["direction"] = parse_direction(named["direction"])
     return FunctionProblem.of(TargetSpec(**named)), settings

@@ -4,14 +4,16 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
+from numbers import Real
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mdcnn import engine, limits
+from mdcnn import engine, frames, limits
 from mdcnn.arrays import Array, Indices
+from mdcnn.checks import check_type
 from mdcnn.domain import Domain
 from mdcnn.errors import InputError
 from mdcnn.outline import Outline, Stretch
@@ -81,6 +83,7 @@ class Network:
     settings: Mapping[str, Any] | None = None  # what reproduces it
     outcome_range: tuple[float, float] | None = None  # in the table that was fitted
     measured: Measured | None = None
+    input_names: tuple[str, ...] | None = None  # of a function that names its inputs
     sources: tuple[Path, ...] = ()  # the files that it came from, which saving must not replace
 
     def __post_init__(self) -> None:
@@ -92,7 +95,7 @@ class Network:
         return f"Network(dim={self.dim}, depth={shape.depth}, channels={shape.channels})"
 
     def __call__(self, x: ArrayLike) -> Array:
-        """Map (n, d) inputs in the user's units to n outputs."""
+        """Map (n, d) inputs in the user's units to n outputs. A frame's columns go by name."""
         y = engine.run(self._program, self._points(x), self.input_shift, self.input_scale)
         if not np.isfinite(y).all():
             raise InputError("The network overflows on these inputs; use smaller values.")
@@ -110,6 +113,12 @@ class Network:
     @property
     def dim(self) -> int:
         return len(self.input_shift)
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """What each input holds."""
+        named = tuple(source.name for source in self.inputs or ()) or self.input_names
+        return named or tuple(f"x{i + 1}" for i in range(self.dim))
 
     @property
     def input_domain(self) -> Domain:
@@ -155,9 +164,12 @@ class Network:
 
     def _points(self, x: ArrayLike) -> Array:
         way_out = f"give an (n, {self.dim}) array of finite numbers"
+        if frames.has_names(x):
+            wanted = [(source.column, source.category) for source in self.inputs or ()]
+            x = frames.by_name(x, wanted) if wanted else frames.for_function(x, self.names)
         try:
             points = np.ascontiguousarray(x, dtype=np.float64)
-        except (TypeError, ValueError):
+        except (TypeError, ValueError, OverflowError):
             raise InputError(f"The inputs are not an array of numbers; {way_out}.") from None
         if points.ndim != 2 or points.shape[1] != self.dim:
             raise InputError(f"The inputs have shape {points.shape}; {way_out}.")
@@ -173,13 +185,17 @@ def _check_shapes(network: Network) -> None:
         if not holds:
             raise InputError(f"The network is damaged: {fault}; build or save it again.")
 
+    for name in ("input_shift", "input_scale", "readout"):
+        check_type(f"network's {name}", getattr(network, name), np.ndarray, "an array")
+    check_type("network's constant", network.constant, Real, "a number")
+    check_type("network's layers", network.layers, tuple | list, "a tuple of layers")
     limits.DIMENSION.check(network.input_shift.size)
     channels, width = 1, network.dim
     scale = network.input_scale
     require(scale.shape == network.input_shift.shape == (width,), "shift and scale differ in shape")
     require(scale.all(), "an input's scale is 0")
     require(network.layers, "it has no layers")
-    require(network.inputs is None or len(network.inputs) == width, "its inputs are miscounted")
+    require(len(network.names) == width, "its inputs are miscounted")
     require(network.input_domain.dim == width, "its domain has another dimension")
     seen = None
     for number, layer in enumerate(network.layers, 1):

@@ -66,6 +66,7 @@ class _File(msgspec.Struct, omit_defaults=True):
     settings: dict[str, Any] | None = None
     outcome_range: tuple[_Number, _Number] | None = None
     measured: Measured | None = None
+    input_names: tuple[str, ...] | None = None
 
 
 def load(path: files.PathLike) -> Network:
@@ -129,6 +130,7 @@ def from_document(document: Any) -> Network:
         file.settings,
         file.outcome_range,
         file.measured,
+        file.input_names,
     )
 
 
@@ -155,6 +157,7 @@ def _write(network: Network) -> _File:
         dict(network.settings) if network.settings else None,
         network.outcome_range,
         network.measured,
+        network.input_names,
     )
 
 

@@ -136,6 +136,17 @@ def test_without_consent_no_row_is_in_the_file_or_the_page(page):
     assert "rows are left out" in drawn["remark"] and (drawn["figures"] or drawn["player"])
 
 
+def test_a_chart_never_becomes_another_without_a_word():
+    scene = Scene("overview", TABLE, table=table_problem())
+    alone = without_rows(scene, Stage(scene).result)
+    for chart in ("lead", "effects"):
+        drawn = slide(replace(alone, chart=chart))
+        assert drawn["heading"] == "The network alone" and "another picture" in drawn["remark"]
+    before, after = (slide(replace(each, chart="diagram")) for each in (scene, alone))
+    assert before["figures"] == after["figures"] and "another picture" not in after["remark"]
+    assert "cannot be drawn" in slide(Scene("overview", Settings(), chart="effects"))["remark"]
+
+
 def test_an_example_table_is_public_but_a_namesake_is_not():
     table = EXAMPLES["taxi"].read()
     for rows, private in ((table, []), (replace(table, frame=table.frame[::-1]), ["taxi.csv"])):

@@ -5,14 +5,13 @@ import json
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from pathlib import Path
 from typing import Any
 
 import mdcnn
 from mdcnn import progress
 from mdcnn.cli import predict
 from mdcnn.cli.flags import parse
-from mdcnn.errors import InputError, quote
+from mdcnn.errors import InputError
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -46,15 +45,7 @@ def _study(command: str, out: str | None = None, as_json: bool = False, **settin
     from mdcnn.cli import printing
 
     if out is not None:  # before the work, so that none is lost to a slip in the name
-        api.check_ending(out, for_report=command in ("compare", "sweep"))
-        if not Path(out).resolve().parent.is_dir():
-            raise InputError(
-                f"The folder of {quote(out, 200)} does not exist; choose another place."
-            )
-        if "table" in settings and Path(out).resolve() == Path(settings["table"]).resolve():
-            raise InputError(
-                f"{quote(out, 200)} is the table itself; choose another name for --out."
-            )
+        api.check_output(out, command in ("compare", "sweep"), [settings.get("table")])
     with _progress_bar():
         outcome = getattr(api, command)(**settings)
     if out is not None:

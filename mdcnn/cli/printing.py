@@ -16,7 +16,7 @@ def _result(found: Result) -> str:
     assert problem is not None
     lines = [f"{found.label} for {problem.label}", verdicts.closeness(found), ""]
     lines += [f"{name:{width}}  {value:>10}  {kind}" for name, value, kind in facts]
-    return "\n".join([*lines, "", *problem.notes, *found.notes]).rstrip()
+    return "\n".join([*lines, "", *found.all_notes]).rstrip()
 
 
 def _report(rows: Report) -> str:
@@ -24,11 +24,12 @@ def _report(rows: Report) -> str:
     from mdcnn.studies.report import readable, side_by_side
 
     source = rows.source
+    notes = dict.fromkeys(note for row in rows for note in row["notes"])
     if source.terms is None:
         shown = ("terms", "depth", "max_error", "rms_error", "bound")
-        return readable(rows, shown).drop(columns="Network").to_string(index=False)
+        table_text = readable(rows, shown).drop(columns="Network").to_string(index=False)
+        return "\n".join([table_text, "", *notes]).rstrip()
     comparison = Comparison(source.problem, source.plan, source.terms)
-    notes = dict.fromkeys(note for row in rows for note in row["notes"])
     table_text = side_by_side(rows).to_string(index=False)
     return "\n".join(
         [*verdicts.smallest(comparison.outlines(), "stored"), "", table_text, "", *notes]

@@ -1,22 +1,39 @@
 """A saved network as a Result, measured afresh if its file says what it approximates."""
 
+from dataclasses import replace
+
 import msgspec
 
+from mdcnn import limits
+from mdcnn.architectures import ARCHITECTURES
 from mdcnn.errors import InputError
 from mdcnn.experiment.function_problem import FunctionProblem
 from mdcnn.experiment.result import Result
 from mdcnn.experiment.spec import TargetSpec
 from mdcnn.network import Network
+from mdcnn.training import KINDS
 
-LABEL = "Loaded network"
 
-
-def loaded_result(network: Network) -> Result:
+def loaded_result(network: Network, name: str | None = None) -> Result:
+    """`name` is its file's."""
     network(network.input_shift[None])  # refuses here, not on a page, one that cannot be run
+    settings = network.settings or {}
+    result = Result(network, "loaded", *_kind(network), name=name)
     try:
-        problem = FunctionProblem.of(msgspec.convert(network.settings or {}, TargetSpec))
-        errors = problem.measure(network, None, seed=0)
+        problem = FunctionProblem.of(msgspec.convert(settings, TargetSpec))
+        limits.SEED.check(seed := settings.get("seed", 0))
+        return replace(result, problem=problem, errors=problem.measure(network, None, seed))
     except (msgspec.ValidationError, InputError):
         note = "The file names no function to compare with, so there is no error to measure."
-        return Result(network, "loaded", "loaded", LABEL, notes=(note,))
-    return Result(network, "loaded", "loaded", LABEL, problem, errors)
+        return result if network.measured else replace(result, notes=(note,))
+
+
+def _kind(network: Network) -> tuple[str, str]:
+    """The architecture and the label that it had when it was made."""
+    settings = network.settings or {}
+    name, command = str(settings.get("architecture")), settings.get("command")
+    if name in ARCHITECTURES and (command == "build" or settings.get("fine_tune")):
+        return name, "Fine-tuned " * (command == "train") + ARCHITECTURES[name].label
+    if name in KINDS and command == "train":
+        return name, f"Trained {KINDS[name]}"
+    return "loaded", "Loaded network"

@@ -58,7 +58,7 @@ class Result:
     seconds: float = 0.0
     notes: tuple[str, ...] = ()
     shortfall: str | None = None  # why the accuracy that was asked for is not met
-    name: str | None = None  # of the file or scene that it was opened from
+    name: str | None = None  # of the file that it was opened from
     key: Hashable = field(default_factory=object)
     cache: Cache = field(default_factory=Cache)  # its own, unless settings determine it
 
@@ -76,10 +76,7 @@ class Result:
 
     @property
     def input_names(self) -> tuple[str, ...]:
-        if self.network.inputs:
-            return tuple(source.name for source in self.network.inputs)
-        unnamed = tuple(f"x{i + 1}" for i in range(self.network.dim))
-        return self.problem.input_names if self.problem else unnamed
+        return self.problem.input_names if self.problem else self.network.names
 
     @property
     def saved(self) -> Measured | None:
@@ -92,6 +89,16 @@ class Result:
         notes = (*(self.problem.notes if self.problem else ()), *self.notes, self.shortfall)
         return list(dict.fromkeys(filter(None, notes)))
 
+    @property
+    def is_poor(self) -> bool:
+        """Does it do little better than a constant or, for a table, than a straight line?"""
+        if not (self.problem and self.errors):
+            return False
+        line = self.problem.facts.get("line_rms_error")
+        if line is not None:
+            return bool(self.errors.rms > 0.9 * line)
+        return self.errors.rms >= 0.8 * self.errors.spread > 1e-12 * self.errors.max
+
     def summary(self) -> dict[str, Any]:
         """Counts and errors as plain values: what `--json` prints."""
         terms = self.fit.terms if self.fit else None
@@ -103,6 +110,9 @@ class Result:
         summary |= {"bound": self.bound, "seconds": self.seconds, "notes": self.all_notes}
         if self.saved:
             summary |= {key: value for key, value in self.saved.figures.items() if key in FIGURES}
+        if measured := self.network.measured:
+            summary["verdict"] = measured.verdict
+            summary["notes"] += [measured.verdict] * self.is_poor
         if self.steps is not None:
             summary["steps"] = self.steps
         return summary | (self.problem.facts if self.problem else {})

@@ -1,12 +1,13 @@
 """What the user asks for. The sidebar, the command line and Python all build these two values."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Set
 from dataclasses import asdict, dataclass
 from typing import Any
 
 from mdcnn import limits
 from mdcnn.architectures import ARCHITECTURES, PAPER
+from mdcnn.checks import check_type
 from mdcnn.errors import InputError, quote
 from mdcnn.targets import gallery, typed
 from mdcnn.targets.target import Target
@@ -29,8 +30,9 @@ class TargetSpec:
 
     def __post_init__(self) -> None:
         named = [name for name in (self.target, self.profile, self.formula) if name is not None]
-        if len(named) != 1 or not isinstance(named[0], str):
+        if len(named) != 1:
             raise InputError("Give exactly one of a target, a profile, a formula and a table.")
+        check_type("target", named[0], str, "its name or its formula as text")
         _check(self, dim=limits.DIMENSION, alpha=limits.ALPHA, lipschitz=limits.LIPSCHITZ)
         _check(self, smoothness=limits.SMOOTHNESS)
         for name in given(self).keys() - {"target", "profile", "formula", "dim"} - self._applies():
@@ -89,19 +91,19 @@ def given(spec: Any) -> dict[str, Any]:
 
 def parse_direction(direction: str | Iterable[float]) -> tuple[float, ...]:
     """Numbers, or text such as "1, 2, 0"."""
-    parts = direction
+    parts: Any = None if isinstance(direction, bytes | Mapping | Set) else direction
     if isinstance(direction, str):
-        parts = re.split(r"[,;\s]+", direction.replace("−", "-").strip("()[] "))  # type: ignore[assignment]
+        parts = re.split(r"[,;\s]+", direction.replace("−", "-").strip("()[] "))
     try:
         return tuple(float(part) for part in parts)
-    except (TypeError, ValueError):
+    except (TypeError, ValueError, OverflowError):
         raise InputError(
             f"The direction {quote(direction)} is not a list of numbers; write it like 1,2,0."
         ) from None
 
 
 def check_choice(noun: str, value: object, choices: list[str]) -> None:
-    if value not in choices:
+    if not isinstance(value, str) or value not in choices:
         raise InputError(f"There is no {noun} {quote(value)}; choose from {', '.join(choices)}.")
 
 

@@ -1,4 +1,4 @@
-"""What exports share: the choice of format, the names of inputs, and JSON that is safe to embed."""
+"""What exports share: the choice of format, and JSON that is safe to embed."""
 
 import json
 from collections.abc import Mapping
@@ -8,7 +8,6 @@ import numpy as np
 
 from mdcnn import text
 from mdcnn.errors import InputError, quote
-from mdcnn.network import Network
 
 Settings = Mapping[str, Any] | None
 
@@ -19,12 +18,6 @@ def check_ending(ending: str, choices: Mapping[str, str], kind: str) -> None:
             f"A {kind} cannot be saved as {quote(ending)}; "
             f"choose {text.listing(list(choices), 'or')}."
         )
-
-
-def input_names(network: Network) -> list[str]:
-    """What each column of the input holds."""
-    named = [source.name for source in network.inputs or ()]
-    return named or [f"x{i + 1}" for i in range(network.dim)]
 
 
 def json_text(value: Any) -> str:

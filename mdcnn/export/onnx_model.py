@@ -13,7 +13,7 @@ import numpy as np
 from onnx import NodeProto, TensorProto, ValueInfoProto, helper, numpy_helper
 
 from mdcnn import limits
-from mdcnn.export.formats import input_names, json_text
+from mdcnn.export.formats import json_text
 from mdcnn.network import Layer, Network
 
 OPSET, IR_VERSION = 17, 9  # runtimes refuse the newest, which onnx would otherwise stamp
@@ -66,7 +66,7 @@ def to_onnx(network: Network) -> bytes:
         ir_version=IR_VERSION,
         opset_imports=[helper.make_opsetid("", OPSET)],
     )
-    notes = {"settings": network.settings or {}, "inputs": input_names(network)}
+    notes = {"settings": network.settings or {}, "inputs": network.names}
     helper.set_model_props(model, {key: json_text(value) for key, value in notes.items()})
     return model.SerializeToString()
 

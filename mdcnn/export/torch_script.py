@@ -4,7 +4,7 @@ from string import Template
 
 import msgspec
 
-from mdcnn.export.formats import input_names, json_text
+from mdcnn.export.formats import json_text
 from mdcnn.network import Network
 
 # Data enters only as string literals of JSON, so no text of the user's can become code.
@@ -86,6 +86,6 @@ def to_script(network: Network) -> bytes:
     return _SCRIPT.substitute(
         dim=network.dim,
         settings=repr(json_text(network.settings or {})),
-        inputs=repr(json_text(input_names(network))),
+        inputs=repr(json_text(network.names)),
         weights=repr(numbers.decode()),
     ).encode()

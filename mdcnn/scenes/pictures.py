@@ -59,6 +59,7 @@ class Picture:
     view: Callable[[Stage], View]
     applies: Callable[[Stage], object] = lambda stage: True
     fold: str | None = None  # the label of the page's fold that holds it
+    needs_rows: bool = True  # for a table's network; without them it would be another picture
 
 
 def _closeness(stage: Stage) -> View:
@@ -141,7 +142,9 @@ CLOSENESS = Picture("Target and network", _closeness)
 PICTURES: dict[str, dict[str, Picture]] = {
     "overview": {
         LEAD: CLOSENESS,
-        "diagram": Picture("Layers and channels", lambda s: overview.diagram(s.result)),
+        "diagram": Picture(
+            "Layers and channels", lambda s: overview.diagram(s.result), needs_rows=False
+        ),
         "effects": Picture(
             "The effect of each input", _effects, _has_rows, "The effect of each input"
         ),
@@ -152,11 +155,14 @@ PICTURES: dict[str, dict[str, Picture]] = {
         ),
     },
     "layers": {
-        LEAD: Picture("The layer player", lambda s: layers.lead(s.result, s.settings)),
+        LEAD: Picture(
+            "The layer player", lambda s: layers.lead(s.result, s.settings), needs_rows=False
+        ),
         "all-layers": Picture(
             "Every layer at once",
             lambda s: layers.all_layers(s.result, s.settings),
             fold="Every layer at once",
+            needs_rows=False,
         ),
         "so-far": Picture(
             "The approximation so far", lambda s: layers.so_far(s.result, s.settings)
@@ -189,7 +195,7 @@ PICTURES: dict[str, dict[str, Picture]] = {
     },
     "train": {
         LEAD: Picture("The network as trained", _training),
-        "inside": Picture("Inside the network", lambda s: train.inside(s.result)),
+        "inside": Picture("Inside the network", lambda s: train.inside(s.result), needs_rows=False),
         "race": _study("The race", train.race, tuple, "Race: MDCNN, DCNN and FNN"),
         "samples": _study(
             "Test error against samples", train.samples, int, "Test error against samples"
@@ -222,6 +228,11 @@ PICTURES: dict[str, dict[str, Picture]] = {
         "theorem-9": _theorem("Theorem 9", paper.theorem_9, paper_theorems.smooth_problem),
     },
 }
+
+
+def lacks_rows(scene: Scene) -> bool:
+    """Was its chart drawn from rows that the scene has left out?"""
+    return scene.verdict is not None and PICTURES[scene.page][scene.chart].needs_rows
 
 
 def offered(stage: Stage) -> dict[str, Picture]:

@@ -8,6 +8,7 @@ from mdcnn import limits
 from mdcnn.errors import InputError
 from mdcnn.experiment.problem import Problem
 from mdcnn.experiment.result import Result
+from mdcnn.export.saved import to_save
 from mdcnn.settings import TABLE, Settings
 from mdcnn.studies import verdicts
 from mdcnn.studies.train_race import Snapshots
@@ -55,7 +56,7 @@ def without_rows(scene: Scene, shown: Result | None) -> Scene:
 
 def _alone(result: Result) -> Result:
     origin = result.origin if result.plan is None else "loaded"
-    return Result(result.network, origin, result.architecture, result.label, steps=result.steps)
+    return Result(to_save(result), origin, result.architecture, result.label, steps=result.steps)
 
 
 def _is_private(problem: Problem | None) -> bool:

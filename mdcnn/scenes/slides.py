@@ -3,6 +3,7 @@
 from dataclasses import asdict
 from typing import Any
 
+from mdcnn.experiment.unused import in_use
 from mdcnn.scenes import pictures
 from mdcnn.scenes.scene import LEAD, Scene
 from mdcnn.views import overview, recipes
@@ -13,18 +14,28 @@ def slide(scene: Scene) -> dict[str, Any]:
     offered = pictures.offered(stage)
     picture = offered.get(scene.chart, offered[LEAD])
     view = picture.view(stage)
-    subject, recipe, notes = "", None, []
+    subject, recipe, notes = "", dict[str, Any](), []
     if scene.page != "paper":
         result = stage.result
-        subject, recipe = overview.subject(result), result.network.settings
+        subject, recipe = overview.subject(result), dict(result.network.settings or {})
+        recipe = in_use(recipe, result.problem) if result.problem else recipe
         if result.problem is None and result.network.outcome:
             subject += f" · predicts {result.network.outcome}"
         if scene.network is None:
             notes = [*stage.notes, *filter(None, [result.shortfall])]
-    if scene.verdict is not None:
+    title, asked = picture.title, pictures.PICTURES[scene.page][scene.chart].title
+    if pictures.lacks_rows(scene):
+        title = "The network alone"
+        notes.append(
+            f"“{asked}” cannot be drawn: the table's rows are left out. This is another picture, "
+            "of the network alone."
+        )
+    elif title != asked:
+        notes.append(f"“{asked}” cannot be drawn for this network, so this is “{title}”.")
+    elif scene.verdict is not None:
         notes.append("The table's rows are left out, so this is the network alone.")
     return {
-        "heading": scene.caption.strip() or picture.title,
+        "heading": scene.caption.strip() or title,
         "subject": subject,
         "sentence": view.sentence,
         "remark": " ".join([*notes, view.caption]).strip(),
@@ -34,5 +45,5 @@ def slide(scene: Scene) -> dict[str, Any]:
         "chart": scene.chart,
         "settings": asdict(scene.settings),
         "changed": scene.settings.to_query(),
-        "command": recipes.command(recipe or {}),
+        "command": recipes.command(recipe, recipes.output(recipe)),
     }

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Mapping
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -10,8 +11,9 @@ import streamlit as st
 
 from mdcnn import export
 from mdcnn.experiment.result import Result
-from mdcnn.ui import controls, session, show
-from mdcnn.views import recipes
+from mdcnn.experiment.unused import in_use
+from mdcnn.export.saved import to_save
+from mdcnn.ui import controls, reproduce, session, show
 
 NETWORK = "The network"
 _NAMES = {".tex": "LaTeX", ".py": "Torch script"}
@@ -24,6 +26,8 @@ def fold(result: Result | None) -> None:
         return
     drawn = show.shown()
     recipe = drawn.recipe or (result and result.network.settings) or {}
+    problem = result.problem if result else None
+    recipe = in_use(recipe, problem) if problem else recipe
     recorded = {**recipe, "link": session.current().settings.to_query()}
     with box:
         choices = _choices(result, drawn, recorded)
@@ -31,14 +35,10 @@ def fold(result: Result | None) -> None:
             "What to export", choices, help="Open a fold above to export what is in it."
         )
         with st.container(horizontal=True):
+            opened_as = result.name if result and name == NETWORK else None
             for ending, make in choices[name].items() if name else ():
-                _button(_NAMES.get(ending, ending[1:].upper()), name, ending, make)
-        for code, language in (
-            (recipes.command(recipe), "bash"),
-            (recipes.python(recipe), "python"),
-        ):
-            if code:
-                st.code(code, language, wrap_lines=True)
+                _button(_NAMES.get(ending, ending[1:].upper()), name, ending, make, opened_as)
+        reproduce.draw(recipe, problem)
 
 
 def _choices(
@@ -58,21 +58,24 @@ def _choices(
             e: partial(export.export_table, frame, e, settings) for e in export.TABLE_ENDINGS
         }
     if result:
-        choices[NETWORK] = {
-            e: partial(export.export_network, result.network, e) for e in export.NETWORK_ENDINGS
-        }
+        choices[NETWORK] = {e: partial(_network, result, e) for e in export.NETWORK_ENDINGS}
     return choices
+
+
+def _network(result: Result, ending: str) -> bytes:
+    return export.export_network(to_save(result), ending)
 
 
 def table_button(label: str, name: str, frame: Callable[[], pd.DataFrame]) -> None:
     _button(label, name, ".csv", lambda: export.export_table(frame(), ".csv", None))
 
 
-def _button(label: str, name: str, ending: str, make: Callable[[], bytes]) -> None:
+def _button(
+    label: str, name: str, ending: str, make: Callable[[], bytes], opened_as: str | None = None
+) -> None:
     stem = re.sub(
         r"\W+", "-", name.split(": ", 1)[-1].lower().removeprefix("the "), flags=re.ASCII
     ).strip("-")
+    stem = Path(opened_as).stem if opened_as else f"mdcnn-{stem}"
     icon = ":material/download:"
-    st.download_button(
-        label, make, f"mdcnn-{stem}{ending}", _TYPES[ending], on_click="ignore", icon=icon
-    )
+    st.download_button(label, make, stem + ending, _TYPES[ending], on_click="ignore", icon=icon)

@@ -14,7 +14,7 @@ def draw() -> None:
 
 
 def _load(data: bytes, name: str) -> None:
-    visitor, result = session.current(), loaded_result(network_file.from_json(data))
+    visitor, result = session.current(), loaded_result(network_file.from_json(data), name)
     if isinstance(result.problem, FunctionProblem):
         visitor.adopt(visitor.settings.aimed_at(result.problem))
-    visitor.show_own(result)
+    visitor.open(result)

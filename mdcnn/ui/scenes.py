@@ -84,8 +84,8 @@ def _edit(scenes: list[Scene], place: int) -> None:
         button("Up", "Move this scene earlier.", partial(move, -1), place == 0)
         button("Down", "Move this scene later.", partial(move, 1), place == len(scenes) - 1)
         help_text = (
-            "Show this scene in the dashboard. Its settings, and any table or network in it, "
-            "take the place of those on show."
+            "Show this scene in the dashboard. Its settings, and any table in it, take the place "
+            "of those on show. A network that you trained is kept."
         )
         opened = st.button("Open", help=help_text, type="tertiary")
         button("Delete", "Take this scene out of the list.", delete)
@@ -127,7 +127,7 @@ def _open(scene: Scene) -> None:
         else:
             visitor.table = own
     if scene.network:
-        visitor.show_own(scene.network)
+        visitor.open(scene.network)
         page = "overview" if page == "train" else page  # a saved run cannot go on training
     if page in ("errors", "compare"):
         visitor.pinned = scene.pinned

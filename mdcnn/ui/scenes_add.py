@@ -44,16 +44,23 @@ def draw(page: str, problem: Problem | None, shown: Result | None) -> None:
     if names:
         help_text = (
             f"Anyone who gets your files could then read the rows of {show.plain(listing(names))}. "
-            "Without them the scene shows the network alone, which still tells the table's name, "
-            "its column names and categories, and each column's range."
+            "Without them a scene can show the network's layers, which still tell the table's "
+            "name, its column names and categories, and each column's range."
         )
         st.checkbox("Include the table's rows", key=consent, help=help_text)
+    lacks_rows = bool(names and offered[chart].needs_rows and not st.session_state[consent])
+    if lacks_rows:
+        show.caption(
+            "This chart is drawn from your rows. Include them, or show the network's layers."
+        )
 
     def add() -> None:
         with visitor.attempt():
             made = _with_training(scene) if page == "train" else scene
             made = replace(made, chart=chart, caption=st.session_state["new caption"])
-            if not st.session_state.get(consent):
+            if names and not st.session_state.get(consent):
+                if offered[chart].needs_rows:  # the tick may have gone since the page was drawn
+                    return
                 made = without_rows(made, made.network or shown)
             slide(made)  # refuses now, and not in front of an audience
             scenes.append([made])
@@ -63,6 +70,7 @@ def draw(page: str, problem: Problem | None, shown: Result | None) -> None:
     st.button(
         "Add this view",
         on_click=add,
+        disabled=lacks_rows,
         icon=":material/add:",
         width="stretch",
         help="Keep this chart, its settings and any trained, loaded or pinned network as a scene.",

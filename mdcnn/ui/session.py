@@ -24,6 +24,7 @@ class Session:
     own: Result | None = None  # trained or loaded; kept when a setting changes
     own_settings: Settings = field(default_factory=Settings)
     showing_own: bool = False
+    opened: tuple[Result, Settings] | None = None  # the last from a file or a scene
     pinned: Result | None = None
     training: "Desk | None" = None  # made on the first visit to Train
     scenes: "list[Scene]" = field(default_factory=list)
@@ -56,11 +57,24 @@ class Session:
         """Show a trained or loaded network on every page."""
         self.own, self.own_settings, self.showing_own = result, self.settings, True
 
-    def return_to_own(self) -> None:
-        self.adopt(
-            replace(self.settings, **{n: getattr(self.own_settings, n) for n in NETWORK_SETTINGS})
-        )
-        self.showing_own = True
+    def open(self, result: Result) -> None:
+        """Show a network from a file or a scene. One that was trained here stays within reach."""
+        self.opened = result, self.settings
+        self.show_own(result)
+
+    def set_aside(self) -> dict[Result, Settings]:
+        """The visitor's networks that are not on show, each with the settings that it had."""
+        desk = self.training
+        held = [(desk.result, desk.kept_settings) if desk else None, self.opened]
+        found = dict(filter(None, [(self.own, self.own_settings), *held]))
+        shown = self.own if self.showing_own else None
+        return {
+            result: chosen for result, chosen in found.items() if result and result is not shown
+        }
+
+    def return_to(self, result: Result, settings: Settings) -> None:
+        self.adopt(replace(self.settings, **{n: getattr(settings, n) for n in NETWORK_SETTINGS}))
+        self.show_own(result)
 
     @contextmanager
     def attempt(self, *settings: str) -> Iterator[None]:

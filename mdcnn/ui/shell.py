@@ -145,7 +145,7 @@ def _messages(visitor: session.Session, page: str) -> None:
             return
         with st.container(horizontal=True, vertical_alignment="center"):
             if visitor.showing_own:
-                st.badge(f"Showing your {visitor.own.origin} network", color="orange")
+                st.badge(f"Showing {_called(visitor.own)}", color="orange")
                 st.button(
                     "Show constructed",
                     on_click=setattr,
@@ -153,13 +153,19 @@ def _messages(visitor: session.Session, page: str) -> None:
                     type="tertiary",
                     icon=":material/undo:",
                 )
-            else:
+            for number, (result, settings) in enumerate(visitor.set_aside().items()):
                 st.button(
-                    f"Show your {visitor.own.origin} network",
-                    on_click=visitor.return_to_own,
+                    f"Show {_called(result)}",
+                    key=f"set aside {number}",
+                    on_click=visitor.return_to,
+                    args=(result, settings),
                     type="tertiary",
                     icon=":material/redo:",
                 )
+
+
+def _called(result: Result) -> str:
+    return show.plain(result.name or f"your {result.origin} network")
 
 
 @contextmanager

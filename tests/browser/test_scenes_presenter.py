@@ -89,6 +89,8 @@ def test_a_lecturer_saves_loads_exports_and_presents_offline(visit, chromium, tm
     visitor.click("Include the table's rows")
     assert "depth=12" in visitor.page.url  # the wait for a table did not reset it
     add(visitor, "With rows")
+    expect(visitor.page.get_by_role("button", name="Add this view")).to_be_disabled()
+    visitor.choose("Chart to show", "Layers and channels")
     add(visitor, "Without")
     visitor.click("Up")
     visitor.click("Delete")
@@ -124,7 +126,7 @@ def test_a_lecturer_saves_loads_exports_and_presents_offline(visit, chromium, tm
         room.get_by_role("button", name="Next ›").click(force=True)
     assert MARKUP in texts[1] and "Layer 5 of 12" in texts[1] and room.title() == "mdcnn tour"
     assert texts[2].startswith("Reworded") and "Trained MDCNN" in texts[3]
-    assert "rows are left out" in texts[4] and verdict in texts[4] and verdict in texts[5]
+    assert "rows are left out" in texts[4] and "one channel" in texts[4] and verdict in texts[5]
     assert [url for url in seen if not url.startswith("data:")] == [
         (tmp_path / "talk.html").as_uri()
     ]

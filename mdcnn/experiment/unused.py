@@ -1,0 +1,40 @@
+"""Settings that a network has no use for: refused when asked for, and never recorded."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from mdcnn.architectures import COMPACT, PAPER
+from mdcnn.errors import InputError
+from mdcnn.experiment.problem import Problem
+from mdcnn.experiment.spec import Spec
+from mdcnn.outline import Outline
+
+Settings = Mapping[str, Any]
+
+
+def unused(settings: Settings, problem: Problem) -> dict[str, str]:
+    """Why each such setting does nothing for the `command` and the other settings."""
+    command, reasons = settings.get("command"), {}
+    if settings.get("architecture") == "fnn":
+        reasons["filter_size"] = "an fnn has no filters"
+    if command == "train" and not settings.get("fine_tune"):
+        if settings.get("architecture") == "dcnn":
+            reasons["channels"] = "a dcnn has one channel"
+    elif problem.is_ridge and settings.get("fit") != "sampled":
+        reasons["channels"] = "a ridge function's construction fixes its channels"
+    elif command != "compare" and settings.get("architecture", PAPER) != COMPACT:
+        reasons["channels"] = f"only {COMPACT} is constructed with a choice of channels"
+    return reasons
+
+
+def in_use(settings: Settings, problem: Problem) -> dict[str, Any]:
+    reasons = unused(settings, problem)
+    return {name: value for name, value in settings.items() if name not in reasons}
+
+
+def refuse_unused(settings: Settings, problem: Problem, shape: Callable[[], Outline]) -> None:
+    """The default, or what the network has anyway, asks for nothing and so is let through."""
+    for name, reason in unused(settings, problem).items():
+        default = getattr(Spec, name)
+        if (value := settings.get(name, default)) != default and value != getattr(shape(), name):
+            raise InputError(f"The setting {name} would be ignored, since {reason}; leave it out.")
