@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any
 
 from mdcnn import limits
+from mdcnn.arrays import Array, rms
 from mdcnn.cache import Cache
 from mdcnn.experiment.measure import Errors, summarise
 from mdcnn.experiment.problem import Method, Problem, Solution
@@ -12,7 +13,8 @@ from mdcnn.fitting.table import TableFitter, baselines
 from mdcnn.network import Network
 from mdcnn.ridge_sum import RidgeSum
 from mdcnn.tables import Dataset
-from mdcnn.text import number, plural
+from mdcnn.tables.split import FEW_ROWS
+from mdcnn.text import plural
 
 
 class TableProblem(Problem):
@@ -28,12 +30,16 @@ class TableProblem(Problem):
         self.notes = dataset.table.notes + dataset.notes
         self.inputs, self.outcome = dataset.inputs, dataset.outcome
         self.input_names, self.cache = tuple(dataset.input_names), Cache()
-        self._fitter = TableFitter(dataset, dataset.seed)
+        self.fitter = TableFitter(dataset, dataset.seed)
+        self.has_few_rows = len(dataset.y) < FEW_ROWS
+        if self.has_few_rows:
+            self.score_name = "RMS error in cross-validation"
+        self._cross_validated: dict[RidgeSum | None, Array] = {}  # each sum's errors, row by row
 
     @cached_property
     def baselines(self) -> tuple[float, float]:
-        """The test RMS error of a straight line, and of the plain mean."""
-        line, mean = baselines(self.dataset)
+        """The RMS error of a straight line, and of the plain mean."""
+        line, mean = baselines(self.dataset, self.fitter.splits if self.has_few_rows else ())
         return line, mean
 
     @property
@@ -42,24 +48,32 @@ class TableProblem(Problem):
         return {"rows": len(self.dataset.y), "line_rms_error": line, "mean_rms_error": mean}
 
     def solve(self, method: Method, terms: int) -> Solution:
-        chosen = self._fitter.fit(terms)
-        size = f"{chosen.terms:,}, with a smoothing penalty of {number(chosen.penalty)}"
-        note = (
-            f"Of up to {plural(terms, 'term')} (bends), validation chose "
-            f"{size if chosen.terms else 'none: just a straight line'}. Errors are from "
-            f"{len(self.dataset.test):,} test rows that nothing was chosen on; the network was "
-            "then refitted on all rows."
-        )
+        chosen = self.fitter.fit(terms)
+        size = f"{plural(chosen.terms, 'term')} (bends)" if chosen.terms else "a straight line"
+        if self.has_few_rows:
+            self._cross_validated[chosen.tested] = chosen.validation_errors
+            source = (
+                "Rows are few, so errors are cross-validated: each row is predicted by a fit that "
+                "left it out. The same rows chose the size, which can flatter a little"
+            )
+        else:
+            source = (
+                f"Errors are from {len(self.dataset.test):,} test rows that nothing was chosen on"
+            )
+        note = f"Validation chose {size}. {source}. The network was then refitted on all rows."
         return Solution(chosen.tested, lambda: chosen.final, notes=(note,))
 
     def smallest(self, method: Method, accuracy: float, most: int) -> tuple[int, str | None]:
-        chosen = self._fitter.smallest(accuracy, most)
+        chosen = self.fitter.smallest(accuracy, most)
+        reason = "no size predicts unseen rows that well"
         if chosen.validation_rms <= accuracy:
-            return max(
-                chosen.terms, 1
-            ), "the size that met it in validation missed on the test rows"
-        return max(chosen.terms, 1), "no size predicts unseen rows that well"
+            reason = "the size that met it in validation missed on the test rows"
+        return max(chosen.terms, 1), reason
 
     def measure(self, network: Network, fit: RidgeSum | None, seed: int) -> Errors:
         x, y = self.dataset.x[self.dataset.test], self.dataset.y[self.dataset.test]
-        return replace(summarise(network(x), y, fit(x) if fit else None), fitting=None)
+        errors = replace(summarise(network(x), y, fit(x) if fit else None), fitting=None)
+        if (gaps := self._cross_validated.get(fit)) is None:
+            return errors
+        spread = float(self.dataset.y.std())
+        return replace(errors, max=float(abs(gaps).max()), rms=rms(gaps), spread=spread)

@@ -9,6 +9,7 @@ from mdcnn.experiment.problem import Problem
 from mdcnn.experiment.result import Result
 from mdcnn.experiment.spec import check_choice, given
 from mdcnn.experiment.table_problem import TableProblem
+from mdcnn.text import at_most
 from mdcnn.training import DEFAULT_SAMPLES, ENDINGS, KINDS, METHODS, Data, Examples, Run, Shape
 
 SHAPE_SETTINGS = ("architecture", "depth", "channels", "filter_size")
@@ -68,6 +69,14 @@ def trained_result(
     snapshot = run.snapshot
     network = judged = snapshot.network
     notes = snapshot.notes + ((ENDINGS[snapshot.ended],) if snapshot.ended else ())
+    errors = problem.measure(judged, None, spec.seed)
+    if tuned and tuned.errors and snapshot.best.step:
+        # Measured alike: a small table's construction reports cross-validated errors.
+        first = problem.measure(tuned.judged, None, spec.seed) if tuned.judged else tuned.errors
+        before, after = at_most(first.max), at_most(errors.max)
+        if errors.max > first.max and before != after:
+            raised = f"raised the largest from {before} to {after}"
+            notes = (f"Fine-tuning aims at the typical error, and {raised}.", *notes)
     settings = {"command": "train"} | given(spec) | {"steps": max(snapshot.steps, 1)}
     if tuned:
         settings = {name: settings[name] for name in settings if name not in SHAPE_SETTINGS}
@@ -83,7 +92,7 @@ def trained_result(
         tuned.architecture if tuned else spec.architecture,
         trained_label(spec, tuned),
         problem,
-        problem.measure(judged, None, spec.seed),
+        errors,
         judged=None if network is judged else judged,
         steps=snapshot.steps,
         seconds=snapshot.seconds,

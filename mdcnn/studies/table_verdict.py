@@ -1,50 +1,80 @@
 """How well a network predicts rows that it has not seen."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 import pandas as pd
 
 from mdcnn.experiment.result import Result
-from mdcnn.text import number
+from mdcnn.text import number, plural
 
-if TYPE_CHECKING:
+if TYPE_CHECKING:  # the table reader is slow to load
+    from mdcnn.experiment.table_problem import TableProblem
     from mdcnn.tables import Dataset
 
-AMPLE_TERMS = 128
 _MOST_ROWS = 1500
 
 
 def against_line(result: Result) -> str:
     """The end of a sentence whose subject is the network."""
-    assert result.problem and result.errors
-    rivals, error = result.problem.facts, result.errors.rms
-    line, mean = rivals["line_rms_error"], rivals["mean_rms_error"]
-    return (
-        f"is typically off by {number(error, 3)} on test rows, against "
-        f"{number(line, 3)} for a straight line and {number(mean, 3)} for the plain mean "
-        f"(measured): {_against_line(error, line, mean, is_cramped(result))}"
-    )
+    assert result.errors
+    problem, error = _problem(result), result.errors.rms
+    line, mean = problem.baselines
+    off = f"is typically off by {number(error, 3)}"
+    rivals = f"{number(line, 3)} for a straight line and {number(mean, 3)} for the plain mean"
+    if problem.has_few_rows and not is_cross_validated(result):
+        rows = plural(len(problem.dataset.test), "test row")
+        return f"{off} on {rows}, too few to be sure; cross-validation gives {rivals} (measured)"
+    where = "in cross-validation" if problem.has_few_rows else "on test rows"
+    conclusion = _conclusion(error, line, mean, is_cramped(result))
+    return f"{off} {where}, against {rivals} (measured): {conclusion}"
+
+
+def is_cross_validated(result: Result) -> bool:
+    """A small table's fit is repeated for each fold. Training is too slow for that."""
+    return _problem(result).has_few_rows and result.fit is not None
 
 
 def is_cramped(result: Result) -> bool:
-    """Might a table's fit have chosen more terms, had they been allowed?"""
-    if result.fit is None or result.allowed >= AMPLE_TERMS:
+    """Did a depth or a number of terms that the user gave, and could raise, hold the fit back?"""
+    if not (result.plan and (result.network.settings or {}).keys() & {"depth", "terms"}):
         return False
-    return result.allowed < 8 or 2 * result.fit.terms > result.allowed
+    can_grow = result.allowed < result.plan.most_terms()
+    return can_grow and _problem(result).fitter.is_bound_by(result.allowed)
 
 
-def _against_line(error: float, line: float, mean: float, cramped: bool) -> str:
-    if error <= 0.9 * line and line >= 1e-9 * mean:
-        return "the network is clearly better than the line"
-    if cramped and line >= 1e-9 * mean:
+def _conclusion(error: float, line: float, mean: float, cramped: bool) -> str:
+    if line < 1e-9 * mean:
+        return "a straight line would have done as well"
+    if error <= 0.9 * line:
+        return (
+            "the network is clearly better than the line"
+            + ", and a larger one may be better still" * cramped
+        )
+    if cramped:
         return "at this size the line is as good, but a larger network may beat it"
     if min(error, line) > 0.95 * mean:
         return "these inputs say little about the outcome"
-    return "a straight line would have done as well"
+    return f"a straight line would have done {'better' if line < 0.9 * error else 'as well'}"
 
 
 def test_rows(result: Result, dataset: "Dataset") -> pd.DataFrame:
-    """Predictions for rows that the network had not seen, from before it was refitted on them."""
-    rows = dataset.test[:: -(-len(dataset.test) // _MOST_ROWS)]
-    actual, predicted = dataset.y[rows], (result.judged or result.network)(dataset.x[rows])
+    """The rows that the errors come from, as predicted by fits that had not seen them."""
+    if is_cross_validated(result):
+        fitter = _problem(result).fitter
+        actual = dataset.y[fitter.validated]
+        predicted = actual + fitter.fit(result.allowed).validation_errors
+    else:
+        rows = dataset.test[:: -(-len(dataset.test) // _MOST_ROWS)]
+        actual, predicted = dataset.y[rows], (result.judged or result.network)(dataset.x[rows])
     return pd.DataFrame({"actual": actual, "predicted": predicted, "error": predicted - actual})
+
+
+def dots_caption(result: Result) -> str:
+    """What a chart of `test_rows` shows."""
+    if is_cross_validated(result):
+        return "Each dot is a row, predicted by a fit that left it out."
+    return "Each dot is a test row."
+
+
+def _problem(result: Result) -> "TableProblem":
+    return cast("TableProblem", result.problem)

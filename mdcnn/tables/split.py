@@ -2,10 +2,14 @@
 
 import numpy as np
 
-from mdcnn.arrays import Indices
+from mdcnn.arrays import Array, Indices
 
 FOLDS = 5
 TEST = -1  # the fold of the test rows
+FEW_ROWS = 150  # below this there would be under 30 test rows, whose error is mostly luck
+SMALL_FOLDS = 10
+
+Split = tuple[Indices, Indices]  # the rows to fit, and the rows held out from them
 
 
 def split(groups: Indices, seed: int) -> Indices:
@@ -14,3 +18,20 @@ def split(groups: Indices, seed: int) -> Indices:
     tested = round(max(count / 10, min(count / 5, 30)))
     places = np.random.default_rng(seed).permutation(count)
     return np.where(places < tested, TEST, (places - tested) % FOLDS)[groups]
+
+
+def cross_validation(x: Array, y: Array, seed: int) -> list[Split]:
+    """Folds over all the rows of a small table. Equal rows share a fold.
+
+    Along a single input, neighbours go to different folds and the two ends to none: the finished
+    fit has no wide gap to bridge and nothing to extrapolate, so it is not chosen for that.
+    """
+    distinct, places = np.unique(np.column_stack([x, y]), axis=0, return_inverse=True)
+    folds = np.arange(len(distinct)) % SMALL_FOLDS
+    if x.shape[1] == 1:
+        folds[[0, -1]] = -1
+    else:
+        folds = np.random.default_rng(seed).permutation(folds)
+    folds = folds[places]
+    held_out = (folds == fold for fold in np.unique(folds[folds >= 0]))
+    return [(np.flatnonzero(~rows), np.flatnonzero(rows)) for rows in held_out]

@@ -5,11 +5,11 @@ from scipy.linalg import blas, lapack
 
 from mdcnn import progress
 from mdcnn.arrays import Array, Indices
-from mdcnn.fitting.table.model import Model, Rows, thin
+from mdcnn.fitting.table.model import Model, Rows, bend, thin
 
-# ReLU is smoothed to (v + sqrt(v^2 + e^2)) / 2, so that a kink can slide past rows. Each step's e:
-_FROM_SCRATCH = np.concatenate([np.geomspace(1.0, 0.01, 44), np.zeros(6)])
-_FROM_NEARBY = np.concatenate([np.geomspace(0.3, 0.005, 50), np.zeros(10)])
+# Each step's blur. Sharp bends start rounded too, so that a kink can slide past rows.
+_FROM_SCRATCH = np.concatenate([np.geomspace(2.0, 0.03, 44), np.zeros(6)])
+_FROM_NEARBY = np.concatenate([np.geomspace(0.6, 0.01, 50), np.zeros(10)])
 _STEP_WORK = 200_000_000  # rows times parameters squared, in one Levenberg-Marquardt step
 _MOST_ROWS = 4000
 _BATCH, _BATCHES = 256, 1500
@@ -24,14 +24,15 @@ def fit_model(
     rows: Indices,
     width: int,
     penalty: float,
+    blur: float,
     rng: np.random.Generator,
     start: Model | None = None,
 ) -> Model:
-    """Fit `width` terms to these rows, from `start` or else from random directions."""
+    """Fit `width` bends to these rows, from `start` or else from random directions."""
     count = parameters(data.dataset.dim, width)
     sample = thin(rows, max(min(_STEP_WORK // count**2, _MOST_ROWS), 1))
-    model = start or _random_start(data, thin(rows, _MOST_ROWS), width, penalty, rng)
-    smoothing = _FROM_NEARBY if start else _FROM_SCRATCH
+    model = start or _random_start(data, thin(rows, _MOST_ROWS), width, penalty, blur, rng)
+    smoothing = np.maximum(_FROM_NEARBY if start else _FROM_SCRATCH, blur)
     if len(sample) == len(rows) and count <= 600:
         return _levenberg_marquardt(model, *data.take(rows), penalty, smoothing)
     is_near = start is not None
@@ -39,17 +40,17 @@ def fit_model(
         model = _levenberg_marquardt(model, *data.take(sample), penalty, smoothing)
         is_near = True
     model = _adam(model, data, rows, penalty, 0.002 if is_near else 0.02, rng)
-    return data.solve(rows, model.inner, penalty)
+    return data.solve(rows, model.inner, penalty, blur)
 
 
 def _random_start(
-    data: Rows, rows: Indices, width: int, penalty: float, rng: np.random.Generator
+    data: Rows, rows: Indices, width: int, penalty: float, blur: float, rng: np.random.Generator
 ) -> Model:
     u, _ = data.take(rows)
     inner = rng.standard_normal((width, u.shape[1])) / np.sqrt(u.shape[1])
     inner *= np.ptp(u, axis=0) > 0  # a column that never varies here must not matter elsewhere
     inner[:, -1] = -np.sum(inner * u[rng.integers(len(u), size=width)], axis=1) / 2
-    return data.solve(rows, inner, max(penalty, 1.0))
+    return data.solve(rows, inner, max(penalty, 1.0), blur)
 
 
 def _levenberg_marquardt(
@@ -67,17 +68,15 @@ def _levenberg_marquardt(
     by_term = jacobian[free:-width].reshape(width, free, n)
 
     def evaluate(weights: Array, blur: float) -> tuple[float, Array, Array, Array]:
-        inside = weights[free:-width].reshape(width, free) @ columns
-        root = np.sqrt(inside * inside + (blur * blur + 1e-300))
-        terms = (inside + root) * 0.5
+        terms, slopes = bend(weights[free:-width].reshape(width, free) @ columns, blur)
         errors = weights[:free] @ columns + weights[-width:] @ terms - y
-        return float(errors @ errors + decay @ weights**2), errors, terms, root
+        return float(errors @ errors + decay @ weights**2), errors, terms, slopes
 
     damping = 1.0
     for step, blur in enumerate(smoothing):
         progress.report(step / len(smoothing), "Fitting")
-        loss, errors, terms, root = evaluate(weights, blur)
-        slopes = terms / root * weights[-width:, None]
+        loss, errors, terms, slopes = evaluate(weights, blur)
+        slopes *= weights[-width:, None]
         np.multiply(slopes.astype(np.float32)[:, None], jacobian[:free], out=by_term)
         jacobian[-width:] = terms
         curvature = blas.ssyrk(1.0, jacobian.T, trans=1, lower=1)
@@ -92,7 +91,9 @@ def _levenberg_marquardt(
                 damping = max(damping / 3, 1e-7 * n)
                 break
             damping = min(damping * 4, 1e3 * n)
-    return Model(weights[:free], weights[free:-width].reshape(width, free), weights[-width:])
+    return Model(
+        weights[:free], weights[free:-width].reshape(width, free), weights[-width:], model.blur
+    )
 
 
 def _adam(
@@ -108,13 +109,13 @@ def _adam(
         if step % 50 == 0:
             progress.report(step / _BATCHES, "Fitting")
         u, y = data.take(rows[rng.integers(len(rows), size=_BATCH)])
-        terms = np.maximum(u @ inner.T, 0.0)
+        terms, slopes = bend(u @ inner.T, model.blur)
         errors = u @ line + terms @ outer - y
-        pull = ((terms > 0) * errors[:, None]).T @ u * outer[:, None]
+        pull = (slopes * errors[:, None]).T @ u * outer[:, None]
         pull[:, :-1] += decay * inner[:, :-1]
         gradient = np.concatenate([errors @ u, pull.ravel(), errors @ terms + decay * outer])
         mean += 0.1 * (gradient - mean)
         square += max(0.01, 1 / step) * (gradient**2 - square)
         pace = rate * min(step / 50, 1 - step / _BATCHES)
         weights -= pace * mean / (np.sqrt(square) + 1e-8)
-    return Model(line, inner, outer)
+    return Model(line, inner, outer, model.blur)

@@ -2,30 +2,39 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from mdcnn import progress
-from mdcnn.arrays import Array, Indices
+from mdcnn.arrays import Array, Indices, rms
 from mdcnn.fitting.ordering import greedy_order
 from mdcnn.ridge_sum import RidgeSum
 from mdcnn.tables import Dataset
-from mdcnn.tables.split import TEST
+from mdcnn.tables.split import FEW_ROWS, TEST, Split
+from mdcnn.threads import one_core
 
 _BLOCK = 4096
 _RANK = 1e-12  # of the largest eigenvalue: below it, columns count as collinear
 
 
+def bend(v: Array, blur: float) -> tuple[Array, Array]:
+    """The mean of relu(v + t) over |t| < blur, and its slope: a corner rounded to a parabola."""
+    slopes = np.clip(v * (0.5 / max(blur, 1e-100)) + 0.5, 0.0, 1.0)
+    return slopes * (v + blur * (1 - slopes)), slopes
+
+
 @dataclass(frozen=True, eq=False)
 class Model:
-    """line.u + outer.relu(inner u), where u is the standardised row with a 1 at its end."""
+    """line.u + outer.bend(inner u), where u is the standardised row with a 1 at its end."""
 
     line: Array  # (d + 1,)
     inner: Array  # (m, d + 1)
     outer: Array  # (m,)
+    blur: float = 0.0
 
     def __call__(self, u: Array) -> Array:
-        return u @ self.line + np.maximum(u @ self.inner.T, 0.0) @ self.outer
+        return u @ self.line + bend(u @ self.inner.T, self.blur)[0] @ self.outer
 
     @property
     def size(self) -> float:
@@ -37,20 +46,23 @@ class Model:
         return self.line.nbytes + self.inner.nbytes + self.outer.nbytes
 
 
-def average(models: Sequence[Model]) -> Model:
-    return Model(
-        np.mean([model.line for model in models], axis=0),
-        np.vstack([model.inner for model in models]),
-        np.concatenate([model.outer for model in models]) / len(models),
-    )
+def average(models: Sequence[Model], pieces: int) -> Model:
+    """Their mean in plain ReLUs: each bend becomes `pieces` of them, spread over its blur."""
+    inner = np.vstack([model.inner for model in models]).repeat(pieces, axis=0)
+    shifts = models[0].blur * (2 * np.arange(pieces) + 1 - pieces) / pieces
+    inner[:, -1] += np.resize(shifts, len(inner))
+    outer = np.concatenate([model.outer for model in models]).repeat(pieces)
+    line = np.mean([model.line for model in models], axis=0)
+    return Model(line, inner, outer / (len(models) * pieces))
 
 
 class Rows:
-    """A dataset, standardised without its test rows, a block at a time to save a copy of it."""
+    """A dataset, standardised on its known rows, a block at a time to save a copy of it."""
 
     def __init__(self, dataset: Dataset) -> None:
         self.dataset = dataset
-        self.known = np.flatnonzero(dataset.folds != TEST)
+        self.are_few = len(dataset.y) < FEW_ROWS  # then none can be spared for a test
+        self.known = np.flatnonzero((dataset.folds != TEST) | self.are_few)
         sample = thin(self.known, 20_000)
         x, y = dataset.x[sample], dataset.y[sample]
         # A rare category has a tiny spread, and dividing by that would exempt it from the penalty.
@@ -74,18 +86,20 @@ class Rows:
     def errors(self, model: Model, rows: Indices) -> Array:
         return np.concatenate([model(u) - y for u, y in self.blocks(rows)])
 
-    def solve(self, rows: Indices, inner: Array | None = None, penalty: float = 0.0) -> Model:
+    def solve(
+        self, rows: Indices, inner: Array | None = None, penalty: float = 0.0, blur: float = 0.0
+    ) -> Model:
         """The best line and outer weights for these terms; with none, the least-squares line."""
         free = self.dataset.dim + 1
         inner = np.empty((0, free)) if inner is None else inner
         gram = np.diag(np.repeat([0.0, penalty], [free, len(inner)]))
         moments = np.zeros(len(gram))
         for u, y in self.blocks(rows):
-            features = np.hstack([u, np.maximum(u @ inner.T, 0.0)])
+            features = np.hstack([u, bend(u @ inner.T, blur)[0]])
             gram += features.T @ features
             moments += y @ features
         weights = np.linalg.pinv(gram, _RANK, hermitian=True) @ moments
-        return Model(weights[:free], inner, weights[free:])
+        return Model(weights[:free], inner, weights[free:], blur)
 
     def ridge_sum(self, model: Model) -> RidgeSum:
         """The same function of the table's own numbers, with its terms in a telling order."""
@@ -105,6 +119,23 @@ class Rows:
             thresholds / lengths,
             self.y_scale * model.outer * lengths,
         )
+
+
+class Baselines(NamedTuple):
+    """RMS errors on rows that were held out."""
+
+    line: float
+    mean: float
+
+
+def baselines(dataset: Dataset, splits: Sequence[Split] = ()) -> Baselines:
+    """Over these splits, or else on the test rows."""
+    data, y = Rows(dataset), dataset.y
+    splits = splits or [(np.flatnonzero(dataset.folds != TEST), dataset.test)]
+    with one_core():
+        line = [data.errors(data.solve(rows), held_out) for rows, held_out in splits]
+    mean = [y[held_out] - y[rows].mean() for rows, held_out in splits]
+    return Baselines(rms(np.concatenate(line)) * data.y_scale, rms(np.concatenate(mean)))
 
 
 def thin(rows: Indices, most: int) -> Indices:
