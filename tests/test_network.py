@@ -128,3 +128,10 @@ def test_any_edit_of_a_file_runs_correctly_or_is_refused(data, value):
         return
     with np.errstate(all="ignore"):
         assert_allclose(y, oracle.evaluate(network, x))
+
+
+def test_a_large_constant_is_rounded_once(rng):
+    layer = Layer(rng.normal(size=(2000, 1, 1)), np.array([0]), rng.normal(size=(2000, 1)))
+    parts = (np.zeros(1), np.ones(1), (layer,), rng.normal(size=(2000, 1)))
+    x = rng.normal(size=(50, 1))
+    assert np.array_equal(Network(*parts, 1e9)(x), Network(*parts, 0.0)(x) + 1e9)

@@ -42,7 +42,8 @@ def _run(
         while step <= readout:
             after = step + one
             begin, end = np.uint64(starts[step]), np.uint64(starts[after])
-            total = spread(bias[step])
+            # The constant goes last, or every term would be rounded at the constant's size.
+            total = spread(0.0 if step == readout else bias[step])
             if twins[step]:  # two sums share each load, and neither waits for the other
                 other = spread(bias[after])
                 for tap in range(begin, end):
@@ -57,5 +58,5 @@ def _run(
             store(state, targets[step], total if step == readout else relu(total))
             step = after
         for lane in range(count):
-            result[first + lane] = state[targets[readout], lane]
+            result[first + lane] = state[targets[readout], lane] + bias[readout]
     return result
