@@ -144,7 +144,13 @@ class Comparison:
         for index, name in enumerate(ARCHITECTURES):
             with progress.part(index, len(ARCHITECTURES), f"Building {ARCHITECTURES[name].label}"):
                 found.append(self.built(name))
-        return [row | {"notes": [*self.notes, *row["notes"]]} for row in [*found, self.yarotsky()]]
+        notes = list(self.notes)
+        if not (self.met or notes) and self.plan.method.name == "best" and self.problem.is_ridge:
+            notes.append(
+                "All share the best terms found. Built alone, MDCNN (paper) has evenly spaced "
+                "terms, unless you choose the fit “best”."
+            )
+        return [row | {"notes": [*notes, *row["notes"]]} for row in [*found, self.yarotsky()]]
 
 
 def timed_summary(result: Result) -> Summary:

@@ -65,7 +65,7 @@ def lead(
         )
         sentence += _largest(glimpse, constructed)
     caption = (
-        f"{fitted.caption} The best network so far is drawn, from "
+        f"{fitted.caption} The best network so far is drawn, and marked by the dots, from "
         f"{snapshot.seconds:.1f} seconds of "
         f"training by {snapshot.method}. Test error is on examples that it never learns from. "
         f"“Constructed” is {mark}."
@@ -139,9 +139,10 @@ def inside(glimpse: Result, is_live: bool = False) -> View:
 
 def _history(snapshot: Snapshot, level: float) -> Figure:
     history = snapshot.history
-    drawn = pd.DataFrame([*history[: -1 : 1 + len(history) // _POINTS], history[-1]])
+    kept = {*history[:: 1 + len(history) // _POINTS], snapshot.best, history[-1]}
+    drawn = pd.DataFrame(sorted(kept))
     curves = _both_errors(drawn, "step")
-    curves["dot"] = curves["step"] == history[-1].step
+    curves["dot"] = curves["step"] == snapshot.best.step
     spec = charts.errors("step", "Step", _SPLIT)
     return _figure("Error while training", spec, curves, level, pd.DataFrame(history))
 
