@@ -1,8 +1,11 @@
-"""Numbers and lists as they appear in sentences."""
+"""Numbers and lists as they appear in sentences, and as people type them."""
 
 import math
+import re
 from collections.abc import Sequence
 from decimal import ROUND_CEILING, Context
+
+from mdcnn.errors import InputError, quote
 
 _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
@@ -39,3 +42,21 @@ def percent(share: float) -> str:
 
 def listing(items: Sequence[str], joint: str = "and") -> str:
     return f" {joint} ".join(filter(None, [", ".join(items[:-1]), items[-1]]))
+
+
+def read_numbers(text: str) -> tuple[float, ...]:
+    """A typed list: "1, 2", "1,2" or "1 2". In "1,5; 2,5" and "1,5 2,5" the commas are decimal."""
+    plain = text.replace("−", "-").strip("()[],; \t\n")
+    if "." not in plain and re.search(r"\d,\d", plain) and re.search(r"[;\s]", plain):
+        if re.search(r",(?!\d+(?![\d,]))", plain):
+            raise InputError(
+                f"In {quote(text)} a comma could be a decimal sign or a separator; "
+                "write decimals with a point, or put semicolons between the numbers."
+            )
+        plain = plain.replace(",", ".")
+    try:
+        return tuple(map(float, re.split(r"[,;\s]+", plain)))
+    except ValueError:
+        raise InputError(
+            f"{quote(text)} is not a list of numbers; write it like 1, 2, 0."
+        ) from None
