@@ -16,7 +16,7 @@ from mdcnn.experiment.planning import Plan
 from mdcnn.experiment.problem import Problem
 from mdcnn.experiment.result import Result
 from mdcnn.experiment.spec import Spec, TargetSpec, given, parse_direction
-from mdcnn.experiment.unused import in_use, refuse_unused
+from mdcnn.experiment.unused import cut_down, in_use, refuse_unused
 from mdcnn.network import Network
 from mdcnn.table_api import TABLE_SETTINGS, table_problem
 
@@ -202,7 +202,10 @@ def _spec(problem: Problem, command: str, settings: dict[str, Any]) -> Spec:
 def _finished(result: Result, settings: dict[str, Any]) -> Result:
     from mdcnn.export.saved import to_save
 
-    return replace(result, network=to_save(result, _files(settings)))
+    network = to_save(result, _files(settings))
+    assert result.problem and network.settings
+    notes = result.notes + cut_down(network.settings, result.problem, result.network.outline)
+    return replace(result, network=network, notes=notes)
 
 
 def _files(settings: dict[str, Any]) -> tuple[Path, ...]:

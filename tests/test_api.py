@@ -146,6 +146,12 @@ def test_a_default_or_what_is_built_is_accepted_and_not_recorded():
     assert network.settings["channels"] == network.outline.channels == 5
 
 
+def test_a_setting_that_is_cut_down_gets_a_note():
+    wide = mdcnn.build(target="franke", architecture="mdcnn-compact", terms=3, channels=20)
+    assert f"more than {wide.network.outline.channels} channels" in wide.notes[-1]
+    assert "is 2" in mdcnn.train(target="sine", dim=2, filter_size=9, steps=1).notes[-1]
+
+
 def test_saving_never_replaces_an_input(tmp_path, monkeypatch):
     result, report = (call(table="taxi.csv", terms=2) for call in (mdcnn.build, mdcnn.sweep))
     mdcnn.save(result, "a.json")

@@ -1,6 +1,5 @@
 """What the user asks for. The sidebar, the command line and Python all build these two values."""
 
-import re
 from collections.abc import Iterable, Mapping, Set
 from dataclasses import asdict, dataclass
 from typing import Any
@@ -11,6 +10,7 @@ from mdcnn.checks import check_type
 from mdcnn.errors import InputError, quote
 from mdcnn.targets import gallery, typed
 from mdcnn.targets.target import Target
+from mdcnn.text import read_numbers
 
 FITS = {"even": "Even knots", "best": "Best found", "sampled": "Sampled"}
 
@@ -91,9 +91,9 @@ def given(spec: Any) -> dict[str, Any]:
 
 def parse_direction(direction: str | Iterable[float]) -> tuple[float, ...]:
     """Numbers, or text such as "1, 2, 0"."""
-    parts: Any = None if isinstance(direction, bytes | Mapping | Set) else direction
     if isinstance(direction, str):
-        parts = re.split(r"[,;\s]+", direction.replace("−", "-").strip("()[] "))
+        return read_numbers(direction)
+    parts: Any = None if isinstance(direction, bytes | Mapping | Set) else direction
     try:
         return tuple(float(part) for part in parts)
     except (TypeError, ValueError, OverflowError):

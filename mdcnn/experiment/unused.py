@@ -32,6 +32,17 @@ def in_use(settings: Settings, problem: Problem) -> dict[str, Any]:
     return {name: value for name, value in settings.items() if name not in reasons}
 
 
+def cut_down(settings: Settings, problem: Problem, shape: Outline) -> tuple[str, ...]:
+    """A note for each setting that is in use, but larger than the network has room for."""
+    asked, notes = in_use(settings, problem), []
+    if asked.get("channels", 0) > max(shape.channels, Spec.channels):
+        notes.append(f"The sum has too few terms to fill more than {shape.channels} channels.")
+    from_scratch = settings["command"] == "train" and not settings.get("fine_tune")
+    if from_scratch and asked.get("filter_size", 0) > max(shape.filter_size, Spec.filter_size):
+        notes.append(f"With so few inputs, the filter size here is {shape.filter_size}.")
+    return tuple(notes)
+
+
 def refuse_unused(settings: Settings, problem: Problem, shape: Callable[[], Outline]) -> None:
     """The default, or what the network has anyway, asks for nothing and so is let through."""
     for name, reason in unused(settings, problem).items():

@@ -181,12 +181,16 @@ PICTURES: dict[str, dict[str, Picture]] = {
     "compare": {
         LEAD: Picture(
             "The smallest network",
-            lambda s: compare.lead(s.result, s.comparison, s.settings.cost, s.scene.pinned),
+            lambda s: compare.lead(
+                s.result, s.comparison, s.settings.cost, s.scene.pinned, s.settings.yarotsky
+            ),
             _has_target,
         ),
         "shapes": Picture(
             "Shapes, to scale",
-            lambda s: compare.shapes(s.comparison, compare.extras(s.result, s.scene.pinned)),
+            lambda s: compare.shapes(
+                s.comparison, compare.extras(s.result, s.scene.pinned, s.comparison)
+            ),
             _has_target,
             "Shapes, to scale",
         ),

@@ -45,8 +45,6 @@ def _table(name: str, problem: Problem | None, local: bool) -> dict[str, str]:
         if local:
             return {"table": path.as_posix()}
         data = path.read_bytes()
-    elif own and own.table is table and own.data:
-        data = own.data
     elif table:  # from a scene, which holds the rows that were used and not their file
         name, data = f"{Path(name).stem}-rows.csv", table.frame.to_csv(index=False).encode()
     show.caption(f"Run it in the folder that holds {name}.")
