@@ -16,7 +16,7 @@ from mdcnn.experiment.planning import Plan
 from mdcnn.experiment.problem import Problem
 from mdcnn.experiment.result import Result
 from mdcnn.experiment.spec import Spec, TargetSpec, given, parse_direction
-from mdcnn.experiment.unused import cut_down, in_use, refuse_unused
+from mdcnn.experiment.unused import in_use, refuse_unused, unmet
 from mdcnn.network import Network
 from mdcnn.table_api import TABLE_SETTINGS, table_problem
 
@@ -51,7 +51,7 @@ def train(
     from mdcnn.experiment.trained import SHAPE_SETTINGS, TrainSpec, start_run, trained_result
     from mdcnn.training.run import budget
 
-    check_type("setting fine_tune", fine_tune, bool | np.bool_, "True or False")
+    check_type("setting fine_tune", fine_tune, bool | np.bool_ | None, "True or False")
     budget(seconds, steps)
     own = _names(TrainSpec) - ({"samples", "noise"} if settings.get("table") is not None else set())
     problem, rest = _split(settings, own | (_names(Spec) if fine_tune else set()))
@@ -202,10 +202,8 @@ def _spec(problem: Problem, command: str, settings: dict[str, Any]) -> Spec:
 def _finished(result: Result, settings: dict[str, Any]) -> Result:
     from mdcnn.export.saved import to_save
 
-    network = to_save(result, _files(settings))
-    assert result.problem and network.settings
-    notes = result.notes + cut_down(network.settings, result.problem, result.network.outline)
-    return replace(result, network=network, notes=notes)
+    result = replace(result, network=to_save(result, _files(settings)))
+    return replace(result, notes=result.notes + unmet(result))
 
 
 def _files(settings: dict[str, Any]) -> tuple[Path, ...]:

@@ -168,6 +168,8 @@ class Network:
             wanted = [(source.column, source.category) for source in self.inputs or ()]
             x = frames.by_name(x, wanted) if wanted else frames.for_function(x, self.names)
         try:
+            if np.asarray(x).dtype.kind in "cmM":  # NumPy would turn these into floats
+                raise TypeError
             points = np.ascontiguousarray(x, dtype=np.float64)
         except (TypeError, ValueError, OverflowError):
             raise InputError(f"The inputs are not an array of numbers; {way_out}.") from None
@@ -199,6 +201,7 @@ def _check_shapes(network: Network) -> None:
     require(network.input_domain.dim == width, "its domain has another dimension")
     seen = None
     for number, layer in enumerate(network.layers, 1):
+        check_type("network's layer", layer, Layer, "a Layer")
         filters, keep, shape = layer.filters, layer.keep, layer.bias.shape
         fits = filters.ndim == 3 and filters.size and filters.shape[1] == channels
         require(fits, f"layer {number}'s filters do not match the channels before it")

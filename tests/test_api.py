@@ -50,6 +50,12 @@ def test_a_tables_network_finds_its_columns_by_name(harvest):
             network(wrong)
 
 
+@pytest.mark.parametrize("kind", [complex, "datetime64[D]"])
+def test_inputs_must_be_real_numbers(harvest, kind):
+    with pytest.raises(InputError):
+        harvest.network(np.ones((1, harvest.network.dim), int).astype(kind))
+
+
 def test_a_functions_network_finds_its_columns_by_name(rng):
     network, x = mdcnn.build(formula="x+2y^2", terms=3).network, rng.uniform(-1, 1, (5, 2))
     for names in (["y", "x"], ["x2", "X1"]):
@@ -150,6 +156,11 @@ def test_a_setting_that_is_cut_down_gets_a_note():
     wide = mdcnn.build(target="franke", architecture="mdcnn-compact", terms=3, channels=20)
     assert f"more than {wide.network.outline.channels} channels" in wide.notes[-1]
     assert "is 2" in mdcnn.train(target="sine", dim=2, filter_size=9, steps=1).notes[-1]
+
+
+def test_constants_that_give_no_bound_get_a_note():
+    result = mdcnn.build(profile="|t|", alpha=1, lipschitz=1, terms=9, fit="best")
+    assert result.bound is not None or "proved bound" in result.notes[-1]
 
 
 def test_saving_never_replaces_an_input(tmp_path, monkeypatch):

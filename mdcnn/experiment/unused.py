@@ -6,13 +6,14 @@ from typing import Any
 from mdcnn.architectures import COMPACT, PAPER
 from mdcnn.errors import InputError
 from mdcnn.experiment.problem import Problem
+from mdcnn.experiment.result import Result
 from mdcnn.experiment.spec import Spec
 from mdcnn.outline import Outline
 
 Settings = Mapping[str, Any]
 
 
-def unused(settings: Settings, problem: Problem) -> dict[str, str]:
+def unused(settings: Settings, problem: Problem | None) -> dict[str, str]:
     """Why each such setting does nothing for the `command` and the other settings."""
     command, reasons = settings.get("command"), {}
     if settings.get("architecture") == "fnn":
@@ -20,24 +21,26 @@ def unused(settings: Settings, problem: Problem) -> dict[str, str]:
     if command == "train" and not settings.get("fine_tune"):
         if settings.get("architecture") == "dcnn":
             reasons["channels"] = "a dcnn has one channel"
-    elif problem.is_ridge and settings.get("fit") != "sampled":
+    elif problem and problem.is_ridge and settings.get("fit") != "sampled":
         reasons["channels"] = "a ridge function's construction fixes its channels"
     elif command != "compare" and settings.get("architecture", PAPER) != COMPACT:
         reasons["channels"] = f"only {COMPACT} is constructed with a choice of channels"
     return reasons
 
 
-def in_use(settings: Settings, problem: Problem) -> dict[str, Any]:
+def in_use(settings: Settings, problem: Problem | None) -> dict[str, Any]:
     reasons = unused(settings, problem)
     return {name: value for name, value in settings.items() if name not in reasons}
 
 
-def cut_down(settings: Settings, problem: Problem, shape: Outline) -> tuple[str, ...]:
-    """A note for each setting that is in use, but larger than the network has room for."""
-    asked, notes = in_use(settings, problem), []
+def unmet(result: Result) -> tuple[str, ...]:
+    """A note for each setting that is in use, but asks for more than the result has."""
+    shape, asked, notes = result.network.outline, result.network.settings or {}, []
+    if "lipschitz" in asked and result.plan and result.bound is None:
+        notes.append("Alpha and L give a proved bound only with the fit “even”, so there is none.")
     if asked.get("channels", 0) > max(shape.channels, Spec.channels):
         notes.append(f"The sum has too few terms to fill more than {shape.channels} channels.")
-    from_scratch = settings["command"] == "train" and not settings.get("fine_tune")
+    from_scratch = asked["command"] == "train" and not asked.get("fine_tune")
     if from_scratch and asked.get("filter_size", 0) > max(shape.filter_size, Spec.filter_size):
         notes.append(f"With so few inputs, the filter size here is {shape.filter_size}.")
     return tuple(notes)

@@ -17,8 +17,8 @@ def slide(scene: Scene) -> dict[str, Any]:
     subject, recipe, notes = "", dict[str, Any](), []
     if scene.page != "paper":
         result = stage.result
-        subject, recipe = overview.subject(result), dict(result.network.settings or {})
-        recipe = in_use(recipe, result.problem) if result.problem else recipe
+        subject = overview.subject(result)
+        recipe = in_use(result.network.settings or {}, result.problem)
         if result.problem is None and result.network.outcome:
             subject += f" · predicts {result.network.outcome}"
         if scene.network is None:

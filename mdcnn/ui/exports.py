@@ -25,9 +25,8 @@ def fold(result: Result | None) -> None:
     if not (box := controls.fold("Export and reproduce")).open:
         return
     drawn = show.shown()
-    recipe = drawn.recipe or (result and result.network.settings) or {}
     problem = result.problem if result else None
-    recipe = in_use(recipe, problem) if problem else recipe
+    recipe = in_use(drawn.recipe or (result and result.network.settings) or {}, problem)
     recorded = {**recipe, "link": session.current().settings.to_query()}
     with box:
         choices = _choices(result, drawn, recorded)
