@@ -1,0 +1,37 @@
+"""Only a visitor at the server's own computer is shown its paths."""
+
+import sys
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+import streamlit as st
+from streamlit.testing.v1 import AppTest
+
+from mdcnn.tables.examples import EXAMPLES
+
+
+def page():
+    from mdcnn.ui import reproduce, session, table_controls
+
+    session.current().change(target="table", example="taxi")
+    problem = table_controls.active().problem(0)
+    reproduce.draw(problem.settings | {"command": "build"}, problem)
+
+
+@pytest.mark.parametrize(
+    ("address", "url", "local"),
+    [
+        (None, "http://localhost:8501", True),
+        ("192.0.2.7", "http://localhost:8501", False),
+        (None, "https://proxy.example/mdcnn", False),
+    ],
+)
+def test_paths_are_for_the_local_visitor(address, url, local, monkeypatch):
+    monkeypatch.setattr(st, "context", SimpleNamespace(ip_address=address, url=url))
+    app = AppTest.from_function(page, default_timeout=30).run()
+    shown = "".join(code.value for code in app.code)
+    for path in (Path(sys.executable), EXAMPLES["taxi"].path):
+        assert (path.as_posix() in shown) == local
+    assert shown.startswith("mdcnn build --table taxi.csv") != local
+    assert len(app.get("download_button")) == (not local)
