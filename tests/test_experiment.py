@@ -74,7 +74,7 @@ def test_accuracy_for_a_sum():
     [
         ({"target": "step", "accuracy": 0.1}, "stopped falling"),
         ({"target": "sine", "accuracy": 1e-18}, "round-off"),
-        ({"target": "sine", "accuracy": 3e-8}, "10,000 layers"),
+        ({"target": "sine", "accuracy": 3e-8, "fit": "even"}, "10,000 layers"),
         ({"target": "gaussian", "dim": 2, "accuracy": 1e-9}, "even 1,000 terms"),
     ],
 )

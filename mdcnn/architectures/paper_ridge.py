@@ -48,6 +48,4 @@ def lemma_16(wiring: Wiring, layout: Layout) -> None:
         "term": Channel({}),
         "total": Channel(banked, end * offsets[-1]),
     }
-    wiring.add(
-        STAGE, "Banks the last term. “total” now holds the answer.", channels, {"total": end}
-    )
+    wiring.add(STAGE, "Banks the last term.", channels, {"total": end})

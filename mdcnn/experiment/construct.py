@@ -14,7 +14,7 @@ from mdcnn.experiment.problem import Problem
 from mdcnn.experiment.result import Result
 from mdcnn.experiment.spec import Spec, given
 from mdcnn.network import Network
-from mdcnn.text import number, plural
+from mdcnn.text import at_most, plural
 
 _CUT_SHORT = "With more terms, round-off would spoil this construction, so it has fewer."
 
@@ -43,6 +43,8 @@ def _construct(problem: Problem, spec: Spec, nearest: bool) -> Result:
         result = _build_to_accuracy(partial(make, problem, plan), problem, plan, spec.accuracy)
     if notes or result.shortfall or _CUT_SHORT in result.notes:  # record what was built instead
         spec = replace(spec, depth=None, accuracy=None, terms=result.allowed)
+        if Plan.of(problem, spec) != plan:
+            spec = replace(spec, fit=plan.method.name)
     return replace(
         result,
         network=labelled(result.network, problem, {"command": "build"} | given(spec)),
@@ -78,6 +80,11 @@ def build(problem: Problem, plan: Plan, terms: int, refit: bool = True) -> Resul
         notes=architecture.notes(plan.layout) + solution.notes,
         cache=problem.cache,
     )
+
+
+def interpolant(problem: Problem, n: int) -> Result:
+    """Theorem 6's network for exactly the paper's N."""
+    return construct(problem, Spec(terms=2 * n + 3), nearest=True)
 
 
 def _build_nearest(problem: Problem, plan: Plan, terms: int) -> Result:
@@ -117,7 +124,7 @@ def _build_to_accuracy(
 def shortfall(accuracy: float, reason: str, best: float, size: str) -> str:
     return (
         f"An accuracy of {accuracy:g} is out of reach, because {reason}; "
-        f"the best reached is {number(best, 3)}, with {size}."
+        f"the best reached is {at_most(best, 3)}, with {size}."
     )
 
 

@@ -23,7 +23,8 @@ class Plan:
 
     @classmethod
     def of(cls, problem: Problem, spec: Spec) -> "Plan":
-        as_in_paper = spec.architecture == PAPER and problem.is_ridge
+        # An accuracy asks for the smallest network, so it takes the best fit everywhere.
+        as_in_paper = spec.architecture == PAPER and problem.is_ridge and spec.accuracy is None
         method = problem.method(spec.fit or ("even" if as_in_paper else "best"), spec.seed)
         if ARCHITECTURES[spec.architecture].ridge_only and not method.ridge:
             raise InputError(
