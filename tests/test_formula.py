@@ -10,8 +10,9 @@ from numpy import cos, e, exp, log, pi, sin, sqrt
 from numpy.testing import assert_allclose
 
 from mdcnn.errors import InputError
-from mdcnn.targets.expression import ALIASES, FUNCTIONS
+from mdcnn.targets import printing
 from mdcnn.targets.formula import parse
+from mdcnn.targets.operations import ALIASES, FUNCTIONS
 from mdcnn.targets.typed import formula_target, least_dim, profile_target
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -35,15 +36,30 @@ READINGS = {
     "2π×x² − y·z÷4": 2 * pi * x**2 - y * z / 4,
     "x²y³ + 2⁻¹ + eˣ": x**2 * y**3 + 0.5 + exp(x),
     "½x + 1½": x / 2 + 1.5,
-    "√2x + √(1+y) + √|z|": sqrt(2) * x + sqrt(1 + y) + sqrt(abs(z)),
+    "√2*x + √(1+y) + √|z|y + √3/2": sqrt(2) * x + sqrt(1 + y) + sqrt(abs(z)) * y + sqrt(3) / 2,
     "1e-3x + 2e + 2e-y + 2exp(z)": 1e-3 * x + 4 * e - y + 2 * exp(z),
     "f(x, y) = SIN(PI X) + Ln(2+Y)": sin(pi * x) + log(2 + y),
     "y = np.sin(x)": sin(x),
     "sin 2pi x": sin(2 * pi * x),
     "sinx cosy": sin(x) * cos(y),
     "sin x^2 + 1": sin(x**2) + 1,
-    "sin x/2": sin(x) / 2,
-    "sin x (1+y)": sin(x) * (1 + y),
+    "sin x * cos y + sin xy": sin(x) * cos(y) + sin(x * y),
+    "sin x/x + sin x/cos y": sin(x) / x + sin(x) / cos(y),
+    "x^2/2 + e^2*x + 10^-3y + pi^2 z": x**2 / 2 + e**2 * x + y / 1000 + pi**2 * z,
+    "np.sinc(x) + numpy.sinc(2y) + 2np.pi": np.sinc(x) + np.sinc(2 * y) + 2 * pi,
+    "x[1] + x[3]": x + z,
+    "sum(x[i]^2) + prod(x[i])": x**2 + y**2 + z**2 + x * y * z,
+    "mean(x[i+1] x[i]) + max(|x[i]-x[i-1]|)": (x * y + y * z) / 2
+    + np.maximum(abs(x - y), abs(y - z)),
+    "min(x[i] - mean(x[i]) + y)": POINTS.min(axis=1) - POINTS.mean(axis=1) + y,
+    "sum(max(x_i, x_{i+2}))": np.maximum(x, z),
+    r"\frac{1}{1+25x^2}": 1 / (1 + 25 * x**2),
+    r"$f(x)=2\cdot\frac12 x_{2}^{2} \cdot e^{-\pi z}$": y**2 * exp(-pi * z),
+    r"\sin\left(\frac{\pi x}{2}\right)\sqrt{\lvert y\rvert}z": sin(pi * x / 2) * sqrt(abs(y)) * z,
+    r"\sqrt[3]{x}+\sqrt[4]{2+y}+\log_2(2+z)": np.cbrt(x) + (2 + y) ** 0.25 + np.log2(2 + z),
+    r"\[\operatorname{relu}(x)\,\cos^2\pi y+\sin\frac{z}{2}\]": (
+        x * (x > 0) * cos(pi * y) ** 2 + sin(z / 2)
+    ),
     "sin 2(x+1)": sin(2 * x + 2),
     "sin(x)^2 + sin^2(y) + cos²z": sin(x) ** 2 + sin(y) ** 2 + cos(z) ** 2,
     "sin²(x)": sin(x) ** 2,
@@ -84,7 +100,14 @@ REFUSALS = {
     "foo(x)": "'foo'",
     "log3(x)": "'log3'",
     "log100": "'log100'",
-    "x[1]": r"'x\[1\]'",
+    "x[i]": "needs a sum",
+    "sum(x)": r"term in x\[i\]",
+    "sum(x[i] x[i+200])": "nearer",
+    r"\int x": r"'\\int'",
+    r"\frac{x}{": "incomplete",
+    r"\frac{x}": "incomplete",
+    r"2\frac{1}{2}x": "two ways",
+    r"\sin x % 2": "'%'",
     "x < 1": "'<'",
     "__import__('os')": "cannot contain",
     "x.real": "cannot contain",
@@ -107,6 +130,25 @@ REFUSALS = {
 }
 
 
+TWO_READINGS = {
+    "sin 2*t": ("sin(2)*t", "sin(2*t)"),
+    "sin pi*t": ("sin(pi)*t", "sin(pi*t)"),
+    "cos πt/2": ("cos(pi*t)/2", "cos(pi*t/2)"),
+    "cos 5t e^-t": ("cos(5*t*e^(-t))", "cos(5*t)*e^(-t)"),
+    "1 + √2t": ("sqrt(2)*t", "sqrt(2*t)"),
+    "sqrt 2t": ("sqrt(2*t)", "sqrt(2)*t"),
+    "sin t/2": ("sin(t)/2", "sin(t/2)"),
+    "sin t (1+t)": ("sin(t)*(1 + t)", "sin(t*(1 + t))"),
+    "exp -t^2/2": ("exp(-t^2)/2", "exp(-t^2/2)"),
+    "e^-t^2/2": ("e^(-t^2)/2", "e^(-t^2/2)"),
+    "e^-2*t": ("e^(-2)*t", "e^(-2*t)"),
+    "2^3t": ("2^(3)*t", "2^(3*t)"),
+    "|t|^1/3": ("abs(t)^(1)/3", "abs(t)^(1/3)"),
+    "1/2t": ("1/2*t", "1/(2*t)"),
+    r"\sin\frac{\pi}{2}t": ("sin(pi/2)*t", "sin(pi/2*t)"),
+}
+
+
 def short(text):
     return ascii(text[:30])
 
@@ -124,6 +166,15 @@ def test_refuses_with_the_cause_and_a_way_out(text):
         formula_target(text)
     assert "; " in str(refusal.value)
     assert len(str(refusal.value)) < 200
+
+
+@pytest.mark.parametrize("text", TWO_READINGS, ids=short)
+def test_an_unclear_formula_is_refused_with_both_readings_which_can_be_typed(text):
+    one, other = TWO_READINGS[text]
+    with pytest.raises(InputError) as refusal:
+        profile_target(text)
+    assert str(refusal.value).endswith(f"write {one} or {other}.")
+    assert parse(one, profile=True) is not parse(other, profile=True)
 
 
 @pytest.mark.parametrize("name", [n for n in [*FUNCTIONS, *ALIASES] if hasattr(math, n)])
@@ -185,6 +236,8 @@ LEAVES += [("2x1x3", PRODUCT, 2 * x * z), ("1e-1y", PRODUCT, y / 10)]
 def test_a_printed_tree_reads_back_as_itself(tree):
     text, _, values = tree
     assert_allclose(formula_target(text, 3)(POINTS), values, rtol=1e-9, atol=1e-9)
+    for write in (printing.plain, printing.latex):
+        assert_allclose(parse(write(parse(text)))(POINTS), values, rtol=1e-9, atol=1e-9)
 
 
 PIECES = [*"xxxy+-*//^^()|,. 012²√e", "1e99", "x3", "pi", "(x)", "(x-.3)", *FUNCTIONS]

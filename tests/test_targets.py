@@ -96,6 +96,8 @@ UNBOUNDED = [
     *["100t + log|t-0.3|", "t + 1e-6/(t-0.3)", "sin(t)/(t^2(t-0.7))*t", "exp(1/(t-0.3))"],
     *["log|x1|", "1/(x1-x2)", "1/(x^2+y^2)", "log((x-0.3)^2+100(y+0.2)^2)", "1/(x1x128-0.2)"],
     *["1/(|x-0.3|+|y-0.1|)", "1/((x-y)^2+5(x+y-0.3)^2)", "1/(x+y+z-3)", "log|x^2+y^2-0.5|"],
+    *["1e6+log|t|", "1e20+log|t-0.3|", "1e6t+log|t-1/3|", "t+1e-9log|t-0.3|", "log|log|t/2||"],
+    *["1e6+log|x-y|", "1/(1-2exp(-1e8(t-0.3)^2))", "(1-cos t)/t^3", "sum(log|x[i]-0.3|)"],
     *["y/(x-0.3)", f"1/({squares(5)})", f"log({squares(128)})"],
 ]
 UNDEFINED = ["sqrt(t)", "log(t)", "t^0.5", "asin(2t)", "sqrt((t-0.3)^2-1e-9)", "sqrt(1-x^2-y^2)"]
@@ -104,6 +106,7 @@ BOUNDED = [
     *["tan(1.57t)", "1/(t-1.0001)", "sin(1/t)", "sin(1/(t-0.3))", "atan(1/t)", "acos(t)", "|t|^t"],
     *["exp(-1/(1-t^2))", "1/(1+exp(-1000t))", "log(1e-9+|t|)", "1/log(|t|/2)", "(3t-0.9)/(t-0.3)"],
     *["xy/(x^2+y^2)", "sin(x-y)/(x-y)", "1/(1e-6+x^2+y^2)", "sqrt(2-x^2-y^2)"],
+    *["sin(1/t) sin(t)/t", "|t|^0.1 log|t|", "sin(pi t)/(t-1)", "sqrt(x^2-2xy+y^2)"],
     f"1/(1+{squares(128)})",
 ]
 
@@ -150,6 +153,23 @@ def test_a_removable_point_takes_its_limit(text, t, limit):
     assert_allclose(typed(text)(np.array([[t]], dtype=float)), limit, atol=1e-5)
 
 
+@pytest.mark.parametrize(
+    ("text", "series"),
+    [
+        ("(1-cos t)/t^2", [1 / 2, 0, -1 / 24, 0, 1 / 720]),
+        ("(sqrt(1+t^2)-1)/t^2", [1 / 2, 0, -1 / 8, 0, 1 / 16]),
+        ("(e^t-1-t)/t^2", [1 / 2, 1 / 6, 1 / 24, 1 / 120, 1 / 720]),
+        ("(t-sin t)/t^3", [1 / 6, 0, -1 / 120, 0, 1 / 5040]),
+        ("1/t-1/sin(t)", [0, -1 / 6, 0, -7 / 360]),
+        ("log(1+t/2)/t", [1 / 2, -1 / 8, 1 / 24, -1 / 64, 1 / 160]),
+    ],
+)
+def test_cancellation_costs_no_digits(text, series):
+    t = np.outer([1, -1], np.append(np.geomspace(1e-18, 1e-2, 60), [0, 1e-200])).ravel()
+    expected = np.polynomial.Polynomial(series)(t)
+    assert_allclose(typed(text)(t[:, None]), expected, rtol=0, atol=2e-11)
+
+
 def test_a_target_raises_where_it_has_no_value():
     with pytest.raises(InputError, match="undefined at x1 = 2"):
         formula_target("sqrt(1-x^2)")(np.array([[0.0], [2.0]]))
@@ -183,6 +203,7 @@ def test_a_profile_is_a_ridge_on_the_ball():
         ("t", {"alpha": 1.0, "lipschitz": np.nan}, "L cannot"),
         ("sin(3t)", {"alpha": 1.0, "lipschitz": 2.99}, "need L = 3,"),
         ("t", {"alpha": 0.5, "lipschitz": 1.0}, "need L = 1.415,"),
+        ("t + exp(-1e12(t-0.3)^2)", {"alpha": 1.0, "lipschitz": 2.0}, "need L"),
         ("sqrt|t-0.3|", {"alpha": 1.0, "lipschitz": 1000.0}, "need L"),
         ("t + 1e-5 sign(t-0.3)", {"alpha": 1.0, "lipschitz": 2.0}, "need L"),
     ],

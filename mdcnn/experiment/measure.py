@@ -1,40 +1,51 @@
 """Errors on points that no fit has seen, from running the network."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import lru_cache
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from mdcnn.arrays import Array, rms
+from mdcnn.experiment.worst import Model, worst_on_ridge, worst_points
 from mdcnn.ridge_sum import RidgeSum
-from mdcnn.targets.target import Function, Ridge, Target
+from mdcnn.targets.target import Target
+from mdcnn.threads import one_core
 
 _TYPICAL = 8192
 _STREAM = 0x6D656173  # keeps these points apart from any drawn for fitting with the same seed
+# One sum is measured for several architectures, and searched once.
+_searches: WeakKeyDictionary[Model, dict[tuple[Target, int], Array]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
 class Errors:
-    max: float  # over the points tried, so "sampled"
+    max: float  # the largest that a search finds
     rms: float
     spread: float  # the target's standard deviation
     fitting: float | None = None  # the largest gap between the ReLU sum and the target
     round_off: float | None = None  # the largest gap between the network and the ReLU sum
+    worst: Array | None = field(default=None, compare=False, repr=False)  # (d,), where `max` is
 
 
-def summarise(y: Array, truth: Array, fitted: Array | None, typical: int | None = None) -> Errors:
+def summarise(
+    y: Array, truth: Array, fitted: Array | None, typical: int | None = None, x: Array | None = None
+) -> Errors:
     """The first `typical` points are fair draws; the rest were sought out, so count for the max."""
     gap = y - truth
     errors = (float(np.abs(gap).max()), rms(gap[:typical]), float(truth[:typical].std()))
+    worst = None if x is None else x[np.abs(gap).argmax()].copy()
     if fitted is None:
-        return Errors(*errors)
-    return Errors(*errors, float(np.abs(fitted - truth).max()), float(np.abs(y - fitted).max()))
+        return Errors(*errors, worst=worst)
+    parts = float(np.abs(fitted - truth).max()), float(np.abs(y - fitted).max())
+    return Errors(*errors, *parts, worst)
 
 
 def typical_points(target: Target, seed: int, count: int = _TYPICAL) -> Array:
     return target.sample(count, np.random.default_rng([seed, _STREAM]))
 
 
-def measure(model: Function, target: Target, fit: RidgeSum | None, seed: int) -> Errors:
+def measure(model: Model, target: Target, fit: RidgeSum | None, seed: int) -> Errors:
     """`model` is a network, and `fit` the sum that it was built from, if any.
 
     The search for the worst points runs on the sum, which is cheaper, and the same for every
@@ -43,48 +54,27 @@ def measure(model: Function, target: Target, fit: RidgeSum | None, seed: int) ->
     rng = np.random.default_rng([seed, _STREAM, 1])
     if fit is not None and fit.is_ridge and target.ridge is not None:
         even = (np.arange(_TYPICAL // 2) + rng.random(_TYPICAL // 2)) * 4 / _TYPICAL - 1
-        t = np.concatenate([even, _worst_on_ridge(fit, target.ridge)])
+        t = np.concatenate([even, worst_on_ridge(fit, target.ridge)])
         x = target.domain.along(target.ridge.direction, t, rng)
-        return summarise(model(x), target.ridge.profile(t), fit.profile(t), len(even))
-    x = np.vstack([typical_points(target, seed), target.domain.extremes(2048, rng)])
+        return summarise(model(x), target.ridge.profile(t), fit.profile(t), len(even), x)
+    x, truth = _surveyed(target, seed)
+    searched = fit or model
+    y = searched(x)
+    known = _searches.setdefault(searched, {})
+    if (target, seed) not in known:
+        with one_core():
+            known[target, seed] = worst_points(searched, target, x, y - truth, seed)
+    worst = known[target, seed]
+    x, truth = np.vstack([x, worst]), np.append(truth, target(worst))
+    y = np.append(y, searched(worst))
+    return summarise(y if model is searched else model(x), truth, y if fit else None, _TYPICAL, x)
+
+
+@lru_cache(2)
+def _surveyed(target: Target, seed: int) -> tuple[Array, Array]:
+    """Fair draws and then the points that those miss, with the target's values."""
+    extremes = target.domain.extremes(2048, np.random.default_rng([seed, _STREAM, 1]))
+    x = np.vstack([typical_points(target, seed), extremes, target.landmarks])
     if target.ridge is not None:
         x = np.vstack([x, target.domain.along(target.ridge.direction, np.linspace(-1, 1, 257))])
-    x = np.vstack([x, _climb(fit or model, target, x, rng)])
-    return summarise(model(x), target(x), fit(x) if fit else None, _TYPICAL)
-
-
-def _worst_on_ridge(fit: RidgeSum, ridge: Ridge) -> Array:
-    """Look inside every knot interval, since a fixed grid can fall on the knots; then zoom in."""
-
-    def gap(t: Array) -> Array:
-        return np.abs(fit.profile(t.ravel()) - ridge.profile(t.ravel())).reshape(t.shape)
-
-    edges = np.unique(np.append(fit.thresholds.clip(-1, 1), np.linspace(-1, 1, 513)))
-    centres, halves = (edges[1:] + edges[:-1]) / 2, np.diff(edges) / 2
-    steps = np.linspace(-1, 1, 17)
-    found = []
-    for kept in (512, 64, *[16] * 18):
-        t = (centres[:, None] + halves[:, None] * steps).clip(-1, 1)
-        gaps = gap(t)
-        best = np.argsort(-gaps.max(axis=1))[:kept]
-        centres, halves = t[best, gaps[best].argmax(axis=1)], halves[best] / 8
-        found.append(centres)
-    return np.concatenate([found[0], found[-1], [-1.0, 1.0]])
-
-
-def _climb(model: Function, target: Target, x: Array, rng: np.random.Generator) -> Array:
-    """Move the worst points uphill, in ever smaller random steps."""
-    domain, climbers, tries = target.domain, 12, 24
-
-    def gap(points: Array) -> Array:
-        return np.abs(model(points) - target(points))
-
-    z = domain.to_unit(x[np.argsort(-gap(x))[:climbers]])
-    for size in np.geomspace(0.7, 0.004, 14):
-        moves = rng.standard_normal((climbers, tries, domain.dim)) * size
-        moves *= rng.random(moves.shape) < max(0.3, 1 / domain.dim)  # the others stay on their face
-        moves[:, 0] = 0
-        trials = domain.clip(z[:, None] + moves)
-        gaps = gap(domain.from_unit(trials.reshape(-1, domain.dim))).reshape(climbers, tries)
-        z = trials[np.arange(climbers), gaps.argmax(axis=1)]
-    return domain.from_unit(z)
+    return x, target(x)

@@ -5,12 +5,14 @@ import unicodedata
 
 from mdcnn import limits
 from mdcnn.errors import InputError, quote
-from mdcnn.targets.expression import ALIASES, CONSTANTS, FUNCTIONS
+from mdcnn.targets.operations import ALIASES, CONSTANTS, FUNCTIONS, REDUCTIONS
 
 BRACKETS = {"(": ")", "[": "]", "{": "}"}
 OPEN_BAR, CLOSE_BAR = "|<", ">|"
 NUMBER = re.compile(r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e[-+]?[0-9]+)?")
-INPUT = re.compile(r"x[0-9]+|[xyzt]")
+INPUT = re.compile(r"x\[i(?:[-+][0-9]{1,3})?\]|x[0-9]+|[xyzt]")
+NUMPY_SINC = "np.sinc"  # sin(pi x)/(pi x), where sinc is sin(x)/x
+CALLS = {*FUNCTIONS, *(name.removesuffix(" over") for name in REDUCTIONS), NUMPY_SINC}
 
 _SIGNS = {"−–—‐‑": "-", "×·⋅∙•∗": "*", "÷⁄∕": "/", "∣│": "|", "π": "pi ", "\u200b\ufeff": ""}
 _PLAIN = str.maketrans({sign: plain for signs, plain in _SIGNS.items() for sign in signs})
@@ -20,14 +22,17 @@ _BEFORE_UNICODE = [
 ]
 _AFTER_UNICODE = [
     (r"^\s*[a-z]\s*(\([\w\s,]*\)\s*)?:?=", ""),  # f(x, y) =
-    (r"\b(np|numpy|math)\.", ""),
-    (r"(x|log)_(?:([0-9]+)|\{([0-9]+)\})", r"\1\2\3"),
+    (r"(?<![a-z])(np|numpy)\.sinc\b", NUMPY_SINC),
+    (r"(?<![a-z])(np|numpy|math)\.(?!sinc\b)", ""),
+    (r"(x|log)\s*_(?:([0-9]+)|\{([0-9]+)\})", r"\1\2\3"),
+    (r"x\[\s*([0-9]+)\s*\]", r"x\1"),
+    (r"x(?:\[|_\{)\s*i\s*([-+]?)\s*([0-9]*)\s*[\]}]|x_i", r"x[i\1\2]"),
     (r"\*\*", "^"),
 ]
-_NAMES = "|".join(sorted([*FUNCTIONS, *ALIASES, *CONSTANTS], key=len, reverse=True))
-# Neither log3(x) nor x[1] is a product, so they match nothing and are refused.
+_NAMES = "|".join(map(re.escape, sorted([*CALLS, *ALIASES, *CONSTANTS], key=len, reverse=True)))
+# log3(x) is not a product, so it matches nothing and is refused.
 _TOKEN = re.compile(
-    rf"\s*((?!log(?!(?:2|10)(?![0-9.]))[0-9]|x\[[0-9]+\])"
+    rf"\s*((?!log(?!(?:2|10)(?![0-9.]))[0-9])"
     rf"(?:{NUMBER.pattern}|{_NAMES}|{INPUT.pattern}|[-+*/^()\[\]{{}}|,√]))"
 )
 
@@ -36,6 +41,10 @@ def tokens(text: str) -> list[str]:
     if not isinstance(text, str):
         raise InputError(f"The formula {quote(text)} is not text; put it in quotes.")
     limits.FORMULA_LENGTH.refuse_above(len(text), "The formula", "shorten it")
+    if "\\" in text or "$" in text:
+        from mdcnn.targets.latex import from_latex  # slow to import, and seldom wanted
+
+        text = from_latex(text)
     plain = unicodedata.normalize("NFKC", _rewrite(text, _BEFORE_UNICODE))
     plain = _rewrite(plain.lower().translate(_PLAIN), _AFTER_UNICODE).strip()
     found, position = [], 0
@@ -57,7 +66,7 @@ def _rewrite(text: str, rules: list[tuple[str, str]]) -> str:
 
 
 def _unknown(text: str, position: int) -> InputError:
-    words = re.finditer(r"x\[[0-9]+\]|[^\W\d]\w*|\S", text)
+    words = re.finditer(r"[^\W\d]\w*|\S", text)
     word = next(match[0] for match in words if match.end() > position)
     return InputError(
         f"The formula cannot contain {quote(word)}; use numbers, inputs such as x1 or t, "
@@ -90,7 +99,7 @@ def _pair_bars(found: list[str]) -> list[str]:
             continue
         if token in BRACKETS.values() and len(levels) > 1:
             closing.update(_closing_bars(levels.pop()))
-        ends_value = token not in FUNCTIONS and token not in "+-*/^,√"
+        ends_value = token not in CALLS and token not in "+-*/^,√"
         best_last = sorted(levels[-1].items(), key=lambda item: item[1], reverse=True)
         levels[-1] = {(bars, ends_value): reading for (bars, _), reading in best_last}
     closing.update(place for level in levels for place in _closing_bars(level))

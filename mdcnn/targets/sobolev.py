@@ -2,20 +2,19 @@
 
 import numpy as np
 
-from mdcnn.arrays import Array
 from mdcnn.domain import Domain
 from mdcnn.targets.derivatives import of_gaussian
+from mdcnn.targets.expression import INPUT, leaf, weighted
+from mdcnn.targets.formula import parse
 from mdcnn.targets.target import Spectrum, Target
 
 DEFAULT_SMOOTHNESS = 5.0
 
 
 def gaussian(dim: int) -> Target:
-    def function(x: Array) -> Array:
-        return np.exp(-2 * np.mean(x**2, axis=1))
-
-    formula, known = "exp(−2|x|²/d)", of_gaussian(2 / dim)
-    return Target("", formula, Domain.cube(dim), function, smoothness=np.inf, derivatives=known)
+    expression, known = parse("exp(-2 mean(x[i]^2))"), of_gaussian(2 / dim)
+    formula = "exp(−2|x|²/d)"
+    return Target.of(formula, Domain.cube(dim), expression, smoothness=np.inf, derivatives=known)
 
 
 def cosines(dim: int) -> Target:
@@ -24,14 +23,13 @@ def cosines(dim: int) -> Target:
     frequencies *= ((1 + wave) / np.linalg.norm(frequencies, axis=1))[:, None]
     spectrum = Spectrum(1 / wave, frequencies, wave - 1)
     formula = "Σ cos(wⱼ·x + j − 1)/j, j = 1..3, |wⱼ| = j + 1"
-    return Target("", formula, Domain.cube(dim), spectrum, spectrum=spectrum, smoothness=np.inf)
+    angles = {leaf(INPUT, j): weighted(row) for j, row in enumerate(frequencies)}
+    expression = parse("cos(x1) + cos(x2 + 1)/2 + cos(x3 + 2)/3").replaced(angles)
+    return Target.of(formula, Domain.cube(dim), expression, spectrum=spectrum, smoothness=np.inf)
 
 
 def bump(dim: int, smoothness: float = DEFAULT_SMOOTHNESS) -> Target:
     power = smoothness - 0.5
-
-    def function(x: Array) -> Array:
-        return np.maximum(0.0, 1 - 2 * np.mean(x**2, axis=1)) ** power
-
+    expression = parse(f"relu(1 - 2 mean(x[i]^2))^{power}")
     formula = f"max(0, 1 − 2|x|²/d)^{power:g}"
-    return Target("", formula, Domain.cube(dim), function, smoothness=smoothness)
+    return Target.of(formula, Domain.cube(dim), expression, smoothness=smoothness)

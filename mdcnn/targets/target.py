@@ -2,12 +2,16 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from mdcnn.arrays import Array
 from mdcnn.domain import Domain
 from mdcnn.targets.derivatives import Derivatives
+from mdcnn.targets.expression import INPUT, Expression, apply, leaf, number, weighted
+from mdcnn.targets.landmarks import landmarks
 
 Function = Callable[[Array], Array]
 
@@ -20,6 +24,28 @@ class Ridge:
     profile: Function  # the paper's g
     alpha: float | None = None  # |g(u) - g(v)| <= lipschitz |u - v|^alpha, where that is known
     lipschitz: float | None = None
+    expression: Expression | None = None  # the profile, with t as its one input
+
+    @classmethod
+    def of(
+        cls,
+        direction: Array,
+        expression: Expression,
+        alpha: float | None = None,
+        lipschitz: float | None = None,
+        function: Function | None = None,
+    ) -> "Ridge":
+        """`function` computes the expression on (n, 1) points, if that takes more care."""
+
+        def profile(t: Array) -> Array:
+            return (function or expression)(np.reshape(t, (-1, 1))).reshape(np.shape(t))
+
+        return cls(direction, profile, alpha, lipschitz, expression)
+
+    @cached_property
+    def landmarks(self) -> Array:
+        """Values of t on and around features that sampling misses, ascending."""
+        return landmarks(self.expression, Domain.cube(1))[:, 0] if self.expression else np.empty(0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +72,11 @@ class Target:
     names: tuple[str, ...] = ()  # of the inputs, if not x1..xd
     notes: tuple[str, ...] = ()  # what the user should know, a sentence each
     derivatives: Derivatives | None = None  # where they can be bounded; a spectrum implies them
+    expression: Expression | None = None  # `function` as a formula, if it has one
+
+    @classmethod
+    def of(cls, formula: str, domain: Domain, expression: Expression, **known: Any) -> "Target":
+        return cls("", formula, domain, expression, expression=expression, **known)
 
     @classmethod
     def of_ridge(cls, label: str, formula: str, domain: Domain, ridge: Ridge) -> "Target":
@@ -53,7 +84,10 @@ class Target:
             # Round-off can carry t just past an end, where a profile may not exist.
             return ridge.profile(np.clip(domain.to_unit(x) @ ridge.direction, -1.0, 1.0))
 
-        return cls(label, formula, domain, function, ridge)
+        weights = ridge.direction / domain.radius
+        t = apply("-", weighted(weights), number(weights @ domain.centre))
+        expression = ridge.expression and ridge.expression.replaced({leaf(INPUT, 0): t})
+        return cls(label, formula, domain, function, ridge, expression=expression)
 
     def __call__(self, x: Array) -> Array:
         return self.function(x)
@@ -65,6 +99,15 @@ class Target:
     @property
     def input_names(self) -> tuple[str, ...]:
         return self.names or tuple(f"x{i + 1}" for i in range(self.dim))
+
+    @cached_property
+    def landmarks(self) -> Array:
+        """(n, d) points on and around features that sampling misses, such as a narrow peak."""
+        if self.ridge:
+            return self.domain.along(self.ridge.direction, self.ridge.landmarks)
+        return (
+            landmarks(self.expression, self.domain) if self.expression else np.empty((0, self.dim))
+        )
 
     def sample(self, count: int, rng: np.random.Generator) -> Array:
         """Typical inputs. For a ridge t is drawn evenly, since even draws of x have t near 0."""
