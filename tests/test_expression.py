@@ -24,7 +24,7 @@ def test_bounds_hold_every_value_and_close_in_on_it(text, rng):
         values = expression(np.clip(low + share * (high - low), low, high))
         assert not ((values < bounds.low) | (values > bounds.high)).any()
     small = (high - low < 1e-7).all(axis=1) & np.isfinite(values)
-    assert np.median((bounds.high - bounds.low)[small]) < 1e-5
+    assert np.median(bounds.high[small] - bounds.low[small]) < 1e-5
 
 
 @pytest.mark.parametrize("text", TEXTS)
