@@ -8,10 +8,14 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
+import mdcnn
 from mdcnn import progress
+from mdcnn.arrays import rms
 from mdcnn.fitting.table import TableFitter, baselines
+from mdcnn.studies import table_verdict, verdicts
 from mdcnn.tables import from_frame, prepare
 from mdcnn.tables.examples import EXAMPLES
+from mdcnn.tables.split import cross_validation
 
 
 def dataset_of(x, y):
@@ -120,3 +124,69 @@ def test_a_long_wide_table_finds_its_bend(rng):
     x = rng.normal(size=(12_000, 40))
     dataset = dataset_of(x, np.abs(x[:, 0] + x[:, 1]) + rng.normal(0, 0.1, len(x)))
     assert error(TableFitter(dataset, 0).fit(2).tested, dataset, dataset.test) < 0.11
+
+
+def test_rounded_bends_take_a_smooth_table_to_its_noise(fitter):
+    assert fitter.fit(128).validation_rms < 0.85 * fitter.fit(48).validation_rms
+
+
+def test_inputs_that_do_not_matter_do_little_harm(rng):
+    x = rng.random((300, 15))
+    dataset = dataset_of(x, np.sin(5 * x[:, 0] * x[:, 1]) + rng.normal(0, 0.05, 300))
+    assert TableFitter(dataset, 0).fit(32).validation_rms < 0.075
+
+
+def vapour_pressure(t):
+    return 800 * np.exp(7200 * (1 / 633 - 1 / (t + 273)))
+
+
+@pytest.mark.parametrize(
+    ("curve", "low", "high", "rows"),
+    [(vapour_pressure, 0, 360, 19), (np.log, 1, 20, 15), (lambda x: np.exp(-x * x), -3, 4, 16)],
+)
+def test_a_short_clean_curve_is_followed_between_its_rows(curve, low, high, rows):
+    x, fine = np.linspace(low, high, rows), np.linspace(low, high, 500)
+    result = mdcnn.build(table=pd.DataFrame({"x": x, "y": curve(x)}))
+    assert_allclose(result.network(fine[:, None]), curve(fine), atol=0.03 * np.ptp(curve(fine)))
+    assert verdicts.closeness(result).endswith("clearly better than the line.")
+
+
+def test_a_short_noisy_line_gets_the_line_and_its_cross_validated_error(rng):
+    x = np.arange(12.0) ** 1.2
+    y = 2 * x + rng.normal(size=12)
+    result = mdcnn.build(table=pd.DataFrame({"x": x, "y": y}))
+    assert_allclose(result.network(x[:, None]), np.polyval(np.polyfit(x, y, 1), x))
+    lines = [np.polyfit(np.delete(x, i), np.delete(y, i), 1) for i in range(1, 11)]
+    errors = [np.polyval(line, x[i]) - y[i] for i, line in enumerate(lines, 1)]
+    assert_allclose([result.errors.rms, result.summary()["line_rms_error"]], rms(np.array(errors)))
+    dots = table_verdict.test_rows(result, result.problem.dataset)
+    assert_allclose(np.sort(dots["error"]), np.sort(errors))
+    assert "in cross-validation" in verdicts.closeness(result)
+    assert verdicts.closeness(result).endswith("a straight line would have done as well.")
+
+
+def test_cross_validation_holds_out_each_row_once_and_with_its_duplicates(rng):
+    x = np.tile(rng.normal(size=(25, 2)), (2, 1))
+    splits = cross_validation(x, x[:, 0], 0)
+    assert sorted(np.concatenate([held_out for _, held_out in splits])) == list(range(50))
+    assert not any(set(x[rows, 0]) & set(x[held_out, 0]) for rows, held_out in splits)
+
+
+@pytest.mark.parametrize(
+    ("name", "size", "suggested"),
+    [
+        ("throw", {"terms": 4}, True),
+        ("throw", {"accuracy": 3.0}, False),
+        ("taxi", {"terms": 2}, True),
+        ("taxi", {"terms": 8}, False),
+    ],
+)
+def test_a_larger_size_is_suggested_only_when_the_given_one_bound(name, size, suggested):
+    result = mdcnn.build(table=EXAMPLES[name].path, **size)
+    assert ("a larger" in verdicts.closeness(result)) == suggested
+
+
+def test_a_trained_network_is_not_ranked_on_a_handful_of_test_rows():
+    x = np.linspace(0, 360, 19)
+    result = mdcnn.train(table=pd.DataFrame({"x": x, "y": vapour_pressure(x)}), steps=2)
+    assert "on 4 test rows, too few to be sure" in verdicts.closeness(result)

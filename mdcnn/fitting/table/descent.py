@@ -10,6 +10,7 @@ from mdcnn.fitting.table.model import Model, Rows, bend, thin
 # Each step's blur. Sharp bends start rounded too, so that a kink can slide past rows.
 _FROM_SCRATCH = np.concatenate([np.geomspace(2.0, 0.03, 44), np.zeros(6)])
 _FROM_NEARBY = np.concatenate([np.geomspace(0.6, 0.01, 50), np.zeros(10)])
+_ROUNDED_STEPS = 40
 _STEP_WORK = 200_000_000  # rows times parameters squared, in one Levenberg-Marquardt step
 _MOST_ROWS = 4000
 _BATCH, _BATCHES = 256, 1500
@@ -32,7 +33,7 @@ def fit_model(
     count = parameters(data.dataset.dim, width)
     sample = thin(rows, max(min(_STEP_WORK // count**2, _MOST_ROWS), 1))
     model = start or _random_start(data, thin(rows, _MOST_ROWS), width, penalty, blur, rng)
-    smoothing = np.maximum(_FROM_NEARBY if start else _FROM_SCRATCH, blur)
+    smoothing = np.full(_ROUNDED_STEPS, blur) if blur else _FROM_NEARBY if start else _FROM_SCRATCH
     if len(sample) == len(rows) and count <= 600:
         return _levenberg_marquardt(model, *data.take(rows), penalty, smoothing)
     is_near = start is not None
@@ -53,14 +54,18 @@ def _random_start(
     return data.solve(rows, inner, max(penalty, 1.0), blur)
 
 
+def _irrelevance(inner: Array) -> Array:
+    """Each input's share of the penalty: more for one that the bends hardly use, 0 for the bias."""
+    use = np.square(inner[:, :-1]).sum(axis=0) + 1e-30
+    return np.append((use / use.mean() + 1e-3) ** -0.5, 0.0)
+
+
 def _levenberg_marquardt(
     model: Model, u: Array, y: Array, penalty: float, smoothing: Array
 ) -> Model:
     (width, free), n = model.inner.shape, len(u)
     weights = np.concatenate([model.line, model.inner.ravel(), model.outer])
-    weighed = np.ones((width, free))
-    weighed[:, -1] = 0.0
-    decay = penalty * np.concatenate([np.zeros(free), weighed.ravel(), np.ones(width)])
+    decay = np.repeat([0.0, penalty], [len(weights) - width, width])
     columns = np.ascontiguousarray(u.T)
     # Single precision halves the cost of the curvature, and only the gradient fixes the answer.
     jacobian = np.empty((len(weights), n), np.float32)
@@ -75,6 +80,8 @@ def _levenberg_marquardt(
     damping = 1.0
     for step, blur in enumerate(smoothing):
         progress.report(step / len(smoothing), "Fitting")
+        inner = weights[free:-width].reshape(width, free)
+        decay[free:-width] = np.tile(penalty * _irrelevance(inner), width)
         loss, errors, terms, slopes = evaluate(weights, blur)
         slopes *= weights[-width:, None]
         np.multiply(slopes.astype(np.float32)[:, None], jacobian[:free], out=by_term)
@@ -112,7 +119,7 @@ def _adam(
         terms, slopes = bend(u @ inner.T, model.blur)
         errors = u @ line + terms @ outer - y
         pull = (slopes * errors[:, None]).T @ u * outer[:, None]
-        pull[:, :-1] += decay * inner[:, :-1]
+        pull += decay * _irrelevance(inner) * inner
         gradient = np.concatenate([errors @ u, pull.ravel(), errors @ terms + decay * outer])
         mean += 0.1 * (gradient - mean)
         square += max(0.01, 1 / step) * (gradient**2 - square)

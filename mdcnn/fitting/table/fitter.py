@@ -24,11 +24,10 @@ from mdcnn.threads import one_core
 _WIDTHS = (1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64)
 _MEMBERS = (2, 3, 4, 6)
 _PIECES = 8  # the terms that draw one rounded bend
-_TUNED_WIDTHS = (1, 4, 16)  # others take the penalty of the last rung of their kind
 _POWERS = range(-4, 2)  # the penalty is 10 to one of these
 _MANY_ROWS = 2500  # past this, or with very many inputs, one fold validates; below, each in turn
 _SEARCH_ROWS = 40_000
-_WORK = 5e8  # multiplications in one step on every fold, for up to a thousand rows
+_WORK = 3.5e8  # multiplications in one step on every fold, for up to a thousand rows
 _EVIDENCE = 10.0  # twice the log of the likelihood ratio by which terms must beat the line
 _GAIN = 0.99  # a larger size must bring the validation error below this share
 _PROMISE = 1.15  # more fits are averaged only while their error is within this of the best
@@ -138,6 +137,8 @@ class TableFitter:
         limits.TERMS.check(most_terms)
         ladder = [rung for rung in self._ladder if rung.terms <= most_terms]
         enough = max(enough, self._round_off)
+        # Other widths take the penalty of the last rung of their kind.
+        tuned = (1, 4, min(self._ladder[-1].width, 16))
         best, last = _LINE, {1: _LINE, _PIECES: _LINE}  # the last rung of each kind
         with one_core():
             for done, rung in enumerate(ladder):
@@ -148,7 +149,7 @@ class TableFitter:
                     continue
                 rung = rung._replace(power=below.power)
                 with progress.part(done, len(ladder) + 1, f"Validating a sum of size {rung.terms}"):
-                    if rung.members == 1 and rung.width in _TUNED_WIDTHS:
+                    if rung.members == 1 and rung.width in tuned:
                         rung = self._tune(rung)
                     if self._score(rung) < _GAIN * self._score(best) and self._beats_line(rung):
                         best = rung

@@ -38,7 +38,7 @@ class Model:
 
     @property
     def size(self) -> float:
-        """What the penalty weighs. The line is free, so a heavy penalty leaves just the line."""
+        """About what the penalty weighs. The line is free, so a heavy one leaves just the line."""
         return float(np.sum(self.inner[:, :-1] ** 2) + np.sum(self.outer**2))
 
     @property
