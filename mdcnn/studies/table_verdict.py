@@ -2,12 +2,12 @@
 
 from typing import TYPE_CHECKING, cast
 
-import pandas as pd
-
 from mdcnn.experiment.result import Result
 from mdcnn.text import number, plural
 
-if TYPE_CHECKING:  # the table reader is slow to load
+if TYPE_CHECKING:  # pandas is slow to load
+    import pandas as pd
+
     from mdcnn.experiment.table_problem import TableProblem
     from mdcnn.tables import Dataset
 
@@ -57,8 +57,10 @@ def _conclusion(error: float, line: float, mean: float, cramped: bool) -> str:
     return f"a straight line would have done {'better' if line < 0.9 * error else 'as well'}"
 
 
-def test_rows(result: Result, dataset: "Dataset") -> pd.DataFrame:
+def test_rows(result: Result, dataset: "Dataset") -> "pd.DataFrame":
     """The rows that the errors come from, as predicted by fits that had not seen them."""
+    import pandas as pd
+
     if is_cross_validated(result):
         fitter = _problem(result).fitter
         actual = dataset.y[fitter.validated]
