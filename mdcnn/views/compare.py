@@ -37,7 +37,7 @@ def comparison_for(result: Result, spec: Spec) -> Comparison | None:
         return Comparison(result.problem, replace(result.plan, name="fnn"), result.allowed)
     if result.plan and spec.terms:
         return Comparison.of(result.problem, spec)
-    exact = max(1e-12 * result.errors.spread, limits.ACCURACY.low)  # less is only round-off
+    exact = max(1e-12 * (result.errors.spread or 1.0), limits.ACCURACY.low)  # less is only round-off
     accuracy = min(float(at_most(max(result.score, exact)).replace(",", "")), limits.ACCURACY.high)
     return Comparison.of(result.problem, replace(spec, depth=None, terms=None, accuracy=accuracy))
 

@@ -168,6 +168,8 @@ def _sentence(result: Result, plan: Plan, curve: list[Summary]) -> str:
         return f"{sentence}; the lowest on its curve is {lowest}."
     if result.plan is None:
         return f"{sentence}."
+    if result.score <= 1e-12 * curve[0]["spread"]:
+        return f"{sentence}; only round-off is left."
     if rate := sweeps.steady_rate(_drawn(curve, size), key):
         return (
             f"{sentence}; from {rate.first[size]:,} to {plural(rate.last[size], unit)}, each "
