@@ -5,9 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 import oracle
+import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
+import mdcnn
 from mdcnn import progress
 from mdcnn.domain import Domain
 from mdcnn.errors import InputError
@@ -216,3 +218,9 @@ def test_a_race_has_about_equal_parameters(shape, dim):
 def test_bad_input_is_refused(attempt, cause):
     with pytest.raises(InputError, match=cause):
         attempt()
+
+
+def test_a_short_table_is_not_flattened_to_a_constant():
+    x, fine = np.linspace(-3, 3.5, 19), np.linspace(-3, 3.5, 200)
+    result = mdcnn.train(table=pd.DataFrame({"x": x, "y": np.exp(-(x**2))}), seed=1, steps=80)
+    assert np.abs(result.network(fine[:, None]) - np.exp(-(fine**2))).max() < 0.15

@@ -69,6 +69,7 @@ class GaussNewton:
         rate /= np.sqrt(min(self._blocks, 6) * (1 + self._steps / 20))
         starts = self._rng.integers(count, size=self._updates)
         prior = _PRIOR * min(error, 1.0) ** 2 / (count * max(len(model.wiring.layers), 7))
+        prior = min(prior, 0.01)  # on few examples, more would flatten the network for good
         mean = self._descend(model, starts, roots, rate * min(self._steps / 3, 1.0), prior)
         older = self._mean.centred_at(model.centres).weights
         self._mean = model.at(mean + max(1 - _MEMORY / self._steps, 0.0) * (older - mean))
