@@ -7,7 +7,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from mdcnn.errors import InputError
-from mdcnn.experiment.construct import construct
+from mdcnn.experiment.construct import construct, interpolant
 from mdcnn.experiment.spec import Spec
 from mdcnn.settings import Settings
 from mdcnn.studies import paper_claims, paper_example, paper_theorems
@@ -51,6 +51,12 @@ def test_unusable_input_is_refused_and_a_link_falls_back(text):
     assert_allclose(example.x, paper.example(Settings())[0].x)
 
 
+@pytest.mark.parametrize("text", ["1,5; 2,5", "1,5 2,5", "1.5, 2.5"])
+def test_a_decimal_comma_is_read_as_one(text):
+    example, notes = paper.example(Settings(signal=text))
+    assert (example.x.tolist(), notes) == ([1.5, 2.5], [])
+
+
 @pytest.mark.parametrize(("dim", "taps", "depth"), [(2, 4, 1), (6, 3, 3), (8, 2, 7), (8, 4, 3)])
 def test_lemma_11_gathers_the_inner_product_and_keeps_the_data(dim, taps, depth):
     x = np.random.default_rng(dim).choice([-99.0, 99.0, 0.5], dim)
@@ -62,7 +68,7 @@ def test_lemma_11_gathers_the_inner_product_and_keeps_the_data(dim, taps, depth)
 
 
 def test_lemma_16_banks_each_term_one_layer_later():
-    result = paper.interpolant(function(target="runge"), 4)
+    result = interpolant(function(target="runge"), 4)
     _, before = paper_example.lemma_16(result, 6)
     _, after = paper_example.lemma_16(result, 7)
     assert_allclose(before["term"], np.maximum(before["position"], 0), atol=1e-9)

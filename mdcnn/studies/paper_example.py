@@ -1,12 +1,12 @@
 """Definitions 1 and 2, and Lemmas 11 and 16, on examples small enough to check by eye."""
 
-import re
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
 from mdcnn import engine
+from mdcnn import text as wording
 from mdcnn.architectures import Layout, inner_product, paper_ridge
 from mdcnn.architectures.wiring import Wiring, positions
 from mdcnn.arrays import Array, Indices
@@ -33,17 +33,13 @@ _WEIGHTS = np.array([3.0, 2.0, -1.0, 1.0, -2.0, 1.0, 2.0, -1.0])  # Lemma 11's a
 def read_numbers(name: str, text: str) -> Array:
     """`name` is a key of EXAMPLE."""
     sizes = LENGTHS[name]
+    wanted = f"give {sizes[0]} to {sizes[-1]} numbers from −{LARGEST} to {LARGEST}"
     try:
-        values = np.array(
-            [float(p) for p in re.split(r"[,;\s]+", text.replace("−", "-").strip("()[], "))]
-        )
-    except ValueError:
-        values = np.empty(0)
+        values = np.array(wording.read_numbers(text))
+    except InputError as error:
+        raise InputError(f"{str(error).removesuffix('.')}, and {wanted}.") from None
     if len(values) not in sizes or not (np.abs(values) <= LARGEST).all():
-        raise InputError(
-            f"{quote(text)} will not fit the picture; give {sizes[0]} to {sizes[-1]} numbers "
-            f"from −{LARGEST} to {LARGEST}, with commas between them."
-        )
+        raise InputError(f"{quote(text)} will not fit the picture; {wanted}.")
     return values
 
 

@@ -6,6 +6,7 @@ from typing import Any
 import streamlit as st
 
 from mdcnn import files
+from mdcnn.experiment.construct import interpolant
 from mdcnn.experiment.function_problem import FunctionProblem
 from mdcnn.experiment.problem import Problem
 from mdcnn.settings import PAGES, Settings
@@ -88,7 +89,7 @@ def _resolution(label: str) -> None:
 def lemma_14(chosen: Problem | None) -> None:
     n = session.current().settings.lemma_n
     _resolution("Fineness N")
-    show.view(paper.lemma_14(paper.interpolant(_ridge(chosen), n), n))
+    show.view(paper.lemma_14(interpolant(_ridge(chosen), n), n))
 
 
 def lemma_16(chosen: Problem | None) -> None:
@@ -101,7 +102,7 @@ def lemma_16(chosen: Problem | None) -> None:
             "Layer", "lemma_layer", st.slider, value=step, max_value=last, help=help_text, width=300
         )
         _resolution("Fineness N of the broken line")
-    show.view(paper.lemma_16(paper.interpolant(_ridge(chosen), settings.lemma_n), step))
+    show.view(paper.lemma_16(interpolant(_ridge(chosen), settings.lemma_n), step))
 
 
 def theorems(chosen: Problem | None) -> None:

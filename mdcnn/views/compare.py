@@ -37,14 +37,19 @@ def comparison_for(result: Result, spec: Spec) -> Comparison | None:
         return Comparison(result.problem, replace(result.plan, name="fnn"), result.allowed)
     if result.plan and spec.terms:
         return Comparison.of(result.problem, spec)
-    exact = max(1e-12 * (result.errors.spread or 1.0), limits.ACCURACY.low)  # less is only round-off
-    accuracy = min(float(at_most(max(result.score, exact)).replace(",", "")), limits.ACCURACY.high)
+    round_off = 1e-12 * (result.errors.spread or 1.0)
+    error = _as_printed(max(result.score, round_off, limits.ACCURACY.low))
+    accuracy = min(error, limits.ACCURACY.high)
     return Comparison.of(result.problem, replace(spec, depth=None, terms=None, accuracy=accuracy))
 
 
 def accuracy(comparison: Comparison) -> float:
     """The error that the comparison is for, as it is printed."""
-    return comparison.met or float(at_most(comparison.accuracy).replace(",", ""))
+    return comparison.met or _as_printed(comparison.accuracy)
+
+
+def _as_printed(error: float) -> float:
+    return float(at_most(error).replace(",", ""))
 
 
 def extras(

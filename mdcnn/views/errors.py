@@ -130,16 +130,15 @@ def _guides(problem: Problem, plan: Plan, curve: list[Summary], size: str) -> li
         }
         return [(name, end, problem.facts[key]) for name, key in levels.items() for end in ends]
     if ridge := problem.target.ridge if plan.method.name == "even" else None:
-        bounds = {
-            "Theorem 6 bound, ours (proved)": even.sharp_bound,
-            "Usual bound (proved)": even.usual_bound,
-        }
-        return [
-            (name, row[size], value)
-            for name, bound in bounds.items()
-            for row in curve
-            if (value := bound(ridge, even.resolution(row["terms"]))) is not None
-        ]
+        ours, usual = list[Point](), list[Point]()
+        for row in _drawn(curve, size):
+            n = even.resolution(row["terms"])
+            sharp, loose = even.sharp_bound(ridge, n), even.usual_bound(ridge, n)
+            if row["bound"] is not None and sharp is not None and loose is not None:
+                ours.append(("Theorem 6 bound, ours (proved)", row[size], row["bound"]))
+                # Both get the same allowance for round-off.
+                usual.append(("Usual bound (proved)", row[size], loose + row["bound"] - sharp))
+        return ours + usual
     rows = [row for row in curve if row["terms"] >= 2]
     if plan.method.ridge or problem.meets_theorem_9 is False or len(rows) < 2:
         return []

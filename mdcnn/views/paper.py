@@ -10,6 +10,7 @@ from mdcnn.charts.figure import Figure
 from mdcnn.charts.networks import ROLES
 from mdcnn.errors import InputError
 from mdcnn.experiment.construct import construct
+from mdcnn.experiment.construct import interpolant as interpolant
 from mdcnn.experiment.function_problem import FunctionProblem
 from mdcnn.experiment.planning import Plan
 from mdcnn.experiment.result import Result
@@ -60,11 +61,6 @@ def lead(settings: Choices) -> View:
         "called ReLU. Point at a cell to see what it reads."
     )
     return View(sentence, (paper_cells.channels(example(settings)[0]),), caption)
-
-
-def interpolant(problem: FunctionProblem, n: int) -> Result:
-    """Theorem 6's network for the paper's N."""
-    return construct(problem, Spec(terms=2 * n + 3), nearest=True)
 
 
 def lemma_14(result: Result, n: int) -> View:

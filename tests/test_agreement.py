@@ -1,0 +1,204 @@
+"""Each verdict follows from its chart's own data, and one setting gives one count everywhere."""
+
+import json
+import re
+import shlex
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+import mdcnn
+from mdcnn import cli
+from mdcnn.architectures import ARCHITECTURES, COMPACT, PAPER
+from mdcnn.experiment.construct import construct
+from mdcnn.experiment.unused import in_use
+from mdcnn.settings import Settings
+from mdcnn.studies import report, sweeps, verdicts
+from mdcnn.studies.comparison import COSTS, cost
+from mdcnn.views import compare, errors, layers, overview, recipes
+
+NUMBER = r"(\d[\d,]*(?:\.\d+)?(?:e[-+]\d+)?)"
+LABELS = {architecture.label: name for name, architecture in ARCHITECTURES.items()}
+
+
+def random_settings(seed):
+    rng = np.random.default_rng(seed)
+
+    def pick(*options):
+        return options[rng.integers(len(options))]
+
+    target = pick("sine", "cusp", "runge", "sigmoid", "abs", "gaussian")
+    is_ridge = target != "gaussian"
+    return Settings(
+        target=target,
+        dim=pick(1, 2, 5, 8, 12) if is_ridge else 2,
+        architecture=pick(PAPER, PAPER, *ARCHITECTURES),
+        size=("depth", "terms", "accuracy")[seed % 3],
+        depth=int(rng.integers(16, 60 if is_ridge else 24)),
+        terms=int(rng.integers(5, 30 if is_ridge else 10)),
+        accuracy=pick(0.05, 0.02, 0.007) if is_ridge else 0.15,
+        fit=pick("auto", "auto", "auto", "even", "best"),
+        filter_size=pick(2, 3, 3, 5),
+        channels=pick(4, 6),
+        cost=pick(*COSTS),
+    )
+
+
+def shown(settings):
+    problem = settings.function([])
+    spec = settings.spec(problem, [])
+    return construct(problem, spec, nearest=True), spec
+
+
+def compared(settings, pinned=None, result=None):
+    constructed, spec = shown(settings)
+    result = result or constructed
+    comparison = compare.comparison_for(result, spec)
+    view = compare.lead(result, comparison, settings.cost, pinned, settings.yarotsky)
+    return view, dict(view.figures[0].numbers.to_numpy()), comparison
+
+
+def after(words, sentence):
+    return float(re.search(f"{words} ?{NUMBER}", sentence)[1].replace(",", ""))
+
+
+def winner(view, bars):
+    """The first network that the sentence names."""
+    named = [name for name in bars if name in view.sentence]
+    return min(named, key=lambda name: (view.sentence.index(name), -len(name)))
+
+
+def run(recipe, problem, capsys):
+    command = recipes.command(in_use(recipe, problem))
+    assert cli.main([*shlex.split(command)[1:], "--json"]) == 0
+    return json.loads(capsys.readouterr().out)
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_compare_names_the_least_bar_and_agrees_with_the_other_pages(seed, capsys):
+    settings = random_settings(seed)
+    result, _ = shown(settings)
+    view, bars, comparison = compared(settings, pinned=result)
+    size = cost(result.summary(), settings.cost)
+    if "is smaller" not in view.sentence:
+        assert bars[winner(view, bars)] == min(bars.values())
+    assert f"({bars[winner(view, bars)]:,.0f}, counted)" in view.sentence
+    own = bars.get(f"Sidebar's {result.label}", bars[result.label])
+    assert own == bars[f"Pinned: {result.label}"] == size
+    assert cost(run(result.network.settings, result.problem, capsys), settings.cost) == size
+    rows = {row["label"]: row for row in run(comparison.settings, result.problem, capsys)}
+    assert all(cost(rows[name], settings.cost) == bars[name] for name in bars.keys() & LABELS)
+    depth = result.network.outline.depth
+    assert f"through {depth:,} layer" in layers.lead(result, settings).sentence
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_no_architecture_meets_the_stated_error_with_less_than_its_bar(seed):
+    settings = replace(random_settings(seed), fit="auto", architecture=PAPER, cost="stored")
+    if settings.size == "terms" or settings.target == "gaussian":
+        settings = replace(settings, size="accuracy")
+    view, bars, _ = compared(settings)
+    stated = after("For an error of at most", view.sentence)
+    for label in bars.keys() & LABELS:
+        typed = replace(settings, architecture=LABELS[label], size="accuracy", accuracy=stated)
+        result, _ = shown(replace(typed, channels=4))
+        assert result.score <= stated and result.network.outline.stored == bars[label]
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_an_error_reads_the_same_everywhere_and_is_met_when_typed_back(seed):
+    settings = random_settings(seed)
+    result, spec = shown(settings)
+    view = errors.lead(result, spec)
+    within = after("within", overview.lead(result).sentence)
+    table = report.readable([result.summary()])
+    assert within == after("error is", view.sentence) == float(table["Largest error (measured)"][0])
+    assert result.errors.max == view.figures[0].data["marks"]["error"][0] or result.score < 1e-16
+    assert result.errors.max <= within
+    if result.bound is not None:
+        assert result.bound <= after("bound of", view.sentence)
+    if within > 1e-12:
+        typed, _ = shown(replace(settings, size="accuracy", accuracy=within))
+        assert typed.shortfall is None and typed.errors.max <= within
+    if found := re.search(f"from {NUMBER} to {NUMBER} ", view.sentence):
+        curves = view.figures[0].numbers
+        own = curves[curves["network"] == f"{result.label}, measured"].set_index("size")["error"]
+        fall = own[float(found[1])] / own[float(found[2])]
+        assert 2.3 < np.log(fall) / np.log(after("by about", view.sentence)) < 4.2  # doublings
+
+
+def test_even_knots_do_not_handicap_the_rivals():
+    view, bars, _ = compared(Settings(target="cusp", dim=8))
+    assert (winner(view, bars), min(bars.values())) == ("Shallow FNN", 41)
+
+
+def test_one_accuracy_gives_one_count():
+    named = {"target": "sine", "dim": 5, "accuracy": 0.002}
+    _, bars, _ = compared(Settings(size="accuracy", **named))
+    for row in mdcnn.compare(**named)[:-1]:
+        built = mdcnn.build(architecture=row["architecture"], **named)
+        assert built.network.outline.stored == cost(row, "stored") == bars[row["label"]]
+    assert len(bars) == len(ARCHITECTURES)
+
+
+def test_a_trained_network_can_win():
+    trained = mdcnn.train(target="gaussian", dim=2, depth=2, channels=3, steps=10)
+    settings = Settings(target="gaussian", dim=2, cost="widest_layer")
+    view, bars, _ = compared(
+        settings, result=replace(trained, errors=replace(trained.errors, max=0.02))
+    )
+    assert winner(view, bars) == "Trained MDCNN" and bars["Trained MDCNN"] == min(bars.values())
+
+
+@pytest.mark.parametrize(
+    ("pinned", "why"), [({"target": "sine"}, "its error is"), ({"target": "abs"}, "another target")]
+)
+def test_a_smaller_bar_that_cannot_win_is_explained(pinned, why):
+    small = mdcnn.build(architecture="fnn", dim=5, terms=2, **pinned)
+    view, bars, _ = compared(Settings(), pinned=small)
+    assert bars[winner(view, bars)] == sorted(bars.values())[1]
+    assert f"is smaller ({min(bars.values()):.0f}), but" in view.sentence and why in view.sentence
+
+
+@pytest.mark.parametrize("architecture", [PAPER, COMPACT])
+def test_both_curves_on_errors_are_of_the_same_sums(architecture):
+    curves = errors.lead(*shown(Settings(architecture=architecture))).figures[0].numbers
+    paper, compact = (
+        curves[curves["network"] == f"{ARCHITECTURES[name].label}, measured"]["error"].to_numpy()
+        for name in (PAPER, COMPACT)
+    )
+    assert np.isclose(paper[-4:, None], compact, rtol=1e-6).any(axis=1).all()
+
+
+@pytest.mark.parametrize(
+    ("settings", "rate"),
+    [
+        *(({"target": "cusp", "alpha": a, "architecture": COMPACT}, None) for a in (0.1, 0.2, 0.3)),
+        ({"target": "step"}, None),
+        ({"target": "abs", "architecture": COMPACT}, None),
+        ({"target": "formula", "formula": "sin(200t)"}, None),
+        ({"target": "cusp", "alpha": 0.3}, 0.3),
+        ({"target": "cusp", "architecture": COMPACT}, 2),
+        ({"target": "sine", "dim": 128, "depth": 100}, 2),
+    ],
+)
+def test_a_rate_is_stated_only_where_the_points_show_one(settings, rate):
+    sentence = errors.lead(*shown(Settings(**settings))).sentence
+    if rate is None:
+        assert "a rate of" not in sentence
+    else:
+        assert after("a rate of", sentence) == pytest.approx(rate, rel=0.06)
+
+
+def test_a_curve_that_levels_off_has_no_rate():
+    def curve(floor):
+        return [{"terms": 2**k, "error": 4.0**-k + floor, "spread": 1.0} for k in range(8)]
+
+    assert sweeps.steady_rate(curve(0.0), "error").power == pytest.approx(2)
+    assert sweeps.steady_rate(curve(5e-5), "error") is None
+
+
+def test_bounds_and_largest_errors_round_up():
+    texts = [verdicts.figure(key, 0.01401) for key in ("bound", "max_error", "rms_error")]
+    assert texts == ["0.015", "0.015", "0.014"]
