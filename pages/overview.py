@@ -11,10 +11,11 @@ with st.container(horizontal=True, vertical_alignment="center"):
         result = page.result()
     presenter.tour_button()
 problem = result.problem
-table, dataset = (problem.table, problem.dataset) if problem else (None, None)
+dataset = problem.dataset if problem else None
 
 if dataset:
-    table_panels.next_steps(result, dataset)
+    table_panels.reading(dataset)
+    table_panels.next_steps(dataset)
 show.lead(overview.lead(result, page.settings.across, page.settings.up))
 if problem and dataset:
     show.notes([*problem.notes, *result.notes])
@@ -24,10 +25,6 @@ else:
 if (box := controls.fold("Predict")).open:
     with box, shell.input_errors():
         panels.predict(result)
-
-if table and (box := controls.fold("What was read")).open:
-    with box:
-        table_panels.what_was_read(table, dataset)
 
 if dataset and (box := controls.fold("The effect of each input")).open:
     with box:

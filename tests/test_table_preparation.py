@@ -51,10 +51,10 @@ def test_categories_become_inputs(frame):
         ("c", "x", "same in every row"),
         ("c", np.nan, "empty"),
         ("c", [1.0, 2.0] + [np.nan] * 58, "missing"),
-        ("c", np.arange(1, 61), "numbers the rows"),
+        ("Run", np.arange(1, 61), "numbers the rows"),
         ("Sample ID", np.arange(60) * 37 % 101, "numbers the rows"),
         ("c", [f"name {i}" for i in range(60)], "text"),
-        ("c", ["2024-01-05", "2024-01-06"] * 30, "dates"),
+        ("Notes", ["fine", "oiled"] * 30, "remarks"),
     ],
 )
 def test_a_useless_column_is_left_out_with_its_reason(frame, name, values, reason):
@@ -66,9 +66,10 @@ def test_a_useless_column_is_left_out_with_its_reason(frame, name, values, reaso
 
 
 def test_a_counter_is_used_if_asked_for_or_alone(frame):
-    frame["a"] = np.arange(60)
-    assert prepared(frame, inputs=["a", "b"]).columns == ("a", "b")
-    assert prepared(frame[["a", "y"]]).columns == ("a",)
+    frame = frame.assign(a=np.arange(60)).rename(columns={"a": "No."})
+    assert prepared(frame).columns == ("b",)
+    assert prepared(frame, inputs=["No.", "b"]).columns == ("No.", "b")
+    assert prepared(frame[["No.", "y"]]).columns == ("No.",)
 
 
 def test_rows_with_missing_values_are_named(frame):
@@ -106,7 +107,7 @@ def test_a_tenth_is_tested_and_the_seed_picks_it(rng):
 @pytest.mark.parametrize(
     ("change", "choices", "cause"),
     [
-        (lambda f: f.assign(y="high"), (), "'y' holds text.*'a' and 'b'"),
+        (lambda f: f.assign(y="high"), ("y",), "'y' holds text.*'a' and 'b'"),
         (lambda f: f.assign(y=1.0), (), "same in every row"),
         (lambda f: f.assign(a=1.0, b=2.0), (), "No column can serve"),
         (lambda f: f[:9], (), "only 9 rows"),

@@ -7,6 +7,15 @@ from typing import Any, NoReturn
 
 from mdcnn.errors import InputError
 
+
+def _list(text: str) -> list[str]:
+    return next(csv.reader([text], skipinitialspace=True))
+
+
+def _rows(text: str) -> list[int | str]:
+    return [int(row) if row.isdecimal() else row for row in _list(text)]
+
+
 _FLAGS: dict[str, tuple[Any, str, str]] = {
     "target": (str, "NAME", "a function from the gallery; an unknown name lists them"),
     "profile": (str, "G", "a ridge function on the unit ball, such as 'sin(3t)'"),
@@ -17,13 +26,22 @@ _FLAGS: dict[str, tuple[Any, str, str]] = {
     "alpha": (float, "A", "the cusp's exponent; with --lipschitz, a typed profile's"),
     "lipschitz": (float, "L", "L in |g(u)-g(v)| <= L|u-v|^alpha, to get a proved bound"),
     "smoothness": (float, "R", "the bump's Sobolev order"),
-    "predict": (str, "COLUMN", "the column to predict (default: the last)"),
-    "inputs": (
-        lambda text: next(csv.reader([text], skipinitialspace=True)),
-        "A,B",
-        "the columns to predict from",
-    ),
+    "predict": (str, "COLUMN", "the column to predict (default: the last with numbers)"),
+    "inputs": (_list, "A,B", "the columns to predict from"),
+    "ignore": (_list, "A,B", "columns to leave out"),
+    "numbers": (_list, "A,B", "columns to read as numbers"),
+    "categories": (_list, "A,B", "columns to read as categories"),
+    "dates": (_list, "A,B", "columns to read as dates"),
     "sheet": (str, "NAME", "the workbook's sheet"),
+    "encoding": (str, "NAME", "a text file's code page, such as cp1251"),
+    "separator": (str, "S", "tab, semicolon, comma, bar or space"),
+    "header": (int, "ROW", "the row that names the columns, or 0 for none"),
+    "decimal": (str, "MARK", "point or comma, for numbers such as 1,234"),
+    "date_order": (str, "ORDER", "dmy or mdy, for dates such as 01/02/2026"),
+    "missing": (_list, "A,B", "values that mean missing, such as -1"),
+    "not_missing": (_list, "A,B", "values such as -999 that are real numbers"),
+    "skip_rows": (_rows, "7,12", "rows of the file to leave out"),
+    "keep_rows": (_rows, "7,12", "rows that are data, though they look like totals or comments"),
     "depth": (int, "J", "layers; for a construction, an upper limit"),
     "terms": (int, "M", "an upper limit on ReLU terms"),
     "accuracy": (float, "EPS", "the largest error allowed; for a table, the RMS error"),
@@ -44,8 +62,10 @@ _FLAGS: dict[str, tuple[Any, str, str]] = {
     "port": (int, "N", "default: 8501, or the next that is free"),
     "host": (str, "H", "the address to listen on (default: this computer alone)"),
 }
-_TARGET = (
-    "target profile formula table dim direction alpha lipschitz smoothness predict inputs sheet"
+_TARGET = "target profile formula table dim direction alpha lipschitz smoothness"
+_COLUMNS = "predict inputs ignore numbers categories dates"
+_READING = (
+    "sheet encoding separator header decimal date_order missing not_missing skip_rows keep_rows"
 )
 _CONSTRUCTED = "mdcnn-paper (default), mdcnn-compact, fnn, dcnn or dcnn-downsampled"
 _STUDIES = {
@@ -81,7 +101,9 @@ def parse(arguments: Sequence[str]) -> tuple[str, dict[str, Any]]:
         study = command(name, purpose)
         target = study.add_argument_group("target (give one of the first four)")
         _add(target, _TARGET)
-        target.add_argument(
+        table = study.add_argument_group("a table's columns and rows")
+        _add(table, f"{_COLUMNS} {_READING}")
+        table.add_argument(
             "--drop-wild", action="store_true", help="leave out rows with wild values"
         )
         if architectures:
@@ -96,7 +118,9 @@ def parse(arguments: Sequence[str]) -> tuple[str, dict[str, Any]]:
     predict = command("predict", "predict each row of a table, as CSV")
     predict.add_argument("network", metavar="NETWORK.json")
     predict.add_argument("table", metavar="TABLE")
-    _add(predict, "sheet")
+    help_text = "write the table itself, with the predictions beside it, as .xlsx or .csv"
+    predict.add_argument("--out", metavar="FILE", help=help_text)
+    _add(predict, _READING)
     tour = command("tour", "write scenes as one HTML file that works offline")
     help_text = "scenes saved from the dashboard (default: the built-in tour)"
     tour.add_argument("scenes", nargs="?", metavar="SCENES.json", help=help_text)

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 TABLE_ENDINGS = {".csv": "text/csv", ".tex": "application/x-tex"}
 
 _FORMULA = re.compile(r"[\t\n]|[\s\x00-\x1f\ufeff]*[-+=@－＋＝＠]")
-_NUMBER = re.compile(r"[-+]?(\d+(\.\d*)?|\.\d+)([eE][-+]?\d+)?", re.ASCII)
+_NUMBER = re.compile(r"-|[-+]?[$€£]?[.,]?[0-9][0-9.,' ]*([eEdD][-+]?[0-9]+)?[^\W\d]{0,4}[ %°€]*C?")
 
 
 def export_table(frame: "DataFrame", ending: str, settings: Settings = None) -> bytes:
@@ -25,20 +25,20 @@ def export_table(frame: "DataFrame", ending: str, settings: Settings = None) -> 
 
 
 def _to_csv(frame: "DataFrame", settings: Settings) -> str:
-    header = [_inert(name) for name in frame.columns]
+    header = [inert(name) for name in frame.columns]
     safe = frame.set_axis(range(len(header)), axis=1)  # names may repeat
     for place, column in list(safe.items()):
         # A spreadsheet would read -inf as a formula, too.
         if column.dtype.kind not in "biuf" or (column == -np.inf).any():
             cells = zip(column, column.isna(), strict=True)
-            safe[place] = ["" if missing else _inert(cell) for cell, missing in cells]
+            safe[place] = ["" if missing else inert(cell) for cell, missing in cells]
     if settings:
         safe[len(header)] = [json_text(settings), *[""] * len(safe)][: len(safe)]
         header.append("settings")
     return safe.to_csv(index=False, header=header, lineterminator="\n")
 
 
-def _inert(cell: object) -> str:
+def inert(cell: object) -> str:
     """A leading apostrophe makes a spreadsheet show what it would otherwise run."""
     text = re.sub("\r\n?", "\n", str(cell))  # a lone \r would go unquoted, and start a row
     return f"'{text}" if _FORMULA.match(text) and not _NUMBER.fullmatch(text) else text

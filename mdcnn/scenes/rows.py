@@ -1,6 +1,7 @@
 """A table as a scene file holds it."""
 
-from typing import Annotated
+from dataclasses import replace
+from typing import Annotated, Any
 
 import msgspec
 import numpy as np
@@ -9,6 +10,7 @@ import pandas as pd
 from mdcnn import limits
 from mdcnn.errors import InputError
 from mdcnn.experiment.problem import Problem
+from mdcnn.table_choices import KINDS, Choices
 
 Count = Annotated[int, msgspec.Meta(ge=0, le=2**32 - 1)]
 _Cell = Annotated[float, msgspec.Meta(ge=-limits.MAGNITUDE.high, le=limits.MAGNITUDE.high)]
@@ -18,13 +20,15 @@ def damaged(cause: str) -> InputError:
     return InputError(f"The scene file is damaged ({cause}); save it again.")
 
 
-class Rows(msgspec.Struct):
+class Rows(msgspec.Struct, omit_defaults=True):
     """Only the rows and columns that the fit used."""
 
     name: str
     seed: Count  # which splits the rows
     outcome: str
     columns: dict[str, list[_Cell | str]]
+    units: dict[str, str] = {}
+    reading: dict[str, Any] = {}  # the choices that new rows are read with
 
     @classmethod
     def of(cls, problem: Problem, seed: int) -> "Rows":
@@ -32,7 +36,10 @@ class Rows(msgspec.Struct):
         assert table and dataset
         used = table.frame[np.isin(table.rows, dataset.rows)]
         columns = {name: used[name].tolist() for name in (*dataset.columns, dataset.outcome)}
-        return cls(table.name, seed, dataset.outcome, columns)
+        units = {name: unit for name, unit in table.units.items() if name in columns}
+        kinds = {kind: [c for c in getattr(table.choices, kind) if c in columns] for kind in KINDS}
+        reading = Choices.of(table.choices.settings | kinds).settings
+        return cls(table.name, seed, dataset.outcome, columns, units, reading)
 
     def problem(self) -> Problem:
         from mdcnn.experiment.table_problem import TableProblem
@@ -44,5 +51,6 @@ class Rows(msgspec.Struct):
             raise damaged("a table's columns do not match")
         check_size(length := lengths.pop(), len(self.columns))
         table = Table(self.name, pd.DataFrame(self.columns), np.arange(1, length + 1))
+        table = replace(table, units=self.units, choices=Choices.of(self.reading).reading)
         inputs = [name for name in self.columns if name != self.outcome]
         return TableProblem(prepare(table, self.outcome, inputs, self.seed))

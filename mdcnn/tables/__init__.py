@@ -1,18 +1,20 @@
 """The user's own rows: bytes -> Table -> Dataset, and predictions for new rows."""
 
 from mdcnn.tables.dataset import Dataset
-from mdcnn.tables.prediction import effects, predict
+from mdcnn.tables.prediction import as_fitted, effects, predict
 from mdcnn.tables.preparation import prepare
-from mdcnn.tables.reading import from_case, from_frame, read_table
+from mdcnn.tables.reading import from_case, from_frame, read_file, read_table
 from mdcnn.tables.table import Table
 
 __all__ = [
     "Dataset",
     "Table",
+    "as_fitted",
     "effects",
     "from_case",
     "from_frame",
     "predict",
     "prepare",
+    "read_file",
     "read_table",
 ]

@@ -69,7 +69,7 @@ class Dataset:
 
     @cached_property
     def key(self) -> str:
-        digest = hashlib.sha256(repr((self.inputs, self.outcome)).encode())
+        digest = hashlib.sha256(repr((self.input_names, self.outcome)).encode())
         for array in (self.x, self.y, self.folds):
             digest.update(np.ascontiguousarray(array).data)
         return digest.hexdigest()

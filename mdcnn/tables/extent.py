@@ -1,7 +1,8 @@
 """How large a zipped workbook is once unpacked, found before any memory is spent on it.
 
 The workbook reader allocates the whole rectangle around a sheet's cells and copies out repeated
-cells and text. A tiny file with one far-away cell would otherwise end the process.
+cells and text. A tiny file with one far-away cell would otherwise end the process. The same pass
+notes what that reader does not report: formulas without a value, and the merged cells of ODS.
 """
 
 import io
@@ -14,11 +15,13 @@ from mdcnn.errors import InputError
 from mdcnn.files import MEGABYTE
 from mdcnn.tables.grid import HEAD
 
+Span = tuple[tuple[int, int], tuple[int, int]]  # the first and last (row, column), from (0, 0)
+
 _ADDRESS = re.compile(r"([A-Za-z]{1,7})([0-9]+)")
 _STRAY = "delete cells that lie far outside the table, or keep a sample of its rows"
 
 
-def check_unpacked(data: bytes) -> None:
+def survey_workbook(data: bytes) -> "Survey":
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         parts = archive.infolist()
         _check_bytes(sum(part.file_size for part in parts))
@@ -41,6 +44,7 @@ def check_unpacked(data: bytes) -> None:
                     if part.file_size and part.filename.lower().endswith(".xml"):
                         raise
     survey.check()
+    return survey
 
 
 def _check_bytes(count: int) -> None:
@@ -54,13 +58,22 @@ def _refuse_entities(name: str, system: str | None, public: str | None, inline: 
         raise ValueError("no spreadsheet program defines entities")
 
 
-class _Survey:
+class Survey:
     """Follows a cursor through each sheet, and notes how far its filled cells reach."""
 
     def __init__(self) -> None:
         self.row = self.column = 0  # the cursor, from 1
         self.height = self.width = 0
         self.earlier_cells = self.characters = 0
+        self.formulas: dict[tuple[int, int], str] = {}  # the value stored with each, from (0, 0)
+        self.asks_to_calculate = False
+        self.merged: dict[str, list[Span]] = {}  # by sheet
+
+    @property
+    def uncalculated(self) -> list[tuple[int, int]]:
+        """Programs that cannot calculate store nothing with a formula, or always 0."""
+        zeros = self.asks_to_calculate and set(self.formulas.values()) <= {"", "0"}
+        return [cell for cell, value in self.formulas.items() if zeros or not value]
 
     def next_sheet(self) -> None:
         self.earlier_cells += self.height * self.width
@@ -84,7 +97,7 @@ class _Survey:
         _check_bytes(self.characters)
 
 
-class _ExcelSurvey(_Survey):
+class _ExcelSurvey(Survey):
     def __init__(self) -> None:
         super().__init__()
         self.shared: list[int] = []  # each shared string's length
@@ -102,6 +115,10 @@ class _ExcelSurvey(_Survey):
                 self.column += 1
         elif tag in ("v", "is"):
             self.fill()
+        elif tag == "f" and self.kind != "str":
+            self.formulas[self.row - 1, self.column - 1] = ""
+        elif tag == "calcPr":
+            self.asks_to_calculate = "fullCalcOnLoad" in attributes
         elif tag == "row":
             self.row, self.column = int(attributes.get("r", self.row + 1)), 0
         elif tag == "si":
@@ -116,6 +133,8 @@ class _ExcelSurvey(_Survey):
             self.shared[-1] += len(text)
         elif self.kind == "s" and self.tag == "v" and text.isdecimal():
             self.characters += self.shared[int(text)]
+        elif self.tag == "v" and (cell := (self.row - 1, self.column - 1)) in self.formulas:
+            self.formulas[cell] += text.strip()
 
     def _column(self, letters: str) -> int:
         if letters not in self.letters:
@@ -124,14 +143,17 @@ class _ExcelSurvey(_Survey):
         return self.letters[letters]
 
 
-class _OdsSurvey(_Survey):
+class _OdsSurvey(Survey):
     def __init__(self) -> None:
         super().__init__()
         self.row_copies = self.copies = 1
+        self.spans: list[Span] = []
 
     def start(self, name: str, attributes: dict[str, str]) -> None:
         if name in ("table:table-cell", "table:covered-table-cell"):
             across = _count(attributes, "table:number-columns-repeated")
+            if (down := _count(attributes, "table:number-rows-spanned")) > 1:
+                self.spans.append(((self.row - 1, self.column), (self.row + down - 2, self.column)))
             self.column += across
             self.copies = across * self.row_copies
             if any(key.startswith("office:") for key in attributes):  # it has a value
@@ -144,6 +166,7 @@ class _OdsSurvey(_Survey):
             self.characters += _count(attributes, "text:c") * self.copies
         elif name == "table:table":
             self.next_sheet()
+            self.spans = self.merged.setdefault(attributes.get("table:name", ""), [])
 
     def text(self, text: str) -> None:
         self.characters += len(text.strip("\n\t ") and text) * self.copies

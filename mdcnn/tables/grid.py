@@ -3,18 +3,32 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain, repeat
+from typing import Any
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
+from python_calamine import CellError
 
 from mdcnn import limits, progress
 from mdcnn.arrays import Indices
 
 HEAD = 200  # the header, and any title above it, lie within this many rows
 STORED = "\x00"  # marks a number that was stored as one, so that its point is beyond doubt
+UNCALCULATED = "#FORMULA!"  # stands for a formula whose value the workbook does not hold
 _BLOCK = 100_000  # cells held as Python strings at a time
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    """A file's rows from its first on, empty ones too. They can be gone through once."""
+
+    rows: Iterable[Sequence[Any]]
+    separator: str | None = None  # None for a workbook
+    assumed_western: bool = False  # its bytes are not Unicode, and no encoding was named
+    sheet: str | None = None
+    sheets: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,20 +38,22 @@ class Grid:
     widths: Indices  # (n,), how many cells the source gave each row
     separator: str | None = None  # None if cells cannot slip into the wrong column
 
-    def block(self, first: int, count: int) -> np.ndarray:
+    def block(self, places: Indices) -> np.ndarray:
         """Some rows' text, as a (rows, columns) array."""
-        cells = pa.chunked_array([c for x in self.columns for c in x.slice(first, count).chunks])
+        cells = pa.chunked_array([c for x in self.columns for c in x.take(places).chunks])
         return tidy(cells).to_numpy(dtype=object).reshape(len(self.columns), -1).T
 
 
-def gather(rows: Iterable[tuple[int, Sequence[str]]], separator: str | None = None) -> Grid:
-    """Store numbered rows compactly, and stop as soon as they pass a limit."""
+def gather(source: Source) -> Grid:
+    """Store the rows compactly, and stop as soon as they pass a limit."""
+    separator = source.separator
+    rows = source.rows if separator else (list(map(cell_text, row)) for row in source.rows)
     numbers: list[int] = []
     widths: list[int] = []
     blocks: list[list[pa.Array]] = []
     waiting: list[Sequence[str]] = []
     widest = 0
-    for number, cells in rows:
+    for number, cells in enumerate(rows, 1):
         if not "".join(cells).strip():
             continue
         numbers.append(number)
@@ -72,6 +88,8 @@ def cell_text(value: object) -> str:
         return str(value).upper()
     if isinstance(value, float | np.floating):
         return "" if value != value else STORED + repr(float(value)).removesuffix(".0")
+    if isinstance(value, CellError):
+        return value.value
     return "" if value is None or value is pd.NA or value is pd.NaT else str(value)
 
 

@@ -1,72 +1,101 @@
-"""Where the table lies in a grid: below any title, with or without a header, above any totals."""
+"""Where the table lies in a grid: its header, its rows of data, and why the others are not."""
 
-from dataclasses import dataclass, field
+import re
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
+from mdcnn.arrays import Indices
 from mdcnn.errors import InputError, quote
+from mdcnn.table_choices import Choices
+from mdcnn.tables.dates import DATE
 from mdcnn.tables.grid import HEAD, Grid
-from mdcnn.tables.numerals import NO_NUMBER, is_like, read_numbers
-from mdcnn.tables.wording import row_list
+from mdcnn.tables.numerals import METRIC, MISSING, NO_NUMBER, is_like, read_numbers
 from mdcnn.text import plural
 
-_TOTAL = r"(grand )?(totals?|sum|summe|gesamt|average|mean|median|std\.? ?dev\.?|min|max):?"
-_UNIT = r"|[(\[].*[)\]]|.*[/%°²³$€£].*|-|[kcmµ]?(m|g|s|l|n|w|wh|pa|v|hz)|h|min|units?"
+_UNIT = rf"|[(\[].*[)\]]|.*[/%°²³$€£].*|-|{METRIC.pattern}|h|min|rpm|deg|units?|K|psi|in|ft|lbs?|ppm|dB|(hour|day|sec|second|year)s?"
 
 
 @dataclass(frozen=True)
 class Layout:
     names: list[str] | None  # one for each column of the grid; "" where the header has a gap
-    first: int  # the data are these rows of the grid
-    end: int
-    notes: list[str] = field(default_factory=list)
+    header: int  # its row in the file, or 0
+    body: Indices  # the rows of the grid that are data
+    skipped: dict[int, str]  # the others, by their row in the file
 
 
-def find_layout(grid: Grid) -> Layout:
-    head = grid.block(0, HEAD)
-    header, first = _find_header(head, grid.rows)
-    end = len(grid.rows) - _count_totals(grid, first)
-    notes = []
-    names = None if header is None else _names(grid, head, header, first)
-    if header is not None and names is None:
-        notes.append(
-            f"Line {grid.rows[header]} is not a header, since its words do not match the columns "
-            "in number; a name with spaces needs quotation marks."
-        )
-        header = None
-    if top := first if header is None else header:
-        notes.append(f"Left out the text above the table ({row_list(grid.rows[:top])}).")
-    if header is None:
-        notes.append("There is no header, so the columns are named by their position.")
-    elif first > header + 1:
-        below = row_list(grid.rows[header + 1 : first])
-        notes.append(f"Left out the units or other text under the header ({below}).")
-    if end < len(grid.rows):
-        notes.append(f"Left out the totals below the table ({row_list(grid.rows[end:])}).")
-    return Layout(names, first, end, notes)
+def find_layout(grid: Grid, choices: Choices) -> Layout:
+    is_comment = _comments(grid) & ~np.isin(grid.rows, choices.keep_rows)
+    is_unwanted = np.isin(grid.rows, choices.skip_rows)
+    places = np.flatnonzero(~is_comment & ~is_unwanted)
+    if not len(places):
+        raise InputError("Every row is left out; keep some.")
+    if choices.header is None:
+        found, below = _find_header(grid.block(places[:HEAD]), grid.rows[places])
+        headers, first = list(places[found]), np.append(places, len(grid.rows))[below]
+        if not headers:  # programs often write it as a comment
+            above = np.flatnonzero((is_comment & ~is_unwanted)[:first])[-HEAD:]
+            width = usual_width(grid.widths[places])
+            headers = [row for row in above if _is_heading(grid, row, width)][-1:]
+    else:
+        headers = list(np.flatnonzero(grid.rows == choices.header))
+        if choices.header and not headers:
+            raise InputError(f"Row {choices.header} is empty; name another as the header.")
+        first = headers[0] + 1 if headers else 0
+    reasons = np.full(len(grid.rows), "", dtype=object)
+    reasons[:first] = "units or other text under the header"
+    reasons[: headers[0] if headers else first] = "text above the table"
+    reasons[np.isin(grid.rows, choices.keep_rows)] = ""
+    reasons[is_comment], reasons[is_unwanted] = "a comment", "chosen to be left out"
+    reasons[headers] = "the header"
+    body = np.flatnonzero(reasons == "")
+    names = _names(grid, headers, body[:HEAD]) if headers else None
+    if headers and names is None:
+        reasons[headers] = "no header, since its words and the columns differ in number"
+    is_skipped = (reasons != "") & (reasons != "the header")
+    skipped = dict(zip(grid.rows[is_skipped].tolist(), reasons[is_skipped], strict=True))
+    return Layout(names, int(grid.rows[headers[-1]]) if names else 0, body, skipped)
 
 
 def usual_width(widths: np.ndarray) -> int:
     return int(np.bincount(widths).argmax())
 
 
-def _find_header(head: np.ndarray, rows: np.ndarray) -> tuple[int | None, int]:
-    """The header's row, if any, and the first row of data.
+def _comments(grid: Grid) -> np.ndarray:
+    """Rows that start with #, unless most do, as with the labels #1, #2 and so on."""
+    first = pd.Series(grid.columns[0], dtype="str").str.lstrip()
+    marked = first.str.startswith("#").to_numpy() & ~is_like(first, MISSING)
+    if grid.separator != " ":
+        marked &= ~((first == "#").to_numpy() & (grid.widths > 1))  # a column's name
+    return marked & (marked[int(marked.argmin()) :].mean() < 0.5)
+
+
+def _is_heading(grid: Grid, place: int, width: int) -> bool:
+    cells = pd.Series(grid.block(np.array([place]))[0], dtype="str").str.lstrip("# ")
+    words = (cells != "") & ~read_numbers(cells).is_number
+    return bool(words.sum() - cells[0].endswith(":") == width)
+
+
+def _find_header(head: np.ndarray, rows: Indices) -> tuple[list[int], int]:
+    """The header's rows, of which there are up to two, and the first row of data.
 
     A header is known by its words in columns that hold numbers further down.
     """
     text = pd.Series(head.ravel(), dtype="str")
     readings = read_numbers(text)
-    is_number = readings.is_number.reshape(head.shape)
+    is_number = (readings.is_number | is_like(text, DATE)).reshape(head.shape)
     is_word = ~is_number & ~is_like(text, NO_NUMBER).reshape(head.shape)
-    lower = slice(len(head) // 2, None)
-    numeric = is_number[lower].sum(axis=0) >= np.maximum(is_word[lower].sum(axis=0), 1)
     filled = (head != "").sum(axis=1)
+    # The rows of data are the ones that most often have their numbers in the same columns.
+    patterns = pd.Series(map(bytes, is_number))
+    weights = patterns.map(patterns.value_counts()).to_numpy() * is_number.sum(axis=1)
+    lower = slice((int(weights.argmax()) + len(head)) // 2, None)
+    numeric = is_number[lower].sum(axis=0) >= np.maximum(is_word[lower].sum(axis=0), 1)
     is_wide = filled > np.median(filled[lower]) / 2
     if not numeric.any():
         header = int(is_wide.argmax())
-        return header, header + 1
+        return [header], header + 1
     numbers, words = is_number[:, numeric].sum(axis=1), is_word[:, numeric].sum(axis=1)
     is_data = is_wide & (numbers > words) & (numbers > np.median(numbers[lower]) / 2)
     start = int(is_data.argmax()) if is_data.any() else len(head) - 1
@@ -79,23 +108,33 @@ def _find_header(head: np.ndarray, rows: np.ndarray) -> tuple[int | None, int]:
     headings = [int(row) for row in np.flatnonzero(is_heading[:start])]
     wordy = [row for row in headings if not numbers[row]]
     if not wordy and (_stands_out(values) if words[start] else _counts_columns(values)):
-        return start, start + 1
+        return [start], start + 1
     if not headings:
         titles = np.flatnonzero((is_word.any(axis=1) & ((numbers == 0) | (words > 0)))[:start])
-        return None, int(titles[-1]) + 1 if len(titles) else 0
+        return [], int(titles[-1]) + 1 if len(titles) else 0
     last = (wordy or headings)[-1]
-    # Group names above the header have gaps, and units below it repeat or look like units.
-    stack = [row for row in headings if 0 <= rows[last] - rows[row] == last - row < 3]
-    header = max(stack, key=lambda row: (_name_count(head[row]), row if filled[row] < 3 else -row))
-    below = last + 1
-    while below < start and not numbers[below] and is_like(pd.Series(head[below]), _UNIT).all():
-        below += 1
-    return header, below
+    while last + 1 < start and words[last + 1] and not numbers[last + 1]:
+        last += 1
+    stack = [last]
+    while len(stack) < 3 and stack[0] and rows[stack[0]] - rows[stack[0] - 1] == 1:
+        stack.insert(0, stack[0] - 1)
+    return _naming_rows(head, [row for row in stack if filled[row] > 1 or row == last]), last + 1
 
 
-def _name_count(cells: np.ndarray) -> float:
-    are_units = is_like(pd.Series(cells, dtype="str"), _UNIT)
-    return np.count_nonzero(cells != "") + len(set(cells)) / 10 - are_units.mean() / 2
+def _naming_rows(head: np.ndarray, stack: list[int]) -> list[int]:
+    """Group names above the names have gaps or repeat; units below them look like units."""
+    *above, lower = stack
+    if not above:
+        return stack
+    upper, own = (head[row][head[row] != ""] for row in (above[-1], lower))
+    is_used = (head[lower + 1 :] != "").any(axis=0)
+    names_all = len(set(own)) == len(own) >= is_used[1:].sum() + (head[lower, 0] != "")
+    are_units = is_like(pd.Series(own, dtype="str"), _UNIT).mean() > 0.5
+    covers = ((head[above] != "").any(axis=0) | (head[lower] == "")).all()
+    could_name = covers and len(set(upper)) == len(upper) <= (is_used | (head[lower] != "")).sum()
+    if could_name and (are_units or not names_all):
+        return _naming_rows(head, above)
+    return [lower] if names_all and head[lower, 0] else [above[-1], lower]
 
 
 def _stands_out(values: np.ndarray) -> bool:
@@ -116,16 +155,26 @@ def _counts_columns(values: np.ndarray) -> bool:
     return top[0] == 0 and bool((rest % 1 > 0).mean() > 0.9)
 
 
-def _names(grid: Grid, head: np.ndarray, header: int, first: int) -> list[str] | None:
-    names, body = list(head[header]), head[first:]
-    if grid.separator is None or not len(body):
+def _names(grid: Grid, headers: list[int], first_rows: Indices) -> list[str] | None:
+    *above, names = map(list, grid.block(np.array(headers)))
+    names[0] = re.sub(r"^#+\s*(?=[^#])(?!of )", "", names[0])
+    if above:  # fill gaps from the upper row, and tell repeated names apart by their group
+        groups = pd.Series(above[0]).replace("", None).ffill().fillna("")
+        names = [
+            f"{group} {name}".strip() if name and names.count(name) > 1 else name or upper
+            for name, upper, group in zip(names, above[0], groups, strict=True)
+        ]
+    if grid.separator is None or not len(first_rows):
         return names
-    given = int(grid.widths[header])
+    body, given = grid.block(first_rows), int(grid.widths[headers].max())
     usual = usual_width(np.max((body != "") * np.arange(1, len(names) + 1), axis=1))
+    if given == usual + 1 and names[0].endswith(":"):  # as in "Data:  y  x"
+        return [*names[1:], ""]
     labels = pd.Series(body[:, 0], dtype="str")
+    # Between commas, a number that is cut in two would also add a cell.
+    are_labels = labels.is_unique and is_like(labels, r"\d+|\D.*").all()
     counts = list(labels) == [str(row + 1) for row in range(len(body))]
-    are_words = grid.separator != "," and not read_numbers(labels).is_number.any()
-    if usual == given + 1 and (counts or are_words):
+    if usual == given + 1 and (counts or (are_labels and grid.separator != ",")):
         return ["", *names[:-1]]  # as R writes a table: no name above the row labels
     if grid.separator == " " and usual != given:
         return None
@@ -134,18 +183,7 @@ def _names(grid: Grid, head: np.ndarray, header: int, first: int) -> list[str] |
         if grid.separator == ",":
             way_out += ", and use semicolons between numbers with decimal commas"
         raise InputError(
-            f"Line {grid.rows[header]} has {plural(given, 'name')}, from {quote(names[0])} on, "
-            f"but the rows have {plural(usual, 'cell')}; {way_out}."
+            f"Line {grid.rows[headers[-1]]} has {plural(given, 'name')}, from {quote(names[0])} "
+            f"on, but the rows have {plural(usual, 'cell')}; {way_out}."
         )
     return names
-
-
-def _count_totals(grid: Grid, first: int) -> int:
-    """How many rows at the end carry a label such as 'Total' that the rows above never use."""
-    size = len(grid.rows) - first
-    if size < 8:
-        return 0
-    tail = grid.block(len(grid.rows) - min(size, 50), 50)
-    labels = pd.Series([next(filter(None, row), "") for row in tail], dtype="str")
-    is_total = is_like(labels, _TOTAL) & ~labels.duplicated(keep=False).to_numpy()
-    return int(is_total[::-1].argmin())

@@ -1,4 +1,4 @@
-"""Numbers as people write them: 1.234,5 and 1,234.5, (12) for -12, $3 and 4 kg."""
+"""Numbers as people write them: 1.234,5 and 1,234.5, (12) for -12, $3, 4 kg and 1:30."""
 
 import re
 from dataclasses import dataclass
@@ -10,12 +10,21 @@ import pyarrow.compute as pc
 
 from mdcnn import limits
 from mdcnn.arrays import Array
+from mdcnn.tables.dates import DATE
 
 MISSING = r"|n/a|nan|#[a-z/0]+[!?]|#n/a"
 # These could name a category, so they are missing only among numbers.
 NO_NUMBER = MISSING + r"|na|n\.a\.|null|none|nil|missing|[-–—?.]+|[-+]?(inf|infinity|∞)"
 
+CLOCKS = ("0:00", "0:00:00")  # the units of times
+METRIC = re.compile(r"([nµμumckMG]?)(g|m|s|l|L|N|Pa|bar|Wh?|V|A|Hz|J|Ω|F|mol)")
+
+_PREFIXES = {"n": -9, **dict.fromkeys("µμu", -6), "m": -3, "c": -2, "": 0, "k": 3, "M": 6, "G": 9}
+_MULTIPLES = {"k": 1e3, "K": 1e3, "M": 1e6, "G": 1e9, "bn": 1e9}
+_SECONDS = {"s": 1, "min": 60, "h": 3600, "d": 86_400}
 _POWER = r"(?:[eE][-+]?[0-9]{1,4})?"
+_FORTRAN = r"^([-+]?[0-9]*\.[0-9]*)[dD]([-+]?[0-9]+)$|^([-+]?[0-9]+)[dD]([-+][0-9]+)$"
+_CLOCK = r"[0-9]{1,4}(?::[0-5][0-9]){1,2}(?:\.[0-9]+)?"
 _PLAIN = rf"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+){_POWER}"
 _GROUPED = r"[-+]?[1-9][0-9]{0,2}(?:(?:,[0-9]{3})+|(?:,[0-9]{2})+,[0-9]{3}|(?:[ '][0-9]{3})+)"
 _WITH_POINT = rf"{_PLAIN}|{_GROUPED}(?:\.[0-9]*)?"
@@ -53,6 +62,9 @@ class Readings:
 
 def read_numbers(text: pd.Series) -> Readings:
     units = np.full(len(text), "", dtype=object)
+    text = pd.Series(
+        pc.replace_substring_regex(pa.array(text), _FORTRAN, r"\1\3e\2\4"), dtype="str"
+    )
     plain = text.str.fullmatch(_PLAIN).to_numpy()
     point = _cast(text, plain)
     comma = np.where(text.str.contains(".", regex=False), np.nan, point)
@@ -60,6 +72,7 @@ def read_numbers(text: pd.Series) -> Readings:
     if rest.any():
         digits = text[rest]
         dressed = digits.str.contains(r"[^-+0-9.,eE]|-$") & digits.str.contains(r"[0-9０-９]")
+        dressed &= ~digits.str.contains(":")
         if dressed.any():
             bare, found = zip(*map(_undress, digits[dressed].tolist()), strict=True)
             digits[dressed] = list(bare)
@@ -68,8 +81,29 @@ def read_numbers(text: pd.Series) -> Readings:
         comma[rest] = _with_point(
             digits.str.replace(".", "_").str.replace(",", ".").str.replace("_", ",")
         )
+    if (clock := is_like(text, _CLOCK)).any():  # counted in its first field
+        parts = text[clock].str.split(":", expand=True).astype(float)
+        point[clock] = comma[clock] = (parts / 60.0 ** np.arange(parts.shape[1])).sum(axis=1)
+        units[clock] = np.where(parts.count(axis=1) == 2, *CLOCKS)
     scale = np.where(units == "%", 100.0, 1.0)  # as a workbook stores a percentage
     return Readings(point / scale, comma / scale, units)
+
+
+def is_value(text: pd.Series) -> np.ndarray:
+    """Whether each text is a number, a date, or a sign that one is missing."""
+    return read_numbers(text).is_number | is_like(text, f"{DATE}|{NO_NUMBER}")
+
+
+def factor(unit: str, wanted: str) -> float:
+    """What turns a number in `unit` into one in `wanted`, as 1000 turns kg into g; else NaN."""
+    if unit == wanted:
+        return 1.0
+    if not wanted:
+        return _MULTIPLES.get(unit, np.nan)
+    first, second = METRIC.fullmatch(unit), METRIC.fullmatch(wanted)
+    if first and second and first[2].lower() == second[2].lower():
+        return 10.0 ** (_PREFIXES[first[1]] - _PREFIXES[second[1]])
+    return _SECONDS.get(unit, np.nan) / _SECONDS.get(wanted, np.nan)
 
 
 def is_like(text: pd.Series, pattern: str) -> np.ndarray:

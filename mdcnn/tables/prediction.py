@@ -1,19 +1,23 @@
 """Running a network on a table's rows, in the table's own names and units."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 
 from mdcnn import progress
 from mdcnn.arrays import Array, Indices
 from mdcnn.errors import InputError, quote
+from mdcnn.frames import fold, spelling
 from mdcnn.network import Input, Network
-from mdcnn.tables.columns import read_column, settle_mark
+from mdcnn.table_choices import Choices
+from mdcnn.tables.columns import Column, needs_asking, question, read_column
 from mdcnn.tables.dataset import Dataset
+from mdcnn.tables.dates import DAYS, date_text
 from mdcnn.tables.numerals import read_numbers
-from mdcnn.tables.table import Table, fold, match
+from mdcnn.tables.reading import read_file
+from mdcnn.tables.table import Table, match
 from mdcnn.tables.wording import name_list
 from mdcnn.text import plural
 
@@ -30,28 +34,25 @@ def predict(network: Network, table: Table) -> pd.DataFrame:
     """
     inputs = network_inputs(network)
     places = _places(inputs)
-    found = _match_columns(list(places), table, by_position=network.inputs is None)
+    found, fitted = _match_columns(network, list(places), table), _fitted_choices(network)
     x = np.zeros((len(table.rows), network.dim))
     flags = _Flags(len(x))
     unknown = []
     for column, place in places.items():
         source = inputs[place[0]]
         if source.category is None:
-            x[:, place[0]] = values = _numbers(table, found[column])
-            slack = _SLACK * (source.high - source.low)
-            outside = (values < source.low - slack) | (values > source.high + slack)
-            span = f"{source.low:.6g} to {source.high:.6g}"
-            flags.add(outside, f"outside the fitted range of {quote(column)} ({span})")
-            missing = np.isnan(values)
+            x[:, place[0]] = _numbers(table, found[column], source, fitted, flags)
         else:
-            codes, missing = _codes(table, found[column], [str(inputs[j].category) for j in place])
+            names = [str(inputs[j].category) for j in place]
+            codes, missing = _codes(_read(table, found[column], fitted, "categories").values, names)
             x[:, place] = codes[:, None] == np.arange(len(place))
             unknown.append((place, (codes < 0) & ~missing))
             flags.add(unknown[-1][1], f"unknown category in {quote(column)}")
-        flags.add(missing, f"missing value in {quote(column)}", withhold=True)
+            flags.add(missing, f"missing value in {quote(column)}", withhold=True)
     if network.domain is not None:
         domain = network.domain
         size = np.linalg.norm(domain.to_unit(x), 2 if domain.ball else np.inf, axis=1)
+        flags.add((size > 1 + _SLACK) & domain.ball, "outside the ball that was fitted")
         too_far = size > domain.reach * (1 + _SLACK)
         flags.add(too_far, "too far outside the fitted range to predict", withhold=True)
 
@@ -64,11 +65,18 @@ def predict(network: Network, table: Table) -> pd.DataFrame:
     return pd.DataFrame({"prediction": y, "flag": flags.text}, pd.Index(table.rows, name="row"))
 
 
+def as_fitted(network: Network, table: Table) -> Table:
+    """A file that names no code page is taken to be in that of the table that was fitted."""
+    encoding = _fitted_choices(network).encoding
+    if table.data is None or not (table.assumed_western and encoding):
+        return table
+    return read_file(table.data, table.name, replace(table.choices, encoding=encoding))
+
+
 def network_inputs(network: Network) -> tuple[Input, ...]:
-    """A network that was not fitted to a table takes the columns x1, x2 and so on."""
+    """A network that was not fitted to a table takes a column for each of its names."""
     box = network.input_domain
-    ranges = enumerate(zip(box.low.tolist(), box.high.tolist(), strict=True), 1)
-    return network.inputs or tuple(Input(f"x{j}", low, high) for j, (low, high) in ranges)
+    return network.inputs or tuple(map(Input, network.names, box.low.tolist(), box.high.tolist()))
 
 
 def effects(network: Network, dataset: Dataset) -> pd.DataFrame:
@@ -93,6 +101,10 @@ def effects(network: Network, dataset: Dataset) -> pd.DataFrame:
             "category": None if is_number else names,
             "prediction": network(points).reshape(-1, count).mean(axis=1),
         }
+        if dataset.inputs[place[0]].unit == DAYS:
+            start = np.floor(settings[0, 0])
+            part["input"] = f"{column} (days after {date_text(start)})"
+            part["value"] = settings[:, 0] - start
         parts.append(pd.DataFrame(part).astype({"category": "str"}))
     return pd.concat(parts, ignore_index=True)
 
@@ -120,14 +132,25 @@ def _places(inputs: Sequence[Input]) -> dict[str, list[int]]:
     return places
 
 
-def _match_columns(wanted: list[str], table: Table, by_position: bool) -> dict[str, str]:
+def _fitted_choices(network: Network) -> Choices:
+    settings = network.settings or {}
+    return Choices.of(
+        {n: settings.get(n) for n in ("encoding", "decimal", "date_order", "missing")}
+    )
+
+
+def _match_columns(network: Network, inputs: list[str], table: Table) -> dict[str, str]:
+    """The table's column for each of the network's."""
+    spelled = inputs if network.inputs else spelling(table.columns, inputs)
+    wanted = list(spelled or inputs)
     found = {column: name for column in wanted if (name := match(column, table.columns))}
     if len(set(found.values())) == len(wanted):
-        return found
+        return dict(zip(inputs, found.values(), strict=True))
     # A header that names some of the inputs was meant to name them all.
-    unnamed = not table.has_header or (by_position and not found)
-    if unnamed and len(table.columns) == len(wanted):
-        return dict(zip(wanted, table.columns, strict=True))
+    if not (table.has_header and spelled) and len(table.columns) == len(wanted):
+        return dict(zip(inputs, table.columns, strict=True))
+    if table.assumed_western:
+        table.require_settled([])
     if not table.has_header:
         raise InputError(
             f"The table has no header and {plural(len(table.columns), 'column')}; "
@@ -140,32 +163,53 @@ def _match_columns(wanted: list[str], table: Table, by_position: bool) -> dict[s
     )
 
 
-def _numbers(table: Table, column: str) -> Array:
-    cells = table.frame[column]
-    if cells.dtype == float:
-        return cells.to_numpy()
-    # Among a few rows, stray words can outnumber the numbers.
-    cells = cells.fillna("")
-    digits = pa.chunked_array([cells.where(read_numbers(cells).is_number, "").tolist()])
-    read = read_column(digits)
-    if read.doubt:
-        read = read_column(digits, settle_mark(read, set(), None, table.rows))
-    return read.values.to_numpy() if read.values.dtype == float else np.full(len(cells), np.nan)
+def _read(table: Table, name: str, fitted: Choices, kind: str, unit: str = "") -> Column:
+    """A column, read as the fitted one was. That also settles what this file leaves open."""
+    if table.is_uncalculated(name):
+        raise table.doubts[name]
+    cells = table.cells.get(name, table.frame[name])
+    choices = table.choices.answered({"missing": fitted.missing})
+    column = read_column(cells, choices, kind, unit)
+    if column.doubt and needs_asking(column, table.separator):
+        if (habit := getattr(fitted, column.doubt[0])) is None:
+            raise question(column, table.rows)
+        return read_column(cells, choices.answered({column.doubt[0]: habit}), kind, unit)
+    return column
 
 
-def _codes(table: Table, column: str, categories: list[str]) -> tuple[Indices, np.ndarray]:
+def _numbers(table: Table, name: str, source: Input, fitted: Choices, flags: _Flags) -> Array:
+    is_date, label = source.unit == DAYS, quote(source.column)
+    column = _read(table, name, fitted, "dates" if is_date else "numbers", source.unit)
+    values = column.values.to_numpy()
+    if column.unit == "%" and not source.unit and "%" in source.column and source.high > 1:
+        values = 100 * values
+    elif column.unit not in (source.unit, "") and column.unit not in source.column:
+        flags.add(~np.isnan(values), f"{label} is in {quote(column.unit)}, but was fitted unitless")
+    slack = _SLACK * (source.high - source.low)
+    outside = (values < source.low - slack) | (values > source.high + slack)
+    span = " to ".join(map(date_text if is_date else "{:.6g}".format, (source.low, source.high)))
+    flags.add(outside, f"outside the fitted range of {label} ({span})")
+    unread = np.isin(np.arange(len(values)), [] if column.unread is None else column.unread.index)
+    wanted = "a date" if is_date else f"a number in {source.unit}".removesuffix(" in ")
+    flags.add(unread, f"missing value in {label} (the cell is not {wanted})", withhold=True)
+    flags.add(np.isnan(values) & ~unread, f"missing value in {label}", withhold=True)
+    return values
+
+
+def _codes(cells: pd.Series, categories: list[str]) -> tuple[Indices, np.ndarray]:
     """Each row's place among the categories, or -1, and whether its cell is empty."""
-    cells = table.frame[column]
-    known: dict[object, int] = {fold(name): j for j, name in enumerate(categories)}
-    if cells.dtype == float:  # categories such as 1, 2 and 3+ may have been read as numbers
-        values = read_numbers(pd.Series(categories, dtype="str")).values(".")
-        known |= {value: j for j, value in enumerate(values.tolist())}
-        cells = cells.astype(object)
-        if column in table.unread:
-            cells[table.unread[column].index] = table.unread[column].to_numpy()
     codes, different = pd.factorize(cells)
-    places = [known.get(fold(v) if isinstance(v, str) else v, -1) for v in different]
+    known = {fold(name): j for j, name in enumerate(categories)}
+    # A spreadsheet program may have turned the category 01 or 1.0 into 1.
+    by_value = {value: j for j, value in enumerate(_plain_numbers(categories))}
+    pairs = zip(different, _plain_numbers(list(different)), strict=True)
+    places = [known.get(fold(text), by_value.get(value, -1)) for text, value in pairs]
     return np.array([*places, -1])[codes], codes < 0
+
+
+def _plain_numbers(texts: list[str]) -> list[float]:
+    readings = read_numbers(pd.Series(texts, dtype="str"))
+    return np.where(readings.units == "", readings.values("."), np.nan).tolist()
 
 
 def _run(

@@ -1,6 +1,5 @@
 """Table -> Dataset: which columns and rows can be used, and why the others cannot."""
 
-import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -8,21 +7,16 @@ import pandas as pd
 
 from mdcnn import limits, progress
 from mdcnn.errors import InputError, quote
+from mdcnn.frames import fold
 from mdcnn.network import Input
+from mdcnn.table_choices import Choices
 from mdcnn.tables.dataset import Dataset, group_duplicates
-from mdcnn.tables.numerals import is_like
+from mdcnn.tables.roles import check_outcome, choose_inputs, is_constant, unusable, usual_outcome
 from mdcnn.tables.split import split
 from mdcnn.tables.suspects import is_wild, suspects
-from mdcnn.tables.table import Table, fold
+from mdcnn.tables.table import Table
 from mdcnn.tables.wording import name_list, row_list
 from mdcnn.text import plural
-
-_IDENTIFIER = re.compile(r"(.*[ _.])?(id|index)|#|no\.?|nr\.?|row( ?(no\.?|number))?|unnamed: 0")
-_DATE = (
-    r"(\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}|\d{1,2}[ -][a-z]{3,9}[ -]\d{2,4}"
-    r"|[a-z]{3,9} \d{1,2}, \d{4})([ t].*)?"
-)
-_COUNTER = "it only numbers the rows"
 
 
 def prepare(
@@ -31,29 +25,39 @@ def prepare(
     inputs: Sequence[str] | None = None,
     seed: int = 0,
     drop_wild: bool = False,
+    ignore: Sequence[str] = (),
 ) -> Dataset:
-    """By default the last column is predicted from all others that are of use, in their order."""
+    """By default the last column of numbers is predicted from all others that are of use."""
     limits.SEED.check(seed)
-    outcome = _choose_outcome(table, outcome)
+    inputs = None if inputs is None else [table.find(column) for column in inputs]
+    ignore, notes = [table.find(column) for column in ignore], []
+    if outcome is None:
+        outcome = usual_outcome(table, [*(inputs or ()), *ignore])
+        if outcome != table.columns[-1]:
+            notes.append(f"Took {quote(outcome)} as the column to predict.")
+    outcome = table.find(outcome)
+    if outcome in ignore:
+        raise InputError(f"{quote(outcome)} is the outcome; do not ignore it.")
+    check_outcome(table, outcome)
     has_outcome = table.frame[outcome].notna().to_numpy()
     _require_rows(int(has_outcome.sum()), f"with a value of {quote(outcome)}")
-    columns, reasons = _choose_inputs(table, outcome, inputs, has_outcome)
+    columns, reasons = choose_inputs(table, outcome, inputs, ignore)
     kept, row_notes, left_out = _usable_rows(table, [outcome, *columns], drop_wild)
     _require_rows(int(kept.sum()), "without a missing value")
     y = table.frame[outcome].to_numpy()[kept]
-    if _is_constant(y):
+    if is_constant(y):
         raise InputError(f"{quote(outcome)} is the same in every row; predict another column.")
 
     sources: list[Input] = []
     categories: dict[str, pd.Series] = {}
-    notes = []
     for done, column in enumerate(columns):
         progress.report(done / len(columns), "Preparing the table")
         cells = table.frame[column][kept]
-        if reason := _unusable(cells):
+        if reason := unusable(cells):
             reasons[column] = reason
         elif cells.dtype == float:
-            sources.append(Input(column, float(cells.min()), float(cells.max())))
+            low, high = float(cells.min()), float(cells.max())
+            sources.append(Input(column, low, high, unit=table.units.get(column, "")))
         else:
             categories[column] = merged = _merge_spellings(cells)
             names = list(merged.unique())
@@ -81,92 +85,14 @@ def prepare(
     notes = [*_column_notes(reasons), *row_notes, *notes]
     found = suspects(x, y, sources, outcome, groups, rows)
     report = ((*notes, *found.notes), left_out, found.has_wild, found.giveaways)
-    named = {"table": table.name, "sheet": table.sheet, "predict": outcome, "drop_wild": drop_wild}
-    settings = {name: value for name, value in named.items() if value}
-    origin = (table, seed, settings if inputs is None else {**settings, "inputs": list(inputs)})
+    roles = {"predict": outcome, "inputs": inputs, "ignore": ignore, "drop_wild": drop_wild}
+    origin = (
+        table,
+        seed,
+        {"table": table.name, **Choices.of(table.choices.settings | roles).settings},
+    )
     numbers = (x, y, tuple(sources), outcome, split(groups, seed), rows)
     return Dataset(*(origin + numbers + report))
-
-
-def _choose_outcome(table: Table, wanted: str | None) -> str:
-    if len(table.columns) < 2:
-        raise InputError(
-            f"The table has only the column {quote(table.columns[0])}; give it an input and an "
-            "outcome, separated by commas, semicolons or tabs."
-        )
-    filled = [column for column in table.columns if table.frame[column].count()]
-    outcome = (filled or table.columns)[-1] if wanted is None else table.find(wanted)
-    if outcome not in table.numeric_columns:
-        cells = table.frame[outcome].dropna()
-        holds = f"holds text, such as {quote(cells.iloc[0])}" if len(cells) else "is empty"
-        choices = table.numeric_columns
-        way_out = f"choose from {name_list(choices)}" if choices else "add a column of numbers"
-        raise InputError(
-            f"The outcome {quote(outcome)} {holds}, and only numbers can be predicted; {way_out}."
-        )
-    return outcome
-
-
-def _choose_inputs(
-    table: Table, outcome: str, wanted: Sequence[str] | None, has_outcome: np.ndarray
-) -> tuple[list[str], dict[str, str]]:
-    """The columns to use, and the reason for each that is left out, other than not being chosen."""
-    chosen = list(dict.fromkeys(map(table.find, wanted or ())))
-    if outcome in chosen:
-        raise InputError(f"{quote(outcome)} is the outcome; remove it from the inputs.")
-    others = [column for column in table.columns if column != outcome]
-    reasons = {}
-    for done, column in enumerate(others):
-        progress.report(done / len(others), "Checking the columns")
-        cells = table.frame[column]
-        reason = _unusable(cells[has_outcome])
-        if not reason and column not in chosen:
-            reason = _unpromising(column, cells, has_outcome)
-        if reason:
-            reasons[column] = reason
-    if wanted is None:
-        chosen = others
-        if len(reasons) == len(others):  # 1, 2, 3... is then the very thing that was varied
-            reasons = {column: reason for column, reason in reasons.items() if reason != _COUNTER}
-    chosen = [column for column in chosen if column not in reasons]
-    subject = f"The table, with {len(chosen):,} inputs,"
-    limits.TABLE_INPUTS.refuse_above(len(chosen), subject, "choose fewer columns")
-    return chosen, reasons
-
-
-def _unusable(cells: pd.Series) -> str | None:
-    """Why a column cannot be an input, even if the user asks for it."""
-    cells = cells.dropna()
-    if cells.empty:
-        return "it is empty"
-    if cells.dtype == float:
-        return "it is the same in every row" if _is_constant(cells.to_numpy()) else None
-    different = pd.Series(cells.unique())
-    if is_like(different[:100], _DATE).mean() > 0.5:
-        return "it holds dates; to use them, add a column of days or years"
-    most = min(limits.TABLE_CATEGORIES.most, len(cells) // 2)
-    count = len(different) if len(different) > 4 * most else different.map(fold).nunique()
-    if count == 1:
-        return "it is the same in every row"
-    return "it is text with too many different values to be categories" if count > most else None
-
-
-def _unpromising(name: str, cells: pd.Series, has_outcome: np.ndarray) -> str | None:
-    """Why a column is an input only if the user asks for it."""
-    if cells[has_outcome].isna().mean() > 0.5:
-        return "most of its values are missing"
-    if cells.dtype != float:
-        return None
-    values = cells.dropna().to_numpy()
-    if values[0] in (0, 1) and (np.diff(values) == 1).mean() > 0.9 and (np.diff(values) > 0).all():
-        return _COUNTER
-    is_label = _IDENTIFIER.fullmatch(fold(name)) and not (values % 1).any()
-    return _COUNTER if is_label and len(np.unique(values)) > 0.9 * len(values) else None
-
-
-def _is_constant(values: np.ndarray) -> bool:
-    """Differences in the last digits are a formula's round-off."""
-    return bool(np.ptp(values) <= max(1e-14 * np.abs(values).max(), 1 / limits.MAGNITUDE.high))
 
 
 def _merge_spellings(cells: pd.Series) -> pd.Series:
@@ -197,7 +123,8 @@ def _usable_rows(
         notes.append(
             f"Left out {plural(len(dropped), 'row')} with a wild value ({row_list(dropped)})."
         )
-    return kept, notes, pd.DataFrame({"row": table.rows[~kept], "reason": reasons[~kept]})
+    left_out = [*table.skipped.items(), *zip(table.rows[~kept], reasons[~kept], strict=True)]
+    return kept, notes, pd.DataFrame(sorted(left_out), columns=["row", "reason"])
 
 
 def _column_notes(reasons: dict[str, str]) -> list[str]:

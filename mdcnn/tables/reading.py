@@ -1,5 +1,6 @@
 """A file's bytes, pasted cells, a typed case or a DataFrame becomes a Table, all in memory."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
@@ -12,41 +13,70 @@ from mdcnn import limits, progress
 from mdcnn.arrays import Indices
 from mdcnn.errors import InputError, quote
 from mdcnn.files import MEGABYTE
-from mdcnn.tables.columns import Column, read_column, settle_mark
-from mdcnn.tables.grid import Grid, cell_text, check_size, tidy
+from mdcnn.table_choices import CODE_PAGES, Choices, Question
+from mdcnn.tables.assembly import assemble
+from mdcnn.tables.grid import Grid, Source, cell_text, check_size, gather, tidy
+from mdcnn.tables.impostors import find_totals
 from mdcnn.tables.layout import find_layout, usual_width
 from mdcnn.tables.table import Table
 from mdcnn.tables.text import read_text
 from mdcnn.tables.wording import name_list, row_list
 from mdcnn.tables.workbook import is_workbook, read_workbook
-from mdcnn.text import plural
+
+_NO_CHOICES = Choices()
+_GARBLED = re.compile(r"[^\x00-\x7f]{4}|^[^\x00-\x7f]{3}")  # as no Western word is
 
 
 def read_table(data: bytes, name: str, sheet: str | None = None) -> Table:
+    """A table that leaves nothing in doubt, or else the first question about it."""
+    table = read_file(data, name, Choices(sheet=sheet))
+    table.require_settled(table.columns)
+    return table
+
+
+def read_file(data: bytes, name: str, choices: Choices) -> Table:
     """Read delimited text or a workbook. `name` is only a label: the content shows the format."""
     size = len(data) / MEGABYTE
     limits.TABLE_FILE.refuse_above(size, f"The file {quote(name)}", "keep a sample of its rows")
-    if not is_workbook(data):
-        if sheet is not None:
-            raise InputError(f"{quote(name)} is not a workbook; do not name a sheet.")
-        with progress.part(0, 2, "Reading the table"):
-            grid, notes = read_text(data)
-        return _from_grid(grid, name, notes)
-    with progress.part(0, 2, "Reading the workbook"):
-        grid, sheet, sheets = read_workbook(data, sheet)
-    others = [other for other in sheets if other != sheet]
-    notes = [f"Read the sheet {quote(sheet)}, and not {name_list(others)}."] if others else []
-    return replace(_from_grid(grid, name, notes), sheets=sheets, sheet=sheet)
+    if is_workbook(data):
+        _refuse(choices, ["encoding", "separator"], f"{quote(name)} is a workbook")
+    else:
+        _refuse(choices, ["sheet"], f"{quote(name)} is not a workbook")
+    with progress.part(0, 2, "Reading the table"):
+        source = open_source(data, choices)
+        grid = gather(source)
+    with progress.part(1, 2, "Reading numbers"):
+        table = _from_grid(grid, name, replace(choices.reading, sheet=source.sheet))
+    notes, doubts = list(table.notes), dict(table.doubts)
+    if others := [other for other in source.sheets if other != source.sheet]:
+        notes.insert(0, f"Read the sheet {quote(source.sheet)}, and not {name_list(others)}.")
+    if source.assumed_western:
+        notes.append("Read as Western European text; if letters look wrong, choose an encoding.")
+        if garbled := next(filter(_GARBLED.search, table.columns), None):
+            doubts[""] = Question(
+                f"The file does not name its code page, and a column reads {quote(garbled)}",
+                {label: {"encoding": page} for page, label in CODE_PAGES.items()},
+            )
+    table = replace(table, data=data, sheets=source.sheets, assumed_western=source.assumed_western)
+    return replace(table, notes=tuple(notes), doubts=doubts)
 
 
-def from_frame(frame: pd.DataFrame, name: str = "table") -> Table:
+def open_source(data: bytes, choices: Choices, as_saved: bool = False) -> Source:
+    if is_workbook(data):
+        return read_workbook(data, choices.sheet, as_saved)
+    return read_text(data, choices)
+
+
+def from_frame(frame: pd.DataFrame, name: str = "table", choices: Choices = _NO_CHOICES) -> Table:
     """Text in the frame is read as in a file. Rows are numbered from 1."""
+    for_files = ["sheet", "encoding", "separator", "header", "skip_rows", "keep_rows"]
+    _refuse(choices, for_files, "The table is a DataFrame")
     check_size(*frame.shape)
     if frame.empty:
         raise InputError("The table is empty; give it at least one row and one column.")
     names = list(tidy(pa.array([cell_text(label) for label in frame.columns], pa.string())))
-    cells = [_frame_cells(frame.iloc[:, j]) for j in range(frame.shape[1])]
-    table = _assemble(name, names, cells, np.arange(1, len(frame) + 1), None, [])
+    cells = [frame.iloc[:, j] for j in range(frame.shape[1])]
+    table = assemble(name, names, cells, np.arange(1, len(frame) + 1), choices.reading)
     return replace(table, has_header=not isinstance(frame.columns, pd.RangeIndex))
 
 
@@ -55,110 +85,67 @@ def from_case(case: Mapping[str, object]) -> Table:
     return from_frame(pd.DataFrame([dict(case)]), "typed case")
 
 
-def _frame_cells(cells: pd.Series) -> pa.ChunkedArray | Column:
-    if cells.dtype.kind in "fiu":
-        numbers = cells.astype(float).reset_index(drop=True) + 0.0
-        return Column(numbers.where(numbers.abs() <= limits.MAGNITUDE.high))
-    return pa.chunked_array([list(map(cell_text, cells.tolist()))], pa.string())
+def _refuse(choices: Choices, names: Sequence[str], cause: str) -> None:
+    for name in names:
+        if name in choices.settings:
+            raise InputError(f"{cause}, so the setting {quote(name)} does not apply; leave it out.")
 
 
-def _from_grid(grid: Grid, name: str, notes: list[str]) -> Table:
+def _from_grid(grid: Grid, name: str, choices: Choices) -> Table:
     if not len(grid.rows):
         raise InputError(f"{quote(name)} is empty; choose a file with rows of data.")
-    layout = find_layout(grid)
-    body = slice(layout.first, layout.end)
-    rows, notes = grid.rows[body], [*notes, *layout.notes]
-    if not len(rows):
+    layout = find_layout(grid, choices)
+    body, skipped = layout.body, dict(layout.skipped)
+    is_total, doubt = find_totals(
+        [c.take(body) for c in grid.columns[:12]], grid.rows[body], choices
+    )
+    skipped |= dict.fromkeys(grid.rows[body[is_total]].tolist(), "a total or other summary")
+    body = body[~is_total]
+    if not len(body):
         raise InputError(f"{quote(name)} has no rows of data under its header; add some.")
-    check_size(len(rows), len(grid.columns))
-    cells = [column[body] for column in grid.columns]
+    check_size(len(body), len(grid.columns))
+    rows, cells = grid.rows[body], [column.take(body) for column in grid.columns]
     names = layout.names or [""] * len(cells)
-    slipped = _slipped(cells, names, grid.widths[body], grid.separator)
-    if slipped.any():
-        cells = [pc.if_else(slipped, "", column) for column in cells]
-        notes.append(
-            f"Could not read {row_list(rows[slipped])}, where the number of cells is wrong."
-        )
-    # Blank columns at the edges are no part of the table; one between others is worth a word.
+    reasons = pd.Series(skipped).sort_index()
+    notes = [
+        f"Left out {row_list(alike.index.to_numpy())}: {reason}."
+        for reason, alike in reasons.groupby(reasons, sort=False)
+    ]
+    if layout.names is None:
+        notes.append("There is no header, so the columns are named by their position.")
+    if grid.separator:
+        width = max(usual_width(grid.widths[body]), len(np.trim_zeros(list(map(len, names)), "b")))
+        slipped = _slipped(cells[width:], grid.widths[body], grid.separator)
+        cells = [pc.if_else(slipped, "", c) if slipped.any() else c for c in cells[:width]]
+        if slipped.any():
+            notes.append(
+                f"Could not read {row_list(rows[slipped])}, where the number of cells is wrong."
+            )
     used = [j for j, column in enumerate(cells) if names[j] or _filled(column).any()]
     if not used:
         raise InputError(f"{quote(name)} has no values; choose a file with rows of data.")
-    if gaps := used[-1] - used[0] + 1 - len(used):
-        notes.append(f"Left out {plural(gaps, 'empty column')} without a name.")
-    if gaps := int(rows[-1] - rows[0]) + 1 - len(rows):
-        notes.append(f"Skipped {plural(gaps, 'line')} where no row of data starts.")
     names, cells = [names[j] for j in used], [cells[j] for j in used]
-    with progress.part(1, 2, "Reading numbers"):
-        table = _assemble(name, names, cells, rows, grid.separator, notes)
-    return replace(table, has_header=layout.names is not None)
+    table = assemble(name, names, cells, rows, choices, grid.separator)
+    return replace(
+        table,
+        notes=(*notes, *table.notes),
+        has_header=layout.names is not None,
+        header=layout.header,
+        skipped=skipped,
+        doubts={**table.doubts, **({"": doubt} if doubt else {})},
+    )
 
 
 def _filled(cells: pa.ChunkedArray) -> np.ndarray:
     return np.asarray(pc.not_equal(pc.utf8_trim_whitespace(cells), ""))
 
 
-def _slipped(
-    cells: list[pa.ChunkedArray], names: list[str], widths: Indices, separator: str | None
-) -> np.ndarray:
-    """The rows whose values may stand in the wrong columns."""
+def _slipped(beyond: list[pa.ChunkedArray], widths: Indices, separator: str) -> np.ndarray:
+    """The rows whose values may stand in the wrong columns. `beyond` lies right of the table."""
     slipped = np.zeros(len(widths), dtype=bool)
-    if separator is None:
-        return slipped
-    usual = usual_width(widths)
-    named = max((j + 1 for j, name in enumerate(names) if name), default=0)
-    for column in cells[max(usual, named) :]:
+    for column in beyond:
         slipped |= _filled(column)
+    if beyond:
+        slipped &= ~np.asarray(pc.starts_with(beyond[0], "#"))  # a comment ends the line
     # Between spaces, an empty cell leaves no trace of where it was.
-    return slipped | (widths < usual) if separator == " " else slipped
-
-
-def _assemble(
-    name: str,
-    names: list[str],
-    cells: Sequence[pa.ChunkedArray | Column],
-    rows: Indices,
-    separator: str | None,
-    notes: list[str],
-) -> Table:
-    columns: dict[str, Column] = {}
-    for label, source in zip(_unique(names, notes), cells, strict=True):
-        progress.report(len(columns) / len(cells), "Reading numbers")
-        columns[label] = source if isinstance(source, Column) else read_column(source)
-    marks = {mark for column in columns.values() for mark in column.marks}
-    for (label, column), source in zip(list(columns.items()), cells, strict=True):
-        if column.doubt:
-            mark = settle_mark(column, marks, separator, rows)
-            columns[label] = read_column(source, mark)
-            if mark not in column.doubt[1]:
-                notes.append(
-                    f"In {quote(label)}, read {quote(column.doubt[1])} as thousands, since the "
-                    f"table's decimal mark is {quote(mark)}."
-                )
-        if column.unit == "%":
-            notes.append(f"Read the percentages in {quote(label)} as fractions: 50% is 0.5.")
-        elif column.unit:
-            notes.append(f"Read {quote(label)} as numbers in {quote(column.unit)}.")
-        if column.unread is not None:
-            notes.append(
-                f"In {quote(label)}, text such as {quote(column.unread.iloc[0])} counts as "
-                f"missing ({row_list(rows[column.unread.index])})."
-            )
-    if "," in marks:
-        notes.append("Read commas in numbers as decimal marks.")
-    frame = pd.DataFrame({label: column.values for label, column in columns.items()}, copy=False)
-    unread = {label: c.unread for label, c in columns.items() if c.unread is not None}
-    return Table(name, frame, rows, tuple(notes), unread=unread)
-
-
-def _unique(names: list[str], notes: list[str]) -> list[str]:
-    taken, unique = set(names), []
-    for position, name in enumerate(names, 1):
-        label = stem = name or f"Column {position}"
-        copy = 1
-        while label in unique or (label != name and label in taken):
-            copy += 1
-            label = f"{stem} ({copy})"
-        if name and label != name:
-            notes.append(f"The name {quote(name)} repeats, so one column is now {quote(label)}.")
-        unique.append(label)
-    return unique
+    return slipped | (widths < usual_width(widths)) if separator == " " else slipped

@@ -1,16 +1,21 @@
 """A table as it was read: named columns of numbers or text."""
 
 import hashlib
-import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
 import pandas as pd
+import pyarrow as pa
 
 from mdcnn.arrays import Indices
 from mdcnn.errors import InputError
+from mdcnn.frames import fold
+from mdcnn.table_choices import Choices, Question
+from mdcnn.tables.dates import DAYS
 from mdcnn.tables.wording import name_list
+
+Cells = pa.ChunkedArray | pd.Series  # text, or a DataFrame's numbers
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -20,10 +25,37 @@ class Table:
     rows: Indices  # (n,), each row's number in the file or sheet, from 1
     notes: tuple[str, ...] = ()
     has_header: bool = True
-    # For each column of numbers, the cells that held something else, by position in the frame.
-    unread: Mapping[str, pd.Series] = field(default_factory=dict)
+    header: int = 0  # its row in the file; 0 if there is none
+    units: Mapping[str, str] = field(default_factory=dict)  # of the columns that have one
+    unnamed: tuple[str, ...] = ()  # the columns that have no name of their own
+    skipped: Mapping[int, str] = field(default_factory=dict)  # rows that are not data, and why
+    # What must be settled before a column is used, or under "" before any is.
+    doubts: Mapping[str, InputError] = field(default_factory=dict)
+    choices: Choices = field(default_factory=Choices)  # the user's, and what the file settled
+    cells: Mapping[str, Cells] = field(default_factory=dict)  # each column before it was read
+    data: bytes | None = None  # the file
+    separator: str | None = None
     sheets: tuple[str, ...] = ()
-    sheet: str | None = None
+    assumed_western: bool = False  # its bytes are not Unicode, and no encoding was named
+
+    @property
+    def sheet(self) -> str | None:
+        return self.choices.sheet
+
+    def kind(self, column: str) -> str:
+        """One of "number", "category" and "date"."""
+        if self.frame[column].dtype != float:
+            return "category"
+        return "date" if self.units.get(column) == DAYS else "number"
+
+    def is_uncalculated(self, column: str) -> bool:
+        """Does it hold formulas without values? No answer of the user's can mend that."""
+        return column in self.doubts and not isinstance(self.doubts[column], Question)
+
+    def require_settled(self, columns: Iterable[str]) -> None:
+        for column in ("", *columns):
+            if column in self.doubts:
+                raise self.doubts[column]
 
     @property
     def columns(self) -> tuple[str, ...]:
@@ -32,8 +64,7 @@ class Table:
     @cached_property
     def numeric_columns(self) -> tuple[str, ...]:
         """The columns that can be an outcome."""
-        kinds = self.frame.items()
-        return tuple(str(name) for name, cells in kinds if cells.dtype == float and cells.count())
+        return tuple(c for c in self.columns if self.kind(c) == "number" and self.frame[c].count())
 
     @cached_property
     def digest(self) -> str:
@@ -42,23 +73,17 @@ class Table:
         digest.update(pd.util.hash_pandas_object(self.frame).to_numpy().tobytes())
         return digest.hexdigest()
 
-    @cached_property
-    def nbytes(self) -> int:
-        return int(self.frame.memory_usage(deep=True).sum()) + self.rows.nbytes
-
     def find(self, column: str) -> str:
-        found = match(column, self.columns)
-        if found is None:
-            raise InputError(
-                f"The table has no column {name_list([column])}; "
-                f"choose from {name_list(self.columns, 12)}."
-            )
-        return found
+        return find(column, self.columns)
 
 
-def fold(text: str) -> str:
-    """What is left of a name when case, spacing and the forms of letters do not count."""
-    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+def find(column: str, columns: Sequence[str]) -> str:
+    found = match(column, columns)
+    if found is None:
+        raise InputError(
+            f"The table has no column {name_list([column])}; choose from {name_list(columns, 12)}."
+        )
+    return found
 
 
 def match(wanted: str, names: Iterable[str]) -> str | None:

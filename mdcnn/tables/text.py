@@ -4,71 +4,75 @@ import csv
 import io
 import re
 from collections.abc import Callable, Iterable, Iterator
-from itertools import islice
+from functools import partial
+from itertools import chain, islice
 
 import chardet
-from clevercsv.consistency import ConsistencyDetector
-from clevercsv.dialect import SimpleDialect
+import numpy as np
+import pandas as pd
 
 from mdcnn import limits
-from mdcnn.errors import InputError
-from mdcnn.tables.grid import STORED, Grid, gather
+from mdcnn.errors import InputError, quote
+from mdcnn.table_choices import SEPARATORS, Choices
+from mdcnn.tables.grid import HEAD, STORED, Source
+from mdcnn.tables.numerals import is_value
 
-# Given more code pages, the few accents in a table are mostly guessed wrong. Numbers read the same.
+# A table has too few letters to tell one code page from another, so the user names any other.
 _ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
-_SAMPLE_LINES, _SAMPLE_LENGTH = 100, 30_000
+_SAMPLE_LENGTH = 30_000
 _LONGEST_LINE = 1000 * limits.TABLE_COLUMNS.most
 _DECORATION = re.compile(r"```.*|sep=.\s*|[\s|:+]*[-=]{3}[-=\s|:+]*")  # fences and rules
 _NOT_TEXT = re.compile(r"\A(%PDF|\x89PNG|‰PNG|<\?xml|(?i:<html|<!doctype))|[\x01-\x06]")
-_CODE_PAGE = "Read as Western European text; if letters look wrong, save the file as CSV UTF-8."
-_ONE_NUMBER = re.compile(r"[-+]?\d*[.,]?\d+([eE][-+]?\d+)?")
-_GAP = re.compile(r"[ \t]{2,}")
+_UNSPLIT = r"[\t;|]|,\S|\d,"  # text that still holds a separator
 
 # Each way to separate cells, in order of preference: the delimiter, and how a line is prepared.
-_SEPARATORS: list[tuple[str, Callable[[str], str]]] = [
+_WAYS: list[tuple[str, Callable[[str], str]]] = [
     *((delimiter, str) for delimiter in "\t;,|"),
-    (" ", lambda line: " ".join(line.removeprefix("#").split()) + "\n"),
-    ("\t", lambda line: _GAP.sub("\t", line.strip()) + "\n"),  # names may then hold single spaces
+    (" ", lambda line: " ".join(line.split()).replace("# ", "#") + "\n"),
+    ("\t", lambda line: re.sub(r"[ \t]{2,}", "\t", line.strip()) + "\n"),  # names may hold spaces
 ]
 
 
-def read_text(data: bytes) -> tuple[Grid, list[str]]:
-    """The cells, and notes on how they were read."""
-    found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)
-    encoding = found["encoding"]
-    text = data.decode(encoding or "ascii", "replace").replace(STORED, "").strip("\ufeff\x1a")
+def read_text(data: bytes, choices: Choices) -> Source:
+    encoding = (
+        choices.encoding
+        or chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)["encoding"]
+    )
+    try:
+        text = data.decode(encoding or "ascii", "replace").replace(STORED, "").strip("\ufeff\x1a")
+    except (LookupError, ValueError):
+        raise InputError(
+            f"There is no encoding {quote(encoding)}; name one such as utf-8 or cp1251."
+        ) from None
     if encoding is None or _NOT_TEXT.search(text, 0, _SAMPLE_LENGTH):
         raise InputError("The file is not plain text or a workbook; save it as CSV or .xlsx.")
-    notes = [] if text.isascii() or encoding.lower().startswith("utf") else [_CODE_PAGE]
     # Blank lines cost time too, so they count, though generously.
     lines = max(text.count("\n"), text.count("\r"))
     limits.TABLE_ROWS.refuse_above(lines / 6, "The table", "keep a sample of its rows")
-    source = io.BytesIO(text.encode(errors="replace"))
-    del text
-    stream = io.TextIOWrapper(source, "utf-8")
-    sample = "".join(islice(filter(str.strip, _lines(stream)), _SAMPLE_LINES))
-    sample_lines = sample[:_SAMPLE_LENGTH].splitlines(keepends=True)
-    ways = _SEPARATORS[:1] if _is_one_column(sample_lines) else _SEPARATORS
-    delimiter, prepare = max(ways, key=lambda way: _consistency(sample_lines, *way))
+    stream = io.TextIOWrapper(io.BytesIO(text.encode(errors="replace")), "utf-8")
+    sample = "".join(islice(filter(str.strip, _lines(stream)), HEAD))[:_SAMPLE_LENGTH]
+    sample = re.sub('"[^"]*"', lambda quoted: quoted[0].replace("\n", " "), sample)
+    wanted = SEPARATORS.get(choices.separator or "")
+    ways = [way for way in _WAYS if wanted in (None, way[0] if way[1] is str else " ")]
+    delimiter, prepare = max(ways, key=lambda way: _tidiness(sample.split("\n"), *way))
     stream.seek(0)
-    rows = _rows(map(prepare, _lines(stream)), delimiter)
-    return gather(rows, delimiter if prepare is str else " "), notes
+    return Source(
+        _rows(map(prepare, _lines(stream)), delimiter, f'{delimiter} "' in sample),
+        separator=delimiter if prepare is str else " ",
+        assumed_western=not (choices.encoding or text.isascii() or "utf" in encoding.lower()),
+    )
 
 
-def _is_one_column(lines: list[str]) -> bool:
-    """One number a line, which any split would seem to improve on, at a comma or in the name."""
-    rows = [line.strip() for line in lines[1:]]
-    if not rows or not all(map(_ONE_NUMBER.fullmatch, rows)):
-        return False
-    commas = sum("," in row for row in rows)
-    return commas == 0 or (commas < len(rows) and "," not in lines[0])
-
-
-def _consistency(lines: list[str], delimiter: str, prepare: Callable[[str], str]) -> float:
-    """CleverCSV's measure: high if rows are alike in length, and cells look like values."""
-    sample = "".join(map(prepare, lines)).replace(f'{delimiter} "', f'{delimiter}"')
-    dialect = SimpleDialect(delimiter, '"', "")
-    return ConsistencyDetector().compute_consistency_scores(sample, [dialect])[dialect].Q or 0.0
+def _tidiness(lines: list[str], delimiter: str, prepare: Callable[[str], str]) -> float:
+    """High if many rows split into equally many cells, and these look like values."""
+    split = partial(csv.reader, delimiter=delimiter, skipinitialspace=True)
+    rows = [next(split([prepare(line)])) for line in lines if line.strip()]
+    cells = pd.Series(list(chain.from_iterable(rows)), dtype="str").str.strip()
+    widths = np.repeat(lengths := np.array([len(row) for row in rows], int), lengths)
+    words = np.where(widths > 1, 0.8, 0.1) * ~cells.str.contains(_UNSPLIT).to_numpy()
+    # 1,2 is one number only if something else speaks against two.
+    worth = np.where(is_value(cells), np.where(widths > 1, 1, 0.999), words)
+    return round(float(np.bincount(widths, worth / widths, minlength=1).max()), 6)
 
 
 def _lines(stream: io.TextIOWrapper) -> Iterator[str]:
@@ -78,17 +82,17 @@ def _lines(stream: io.TextIOWrapper) -> Iterator[str]:
         yield "\n" if len(line) < 10_000 and _DECORATION.fullmatch(line.rstrip()) else line
 
 
-def _rows(lines: Iterable[str], delimiter: str) -> Iterator[tuple[int, list[str]]]:
-    """Each row, with the line on which it starts."""
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+def _rows(lines: Iterable[str], delimiter: str, padded: bool) -> Iterator[list[str]]:
+    # A quote left open swallows the rest of the file, and with it this last line.
+    reader = csv.reader(chain(lines, [STORED]), delimiter=delimiter, skipinitialspace=padded)
     line = 1
     try:
         for cells in reader:
-            # A quote left open swallows the rows after it into one cell.
-            spanned = reader.line_num - line
-            if spanned and cells[-1].endswith("\n") and delimiter in cells[-1]:
+            if cells == [STORED]:
+                return
+            if cells and cells[-1].endswith(STORED):
                 raise csv.Error
-            yield line, cells
+            yield cells
             line = reader.line_num + 1
     except csv.Error:
         raise InputError(

@@ -8,8 +8,8 @@ from python_calamine import CalamineSheet, CalamineWorkbook, PasswordError, Shee
 
 from mdcnn import limits
 from mdcnn.errors import InputError, quote
-from mdcnn.tables.extent import check_unpacked
-from mdcnn.tables.grid import Grid, cell_text, gather
+from mdcnn.tables.extent import Survey, survey_workbook
+from mdcnn.tables.grid import UNCALCULATED, Source
 from mdcnn.tables.table import match
 from mdcnn.tables.wording import name_list
 
@@ -21,13 +21,13 @@ def is_workbook(data: bytes) -> bool:
     return data.startswith((_ZIP, _OLD_EXCEL))
 
 
-def read_workbook(data: bytes, wanted: str | None) -> tuple[Grid, str, tuple[str, ...]]:
-    """One sheet's cells, its name, and the names of all sheets that hold anything."""
+def read_workbook(data: bytes, wanted: str | None, as_saved: bool = False) -> Source:
+    """One sheet's values. Unless `as_saved`, a merged cell stands in each of its rows."""
     with _damage_refused():
-        if data.startswith(_ZIP):
-            check_unpacked(data)
+        survey = survey_workbook(data) if data.startswith(_ZIP) else Survey()
+        is_ods = bool(survey.merged)  # it has an entry for each sheet
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        loaded = (book.get_sheet_by_name(n, load_merged_cells=False) for n in book.sheet_names)
+        loaded = (book.get_sheet_by_name(n, load_merged_cells=not is_ods) for n in book.sheet_names)
         sheets = {sheet.name: sheet for sheet in loaded if sheet.height}
     if not sheets:
         raise InputError("Every sheet of the workbook is empty; choose another file.")
@@ -41,14 +41,17 @@ def read_workbook(data: bytes, wanted: str | None) -> tuple[Grid, str, tuple[str
             f"The workbook has no sheet {quote(wanted)} that holds anything; "
             f"choose from {name_list(list(sheets), 12)}."
         )
-    top = (sheets[name].start or (0, 0))[0]
-    rows = (list(map(cell_text, row)) for row in _rows(sheets[name]))
-    return gather(enumerate(rows, top + 1)), name, tuple(sheets)
-
-
-def _rows(sheet: CalamineSheet) -> list[list]:
     with _damage_refused():
-        return sheet.to_python()
+        rows: list[list] = sheets[name].to_python(skip_empty_area=False, preserve_errors=True)
+        merged = survey.merged[name] if is_ods else sheets[name].merged_cell_ranges
+    if not as_saved:
+        for row, column in survey.uncalculated:
+            if row < len(rows) and rows[row][column : column + 1] in ([""], [0]):
+                rows[row][column] = UNCALCULATED
+        for (top, column), (bottom, _) in merged:
+            for cells in rows[top + 1 : bottom + 1]:
+                cells[column : column + 1] = rows[top][column : column + 1]
+    return Source(rows, sheet=name, sheets=tuple(sheets))
 
 
 def _promise(sheet: CalamineSheet) -> int:

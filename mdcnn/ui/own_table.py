@@ -1,7 +1,9 @@
-"""A visitor's table and their choice of columns, held in memory for them alone."""
+"""A visitor's table and their choices about it, held in memory for them alone."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
+
+from mdcnn.table_choices import Choices
 
 if TYPE_CHECKING:  # the table reader is loaded only for visitors who bring a table
     from mdcnn.experiment.table_problem import TableProblem
@@ -11,38 +13,73 @@ if TYPE_CHECKING:  # the table reader is loaded only for visitors who bring a ta
 @dataclass
 class OwnTable:
     table: "Table"
-    workbook: bytes | None = None  # kept while another of its sheets can be chosen
     example: str = ""
-    outcome: str | None = None
-    inputs: tuple[str, ...] | None = None  # all the others, by default
-    drop_wild: bool = False
+    # Its inputs may include the outcome, which is an input again once another is chosen.
+    choices: Choices = field(default_factory=Choices)
     _made: "tuple[object, TableProblem] | None" = field(default=None, repr=False)
 
-    def __post_init__(self) -> None:
-        self.outcome = self.outcome or (self.table.numeric_columns or self.table.columns)[-1]
-
     @classmethod
-    def read(cls, data: bytes, name: str, sheet: str | None = None) -> "OwnTable":
-        from mdcnn.tables import read_table
+    def read(cls, data: bytes, name: str) -> "OwnTable":
+        from mdcnn.tables import read_file
 
-        table = read_table(data, name, sheet)
-        return cls(table, data if len(table.sheets) > 1 else None)
+        return cls(read_file(data, name, Choices()))
 
     @classmethod
     def of(cls, dataset: "Dataset", example: str) -> "OwnTable":
         """The table and the choices that gave this dataset."""
-        drop_wild = "drop_wild" in dataset.settings
-        return cls(dataset.table, None, example, dataset.outcome, dataset.columns, drop_wild)
+        settings = {name: value for name, value in dataset.settings.items() if name != "table"}
+        return cls(dataset.table, example, Choices.of(settings))
 
     @property
-    def is_usable(self) -> bool:
-        return self._made is not None
+    def data(self) -> bytes | None:
+        """The file; a scene's table has none."""
+        return self.table.data
+
+    @property
+    def outcome(self) -> str:
+        from mdcnn.tables.roles import usual_outcome
+
+        return self.choices.predict or usual_outcome(self.table)
+
+    @property
+    def dataset(self) -> "Dataset | None":
+        """What the present choices gave, if they can be used."""
+        made = self._made
+        return made[1].dataset if made and made[0] == (self.choices, made[1].dataset.seed) else None
+
+    @property
+    def inputs(self) -> tuple[str, ...]:
+        """The columns in use or, while there is no fit, those on offer."""
+        if dataset := self.dataset:
+            return dataset.columns
+        unused = (self.outcome, *self.choices.ignore)
+        return tuple(c for c in self.choices.inputs or self.table.columns if c not in unused)
+
+    def with_choices(self, choices: Choices) -> "OwnTable":
+        from mdcnn.tables import read_file
+
+        table = self.table
+        if table.data is not None and choices.reading != self.choices.reading:
+            table = read_file(table.data, table.name, choices)
+        return OwnTable(table, self.example, choices)
+
+    def using(self, columns: list[str]) -> Choices:
+        """The choices under which just these columns are inputs."""
+        removed = [name for name in self.inputs if name not in columns]
+        ignore = [name for name in (*self.choices.ignore, *removed) if name not in columns]
+        inputs = self.choices.inputs
+        if inputs is not None or set(columns) - {*self.inputs, *self.choices.ignore}:
+            inputs = tuple(c for c in self.table.columns if c in columns or c == self.outcome)
+        return replace(self.choices, predict=self.outcome, inputs=inputs, ignore=tuple(ignore))
 
     def problem(self, seed: int) -> "TableProblem":
         from mdcnn.experiment.table_problem import TableProblem
         from mdcnn.tables import prepare
 
-        choice = (self.outcome, self.inputs, seed, self.drop_wild)
-        if self._made is None or self._made[0] != choice:
-            self._made = choice, TableProblem(prepare(self.table, *choice))
+        choices, outcome = self.choices, self.outcome
+        if self._made is None or self._made[0] != (choices, seed):
+            inputs = choices.inputs and [name for name in choices.inputs if name != outcome]
+            ignore = [name for name in choices.ignore if name != outcome]
+            dataset = prepare(self.table, outcome, inputs, seed, choices.drop_wild, ignore)
+            self._made = (choices, seed), TableProblem(dataset)
         return self._made[1]

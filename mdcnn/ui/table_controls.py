@@ -7,11 +7,17 @@ from typing import TYPE_CHECKING
 import streamlit as st
 
 from mdcnn import limits
-from mdcnn.ui import controls, session, show
+from mdcnn.errors import InputError, quote
+from mdcnn.table_choices import KINDS, Choices, Question
+from mdcnn.ui import controls, reading_controls, session, show
 from mdcnn.ui.own_table import OwnTable
 
 if TYPE_CHECKING:
     from mdcnn.tables import Dataset
+
+_KINDS = dict(zip(("Number", "Category", "Date"), KINDS, strict=True))
+_OUTCOME, _IGNORED = "To predict", "Ignored"
+_MOST_MENUS = 36
 
 
 def active() -> OwnTable | None:
@@ -59,7 +65,7 @@ def _bring() -> None:
     def pasted() -> None:
         with session.current().attempt():
             if (text := st.session_state["pasted"]).strip():
-                _take(text.encode(errors="replace"), "pasted cells")
+                _take(text.encode(errors="replace"), "pasted-cells.txt")
 
     with st.form("paste", border=False):
         st.text_area(
@@ -70,9 +76,10 @@ def _bring() -> None:
         st.form_submit_button("Use these cells", on_click=pasted)
 
 
-def _take(data: bytes, name: str, sheet: str | None = None) -> None:
+def _take(data: bytes, name: str) -> None:
     visitor = session.current()
-    visitor.table, visitor.showing_own = OwnTable.read(data, name, sheet), False
+    visitor.table, visitor.showing_own = OwnTable.read(data, name), False
+    st.session_state.pop("new rows", None)
     visitor.change(example="")
 
 
@@ -80,6 +87,7 @@ def _forget() -> None:
     visitor = session.current()
     if not visitor.settings.example:
         visitor.table = None
+    st.session_state.pop("new rows", None)
     visitor.change(example="")
 
 
@@ -88,18 +96,13 @@ def choose_outcome() -> None:
         return
     st.button("Use another table", on_click=_forget, width="stretch", help="Put this table away.")
 
-    def choose(outcome: str) -> None:
-        inputs = tuple(name for name in own.inputs or () if name != outcome)
-        _choose(own, outcome=outcome, inputs=inputs or None)
-
-    options = own.table.columns
     controls.widget(
         st.selectbox,
         "Column to predict",
         "outcome",
         own.outcome,
-        choose,
-        options=options,
+        lambda outcome: _choose(own, replace(own.choices, predict=outcome)),
+        options=own.table.columns,
         help="It must hold numbers.",
     )
 
@@ -107,37 +110,53 @@ def choose_outcome() -> None:
 def choose_inputs() -> None:
     if (own := active()) is None:
         return
-    if workbook := own.workbook:
-
-        def choose_sheet(sheet: str) -> None:
-            with session.current().attempt():
-                _take(workbook, own.table.name, sheet)
-
-        sheets = own.table.sheets
-        controls.widget(
-            st.selectbox,
-            "Sheet",
-            "sheet",
-            own.table.sheet,
-            choose_sheet,
-            options=sheets,
-            help="The sheet to read.",
-        )
-    others = [name for name in own.table.columns if name != own.outcome]
     controls.widget(
         st.multiselect,
         "From these columns",
         "inputs",
-        list(own.inputs or others),
-        lambda names: _choose(
-            own,
-            inputs=tuple(name for name in others if name in names)
-            if 0 < len(names) < len(others)
-            else None,
-        ),
-        options=others,
+        list(own.inputs),
+        lambda names: _choose(own, own.using(names)),
+        options=[name for name in own.table.columns if name != own.outcome],
         help="The columns that the network may use. Remove any that would not be known in advance.",
     )
+
+
+def choose_roles(own: OwnTable) -> None:
+    """A menu for each column: the one to predict, an input of some kind, or ignored."""
+    columns, outcome, inputs = own.table.columns, own.outcome, own.inputs
+    show.paragraph("What each column is:", "text")
+    if len(columns) > _MOST_MENUS:
+        columns = (st.selectbox("Column", columns, help="The column to change."),)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        for column in columns:
+            kind = own.table.kind(column).capitalize()
+            controls.widget(
+                st.selectbox,
+                show.plain(column),
+                f"role: {column}",
+                _OUTCOME if column == outcome else kind if column in inputs else _IGNORED,
+                partial(_set_role, own, column),
+                options=[_OUTCOME, *(_KINDS if own.data else [kind]), _IGNORED],
+                width=reading_controls.WIDTH,
+            )
+
+
+def _set_role(own: OwnTable, column: str, role: str) -> None:
+    from mdcnn.tables.roles import usual_outcome
+
+    if role == _OUTCOME:
+        choices, role = replace(own.choices, predict=column), "Number"
+    else:
+        others = [name for name in own.inputs if name != column]
+        choices = own.using(others if role == _IGNORED else [*others, column])
+        if column == own.outcome:
+            ignore = (*own.choices.ignore, *[column] * (role == _IGNORED))
+            outcome = usual_outcome(own.table, [column, *ignore])
+            choices = replace(own.choices, predict=outcome, ignore=ignore)
+    if role in _KINDS and role.lower() != own.table.kind(column):
+        kinds = {kind: [c for c in getattr(choices, kind) if c != column] for kind in KINDS}
+        choices = Choices.of(choices.settings | kinds).answered({_KINDS[role]: [column]})
+    _choose(own, choices)
 
 
 def remedies(dataset: "Dataset") -> None:
@@ -145,27 +164,36 @@ def remedies(dataset: "Dataset") -> None:
     if (own := active()) is None:
         return
     for column in dataset.giveaways[:3]:
-        others = tuple(name for name in dataset.columns if name != column)
-        help_text = "It nearly gives the outcome away. You can put it back under More settings."
         st.button(
             f"Leave out {show.plain(column)}",
-            on_click=partial(_choose, own, inputs=others),
-            help=help_text,
+            on_click=partial(_set_role, own, column, _IGNORED),
+            help="It nearly gives the outcome away. You can put it back under What was read.",
         )
-    if dataset.has_wild or own.drop_wild:
-        label = f"{'Put back' if own.drop_wild else 'Leave out'} rows with wild values"
+    if dataset.has_wild or own.choices.drop_wild:
+        turned = replace(own.choices, drop_wild=not own.choices.drop_wild)
+        label = f"{'Leave out' if turned.drop_wild else 'Put back'} rows with wild values"
         help_text = "Wild values lie far outside the rest of their column, and are often slips."
-        st.button(
-            label, on_click=partial(_choose, own, drop_wild=not own.drop_wild), help=help_text
-        )
+        st.button(label, on_click=partial(_choose, own, turned), help=help_text)
 
 
-def _choose(own: OwnTable, **choice: object) -> None:
-    """A choice that cannot be used is refused, unless the one before could not be used either."""
-    visitor = session.current()
-    with visitor.attempt():
-        trial = replace(own, **choice)  # type: ignore[arg-type]
-        if own.is_usable:
-            trial.problem(visitor.settings.seed)
-        vars(own).update(vars(trial))
-        visitor.showing_own = False
+def _choose(own: OwnTable, choices: Choices) -> None:
+    with session.current().attempt():
+        adopt(own, choices)
+
+
+def adopt(own: OwnTable, choices: Choices) -> None:
+    """Choices that cannot be used are refused, unless those before could not be used either."""
+    visitor, trial = session.current(), own.with_choices(choices)
+    try:
+        dataset = trial.problem(visitor.settings.seed).dataset
+    except InputError as error:
+        # A question is put on the page, and another sheet may need choices of its own.
+        if own.dataset and not isinstance(error, Question) and trial.table.sheet == own.table.sheet:
+            raise
+    else:
+        for column in trial.choices.inputs or ():
+            is_new = column not in (*own.inputs, *(own.choices.inputs or ()), own.outcome)
+            if is_new and column not in (*dataset.columns, dataset.outcome):
+                raise InputError(next(note for note in dataset.notes if quote(column) in note))
+    vars(own).update(vars(trial))
+    visitor.showing_own = False

@@ -1,48 +1,64 @@
-"""What was read from a table, and how the fit was chosen."""
+"""A table as it was understood, with the controls that change that."""
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 import pandas as pd
 import streamlit as st
 
-from mdcnn.experiment.result import Result
-from mdcnn.text import plural
-from mdcnn.ui import show, table_controls
+from mdcnn.errors import InputError
+from mdcnn.table_choices import Question
+from mdcnn.ui import controls, reading_controls, session, show, table_controls
+from mdcnn.ui.own_table import OwnTable
 
 if TYPE_CHECKING:
     from mdcnn.tables import Dataset, Table
 
-_PREVIEW = (8, 24)  # rows and columns
+
+def reading(dataset: "Dataset") -> None:
+    """One sentence, and a fold with the rest."""
+    from mdcnn.views import reading
+
+    show.caption(reading.summary(dataset))
+    if (box := controls.fold("What was read")).open:
+        own = table_controls.active()
+        with box:
+            _what_was_read(dataset.table, dataset, own if own and own.dataset is dataset else None)
 
 
-def preview(title: str, frame: pd.DataFrame) -> None:
-    def text(cell: object) -> str:
-        return "" if cell != cell else f"{cell:.8g}" if isinstance(cell, float) else str(cell)[:400]
+def _what_was_read(table: "Table", dataset: "Dataset | None", own: OwnTable | None) -> None:
+    from mdcnn.views import reading
 
-    show.table(title, frame.iloc[: _PREVIEW[0], : _PREVIEW[1]].map(text))
-
-
-def what_was_read(table: "Table", dataset: "Dataset | None" = None) -> None:
-    preview("First rows", table.frame)
-    show.caption(
-        f"{plural(len(table.rows), 'row')} and {plural(len(table.columns), 'column')} were read."
-    )
-    if dataset and len(dataset.left_out):
-        show.shown().tables["Rows left out"] = dataset.left_out
+    show.table("First rows", reading.first_rows(table))
+    if own:
+        table_controls.choose_roles(own)
+    if own and own.data:
+        show.paragraph("How the file is read:", "text")
+        adopt = partial(table_controls.adopt, own)
+        reading_controls.draw(own.choices, table.sheets, table.sheet, adopt, "reading")
+    left_out = dataset.left_out if dataset else pd.DataFrame(table.skipped.items())
+    if len(left_out):
+        show.shown().tables["Rows left out"] = left_out = left_out.set_axis(
+            ["row", "reason"], axis=1
+        )
         show.paragraph("These rows were left out:", "text")
-        st.dataframe(dataset.left_out, hide_index=True, height=180)
+        st.dataframe(left_out, hide_index=True, height=min(180, 38 + 35 * len(left_out)))
 
 
-def next_steps(result: Result, dataset: "Dataset") -> None:
+def next_steps(dataset: "Dataset") -> None:
     """What could give a better answer, as buttons."""
     with st.container(horizontal=True):
         table_controls.remedies(dataset)
 
 
 def ask_for_table(fault: str | None) -> None:
-    if fault and (own := table_controls.active()):
-        show.error(fault)
-        table_controls.choose_inputs()
-        what_was_read(own.table)
-    else:
+    if not fault or (own := table_controls.active()) is None:
         table_controls.invite()
+        return
+    try:
+        own.problem(session.current().settings.seed)
+    except Question as question:
+        reading_controls.ask(question, own.choices, partial(table_controls.adopt, own), "answer")
+    except InputError:
+        show.error(fault)
+    _what_was_read(own.table, None, own)

@@ -123,8 +123,8 @@ def test_uploaded_table_gives_a_verdict_and_predictions_and_stays_private(visit)
     assert all(name in tab.text for name in NAMES)
     assert not tab.page.get_by_test_id("stMain").locator("a[href*='e.test'], img[src='x']").count()
     tab.upload("Or upload new rows", "new.csv", awkward_table())
-    lines = tab.download("Download predictions").decode("utf-8-sig").splitlines()
-    assert len(lines) == 121 and ",=1+1" not in lines[0]
+    lines = tab.download("Download as CSV").decode("utf-8-sig").splitlines()
+    assert len(lines) == 121 and ";=1+1" not in lines[0]
     for page in ("Errors", "Compare"):
         tab.go(page)
         assert min(tab.marks()) > 3
@@ -132,6 +132,28 @@ def test_uploaded_table_gives_a_verdict_and_predictions_and_stays_private(visit)
 
     other = visit(tab.page.url.split("/", 3)[3])
     assert "Bring a table" in other.lead and "mine.csv" not in other.text
+
+
+def test_a_visitor_answers_a_question_and_changes_the_reading(visit):
+    rows = [f"{i};{i % 3};{999 if i == 4 else i % 7};{i % 7 + (i % 3) ** 2}" for i in range(30)]
+    tab = visit("?target=table")
+    tab.upload("Upload a table", "empty.csv", b" ")
+    assert "is empty" in tab.text
+    tab.upload("Upload a table", "mine.csv", "\n".join(["ID;rig;load;wear", *rows]).encode())
+    assert "may mean missing" in tab.lead and "is empty" not in tab.text
+    tab.click("It means missing")
+    assert "29 rows (1 left out) to predict 'wear' from 'rig' (number) and 'load'" in tab.text
+    tab.click("What was read")
+    tab.choose("rig", "Category")
+    tab.choose("load", "Ignored")
+    assert "30 rows to predict 'wear' from 'rig' (category). Ignored: 'ID' and 'load'" in tab.text
+    tab.click("Predict")
+    tab.upload("Or upload new rows", "bad.csv", b"a,b\n1,2\n")
+    assert "no column 'rig'" in tab.text
+    tab.upload("Or upload new rows", "new.csv", b"code,rig\n0071,2\n")
+    assert "no column" not in tab.text
+    assert tab.download("Download as CSV").decode("utf-8-sig").split()[1].startswith("0071,2,")
+    assert tab.download("Download for Excel").startswith(b"PK")
 
 
 def test_sidebar_keeps_its_values_on_the_way_through_a_missing_table(visit):

@@ -1,0 +1,46 @@
+"""Dates and timestamps, as numbers of days."""
+
+import re
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from mdcnn.arrays import Array
+
+DAYS = "days since 1970"  # the unit of a column of dates
+
+_MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
+DATE = (
+    r"(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d\d(\d\d)?|(19|20)\d\d-(0\d|1[0-2])"
+    rf"|([a-z]{{3,9}},? )?(\d\d?(st|nd|rd|th|\.)?[ -]?{_MONTH},?[ -]?\d\d(\d\d)?"
+    rf"|{_MONTH}[ -](\d\d?(st|nd|rd|th)?,? )?\d{{4}}))((,? |t)\d\d?:\d\d[-+:.\d a-z]*)?"
+)
+_YEAR_LAST = r"^(\d\d?)[-/.](\d\d?)[-/.](\d\d(?:\d\d)?)\b"
+_EPOCH = pd.Timestamp(0, unit="s", tz="UTC")
+
+
+def date_orders(text: pd.Series) -> tuple[set[str], bool]:
+    """The orders of day and month that these dates prove, and whether the order matters."""
+    found = pd.Series(text[text.str.match(_YEAR_LAST)].str[:6].unique(), dtype="str")
+    first, second = found.str.extract(r"(\d+)\D(\d+)").astype(int).to_numpy().T
+    proofs = {"dmy": (first > 12) | found.str.contains(".", regex=False), "mdy": second > 12}
+    return {order for order, proof in proofs.items() if proof.any()}, bool((first != second).any())
+
+
+def read_dates(text: pd.Series, order: str) -> Array:
+    """Days since 1970, or NaN. A time without a zone counts as it is written."""
+    # With the year first, pandas needs no order, and takes a path that is many times faster.
+    cells = pa.array(text)
+    for pattern, rewritten in (
+        (_YEAR_LAST, r"\3-\2-\1" if order == "dmy" else r"\3-\1-\2"),
+        (r"^([0-6]\d-\d\d?-\d)", r"20\1"),
+        (r"^([7-9]\d-\d\d?-\d)", r"19\1"),
+    ):
+        cells = pc.replace_substring_regex(cells, pattern, rewritten)
+    times = pd.to_datetime(pd.Series(cells), format="mixed", errors="coerce", utc=True)
+    return ((times.dt.as_unit("us") - _EPOCH) / pd.Timedelta(days=1)).to_numpy(float)
+
+
+def date_text(days: float) -> str:
+    return re.sub(" 00:00:00$", "", str(pd.Timestamp(round(days * 86_400), unit="s")))
