@@ -110,7 +110,8 @@ def _checked(name: str, value: Any) -> Any:
     if name in _LISTS:
         kind, noun = _LISTS[name]
         is_list = isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping)
-        items = list(value) if is_list and getattr(value, "ndim", 1) else [value]
+        has_items = is_list and getattr(value, "shape", None) != ()
+        items = list(value) if has_items else [value]
         for item in items:
             check_type(subject, item, () if isinstance(item, bool) else kind, f"a list of {noun}")
         return tuple(dict.fromkeys(map(int if kind is Integral else str, items)))

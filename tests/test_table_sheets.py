@@ -90,7 +90,7 @@ def test_a_frame_keeps_its_index(tmp_path):
     assert found.index.equals(frame.index)
     assert_allclose(found["prediction"], [6, np.nan, -1], atol=1e-6)
     assert_allclose(
-        pd.read_excel(tmp_path / "out.xlsx", engine="calamine")["prediction"], found["prediction"]
+        pd.read_excel(tmp_path / "out.xlsx", engine="openpyxl")["prediction"], found["prediction"]
     )
 
 

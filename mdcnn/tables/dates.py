@@ -2,6 +2,7 @@
 
 import re
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -39,7 +40,7 @@ def read_dates(text: pd.Series, order: str) -> Array:
     ):
         cells = pc.replace_substring_regex(cells, pattern, rewritten)
     times = pd.to_datetime(pd.Series(cells), format="mixed", errors="coerce", utc=True)
-    return ((times.dt.as_unit("us") - _EPOCH) / pd.Timedelta(days=1)).to_numpy(float)
+    return np.asarray((times.dt.as_unit("us") - _EPOCH) / pd.Timedelta(days=1), float)
 
 
 def date_text(days: float) -> str:

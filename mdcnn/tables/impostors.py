@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -27,7 +28,7 @@ def find_totals(
     cells: list[pa.ChunkedArray], rows: Indices, choices: Choices
 ) -> tuple[np.ndarray, Question | None]:
     """The rows that sum up the others, and a question about any that only their name points to."""
-    is_total, labels = np.zeros(len(rows), dtype=bool), {}
+    is_total, labels = np.zeros(len(rows), dtype=bool), dict[Any, str]()
     for column in cells[:3] if len(rows) >= 8 else ():
         text = pd.Series(column, dtype="str")
         named = text[is_like(text, _STATISTIC) & ~np.isin(rows, choices.keep_rows)]

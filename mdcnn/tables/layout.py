@@ -14,7 +14,10 @@ from mdcnn.tables.grid import HEAD, Grid
 from mdcnn.tables.numerals import METRIC, MISSING, NO_NUMBER, is_like, read_numbers
 from mdcnn.text import plural
 
-_UNIT = rf"|[(\[].*[)\]]|.*[/%°²³$€£].*|-|{METRIC.pattern}|h|min|rpm|deg|units?|K|psi|in|ft|lbs?|ppm|dB|(hour|day|sec|second|year)s?"
+_UNIT = (
+    rf"|[(\[].*[)\]]|.*[/%°²³$€£].*|-|{METRIC.pattern}|h|min|rpm|deg|units?|K|psi|in|ft|lbs?|ppm|dB"
+    r"|(hour|day|sec|second|year)s?"
+)
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import TypeAlias
 
 import pandas as pd
 import pyarrow as pa
@@ -15,7 +16,7 @@ from mdcnn.table_choices import Choices, Question
 from mdcnn.tables.dates import DAYS
 from mdcnn.tables.wording import name_list
 
-Cells = pa.ChunkedArray | pd.Series  # text, or a DataFrame's numbers
+Cells: TypeAlias = pa.ChunkedArray | pd.Series  # text, or a DataFrame's numbers
 
 
 @dataclass(frozen=True, eq=False, repr=False)
