@@ -12,6 +12,7 @@ from ipaddress import ip_address
 import psutil
 
 from mdcnn import files
+from mdcnn.checks import check_type
 from mdcnn.errors import InputError, quote
 from mdcnn.limits import PORT
 
@@ -22,6 +23,7 @@ _PORTS_TRIED = 100
 
 def serve(port: int | None = None, host: str = LOOPBACK, browser: bool = True) -> None:
     """Run the dashboard until Ctrl-C. With host "0.0.0.0", others on the network can open it."""
+    check_type("setting browser", browser, bool, "True or False")
     if port is not None:
         PORT.check(port)
     address = _address_of(host)

@@ -5,6 +5,7 @@ thing is built and a note says so. A table's rows and column names are never in 
 """
 
 from collections.abc import Collection, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
@@ -19,7 +20,8 @@ from mdcnn.experiment.problem import Problem
 from mdcnn.experiment.spec import FITS, Spec, TargetSpec, parse_direction
 from mdcnn.studies.comparison import COSTS
 from mdcnn.studies.paper_example import EXAMPLE, KEEPS
-from mdcnn.targets import typed
+from mdcnn.targets import printing, typed
+from mdcnn.targets.formula import first_reading, input_names, parse
 from mdcnn.targets.gallery import GALLERY
 from mdcnn.targets.notation import tokens
 from mdcnn.targets.profiles import DEFAULT_ALPHA
@@ -58,6 +60,7 @@ class Settings:
     depth: int = _setting(24, limits.DEPTH)
     terms: int = _setting(24, limits.KNOTS)
     accuracy: float = _setting(0.01, limits.ACCURACY)
+    best_size: bool = True  # a table's size is chosen on its rows, and the three above are not used
     fit: str = _setting(AUTOMATIC, [AUTOMATIC, *FITS])
     filter_size: int = _setting(3, limits.FILTER_SIZE)
     channels: int = _setting(4, replace(limits.CHANNELS, low=LEAST_CHANNELS))
@@ -65,6 +68,8 @@ class Settings:
     # Overview
     across: int = _setting(1, limits.DIMENSION)  # the inputs drawn, counted from 1
     up: int = _setting(2, limits.DIMENSION)
+    # Errors
+    against: str = _setting("size", ["size", "dimension"])  # what the leading chart varies
     # Compare
     cost: str = _setting("stored", COSTS)
     yarotsky: bool = False
@@ -104,16 +109,19 @@ class Settings:
             for f in fields(self)
             if getattr(self, f.name) != f.default
         )
-        return {
+        query = {
             name: str(value).lower() if isinstance(value, bool) else str(value)
             for name, value in changed
         }
+        return query | ({"best_size": "true"} if _sets_a_table_size(query) else {})
 
     @classmethod
     def from_query(cls, query: Mapping[str, str]) -> tuple["Settings", Notes]:
         """Any link gives usable settings, with a note on each value that had to change."""
         notes: Notes = []
         values = {f.name: _read(f, query[f.name], notes) for f in fields(cls) if f.name in query}
+        if _sets_a_table_size(query):
+            values["best_size"] = False
         settings = cls(**values)
         # What was typed can only be checked together, so add it back a piece at a time.
         pieces = (["formula"], ["direction"], ["holder", "lipschitz"])
@@ -128,6 +136,21 @@ class Settings:
                 notes.append(str(error))
         return accepted, notes
 
+    @classmethod
+    def upgraded(cls, saved: dict[str, Any]) -> dict[str, Any]:
+        """A scene's settings with the meaning that they had when saved.
+
+        A scene holds every setting, so one without `best_size` is from before tables chose their
+        own size, when a formula with two readings got the first.
+        """
+        if "best_size" in saved:
+            return saved
+        upgraded = saved | {"best_size": saved.get("target") != TABLE}
+        with suppress(InputError):  # whoever reads it next says what is wrong
+            text = saved.get("formula", cls.formula)
+            upgraded["formula"] = first_reading(text, "t" in tokens(text))
+        return upgraded
+
     def check(self) -> None:
         """Refuse what was typed, if it cannot be used."""
         if self.target != TABLE:
@@ -140,6 +163,16 @@ class Settings:
     @property
     def types_a_profile(self) -> bool:
         return self.target == FORMULA and "t" in tokens(self.formula)
+
+    @property
+    def typeset(self) -> str:
+        """The typed formula as it was read, in LaTeX."""
+        typed_in = (self.formula, self.types_a_profile)
+        return printing.latex(parse(*typed_in), input_names(*typed_in))
+
+    @property
+    def has_best_size(self) -> bool:
+        return self.best_size and self.target == TABLE
 
     @property
     def has_direction(self) -> bool:
@@ -210,7 +243,7 @@ class Settings:
                 f"{ARCHITECTURES[self.architecture].label} only builds a ridge function from "
                 f"knots, so this is {ARCHITECTURES[architecture].label}."
             )
-        size = {self.sized_by: getattr(self, self.sized_by)}
+        size = {} if self.has_best_size else {self.sized_by: getattr(self, self.sized_by)}
         channels = self.channels if architecture == COMPACT else Spec.channels
         return Spec(
             architecture,
@@ -225,6 +258,12 @@ class Settings:
 RULES = {f.name: f.metadata.get("rule") for f in fields(Settings)}
 NETWORK_SETTINGS = list(RULES)[: list(RULES).index("across")]  # those that decide the network
 TRAIN_SETTINGS = ("train", "train_layers", "train_channels", "method", "samples", "noise")
+
+
+def _sets_a_table_size(query: Mapping[str, str]) -> bool:
+    """Does a link to a table give a size, and not say whether to use it?"""
+    has_size = bool(query.keys() & {"size", *SIZES})
+    return query.get("target") == TABLE and has_size and "best_size" not in query
 
 
 def _read(setting: Any, text: str, notes: Notes) -> Any:

@@ -5,6 +5,7 @@ import pytest
 from scipy.optimize import minimize
 
 import mdcnn
+from mdcnn.views import error_details, overview
 
 
 def gaps(result, x):
@@ -74,3 +75,31 @@ def test_what_sampling_misses_is_found(text):
     named = {"profile" if x.shape[1] == 1 else "formula": text, "dim": x.shape[1]}
     result = mdcnn.build(**named, terms=5)
     assert gaps(result, x).max() <= 1.02 * result.errors.max
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"target": "cusp", "depth": 2000},
+        {"target": "cusp", "alpha": 0.2, "depth": 300, "architecture": "mdcnn-compact"},
+        {"profile": "t + exp(-1e10(t-0.3)^2)", "terms": 5},
+        {"formula": "sqrt|x-0.3|", "terms": 4},
+        {"formula": "x+y+exp(-1e6((x-0.3)^2+(y-0.6)^2))", "terms": 1},
+        {"target": "gaussian", "dim": 6, "terms": 4},
+    ],
+    ids=str,
+)
+def test_pictures_show_the_largest_error(settings):
+    result = mdcnn.build(**settings)
+    figures = [*error_details.place(result).figures]
+    figures += overview.lead(result).figures[2:]  # the map of errors, where there is one
+    for figure in figures:
+        assert figure.numbers["error"].abs().max() == pytest.approx(result.errors.max, rel=0.02)
+
+
+@pytest.mark.parametrize("rate", [3, 200, 500])
+def test_a_fast_wave_is_drawn_as_itself(rate):
+    drawn = overview.lead(mdcnn.build(profile=f"sin({rate}t)", depth=24)).figures[0].numbers
+    t = np.linspace(-1, 1, 20_001)
+    assert np.abs(np.interp(t, drawn["position"], drawn["target"]) - np.sin(rate * t)).max() < 0.3
+    assert len(drawn) < (200 if rate == 3 else 2600)

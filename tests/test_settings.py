@@ -74,3 +74,24 @@ def test_examples_open_as_written(query):
     if chosen.target != TABLE:
         problem = chosen.function(notes)
         assert construct(problem, chosen.spec(problem, notes)).shortfall is None and notes == []
+
+
+def test_a_table_gets_the_best_size_unless_one_is_given():
+    assert Settings.from_query({"target": TABLE})[0].has_best_size
+    assert not Settings.from_query({"target": TABLE, "depth": "40"})[0].has_best_size
+    moved_before = Settings(target=TABLE, depth=40)
+    assert Settings.from_query(moved_before.to_query())[0].has_best_size
+
+
+@pytest.mark.parametrize(
+    ("saved", "meant"),
+    [
+        ("sin t/2", "sin(t)/2"),
+        ("√2x + y", "sqrt(2)*x + y"),
+        ("np.sinc(t)", "sinc(t)"),
+        ("2t", "2t"),
+    ],
+)
+def test_a_released_scene_keeps_the_meaning_of_its_formula(saved, meant):
+    assert Settings.upgraded({"target": "formula", "formula": saved})["formula"] == meant
+    assert Settings.upgraded({"formula": saved, "best_size": True})["formula"] == saved

@@ -123,7 +123,7 @@ class _Parser:
         return self.at_symbol() or self.next in (*CALLS, *BRACKETS, OPEN_BAR, "√")
 
     def could_go_on(self, signs: str = "*/") -> bool:
-        """Might what follows belong to an argument without brackets? Another function never does."""
+        """Might what follows belong to a bare argument? Another function never does."""
         if self.next in tuple(signs):
             return self.after_next not in (*CALLS, "√")
         return self.at_factor() and self.next not in (*CALLS, "√")

@@ -85,7 +85,7 @@ class Target:
             return ridge.profile(np.clip(domain.to_unit(x) @ ridge.direction, -1.0, 1.0))
 
         weights = ridge.direction / domain.radius
-        t = apply("-", weighted(weights), number(weights @ domain.centre))
+        t = apply("-", weighted(weights), number(float(weights @ domain.centre)))
         expression = ridge.expression and ridge.expression.replaced({leaf(INPUT, 0): t})
         return cls(label, formula, domain, function, ridge, expression=expression)
 

@@ -2,16 +2,17 @@
 
 import math
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 import streamlit as st
 from starlette.formparsers import MultiPartParser
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from mdcnn.limits import Limit
-from mdcnn.settings import RULES
-from mdcnn.ui import session
+from mdcnn.settings import RULES, SIZES, TABLE
+from mdcnn.ui import session, show
 
+BEST = "Best"  # a size
 _UNSET: Any = object()
 
 # The web server would otherwise hold any upload over 1 MB in a temporary file.
@@ -37,6 +38,12 @@ def widget(
     kind(label, key=key, on_change=lambda: on_change(st.session_state[key]), **options)
 
 
+class _Refused(NamedTuple):
+    typed: Any
+    reason: str
+    beside: Any  # the setting's value then; the refusal is shown for as long as it keeps that
+
+
 def setting(
     kind: Callable[..., Any],
     label: str,
@@ -45,18 +52,54 @@ def setting(
     also: Callable[[Any], dict[str, Any]] = lambda new: {},
     **options: Any,
 ) -> None:
-    """`value` is what to show, if not the setting itself; `also` gives settings that go with it."""
+    """`value` is what to show, if not the setting itself; `also` gives settings that go with it.
+
+    A change that is refused is explained under the control, and typed text stays to be corrected.
+    """
     visitor, key = session.current(), f"{name}: {label}"
-    if kind is st.text_input and name in visitor.refused and key in st.session_state:
-        value = _UNSET  # leave the refused text, to be corrected
+    present = getattr(visitor.settings, name)
+    refused = _refusals().get(name)
+    if refused and refused.beside != present:
+        refused = None
+        del _refusals()[name]
+    if refused and kind is st.text_input:
+        value = refused.typed
     elif value is _UNSET:
-        value = getattr(visitor.settings, name)
+        value = present
 
     def change(new: Any) -> None:
-        with visitor.attempt(name):
-            visitor.change(**{name: new} | also(new))
+        _refusals().pop(name, None)
+        with visitor.attempt():
+            values = {name: new}
+            if name in ("size", *SIZES) and visitor.settings.target == TABLE:
+                values = {"best_size": True} if new == BEST else values | {"best_size": False}
+            visitor.change(**values | also(new))
+        if visitor.refusal:
+            refuse(name, new, visitor.refusal)
+            visitor.refusal = None
 
     widget(kind, label, key, value, change, **options)
+    if refused:
+        show.error(refused.reason)
+        if kind is not st.text_input:  # it has gone back by itself, so say it once
+            del _refusals()[name]
+
+
+def refuse(name: str, typed: Any, reason: str) -> None:
+    _refusals()[name] = _Refused(typed, reason, getattr(session.current().settings, name))
+
+
+def is_refused(name: str) -> bool:
+    return name in _refusals()
+
+
+def forget_refusals() -> None:
+    _refusals().clear()
+
+
+def _refusals() -> dict[str, _Refused]:
+    refusals: dict[str, _Refused] = st.session_state.setdefault("refusals", {})
+    return refusals
 
 
 def choice(
@@ -79,9 +122,16 @@ def by_first_digit(value: float) -> dict[str, Any]:
 
 
 def stops(label: str, name: str, values: list[Any], **options: Any) -> None:
-    """A slider over set values, and the present one if it was typed."""
-    present = getattr(session.current().settings, name)
-    setting(st.select_slider, label, name, options=sorted({*values, present}), **options)
+    """A slider over set values, and the present one. A table's size can also be the best."""
+    settings = session.current().settings
+    choices = sorted({*values, getattr(settings, name)})
+    if name in SIZES and settings.target == TABLE:
+        choices.insert(0 if name == "accuracy" else len(choices), BEST)
+        write = options.get("format_func", str)
+        options["format_func"] = lambda stop: stop if stop == BEST else write(stop)
+        options["help"] += f" At **{BEST}**, the size that predicts held-out rows best is chosen."
+        options |= {"value": BEST} if settings.best_size else {}
+    setting(st.select_slider, label, name, options=choices, **options)
 
 
 def fold(label: str, **options: Any) -> Any:

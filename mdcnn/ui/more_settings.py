@@ -25,6 +25,8 @@ def _size() -> None:
         "Give a budget of layers or terms, or give an accuracy and get the smallest network."
     )
     controls.choice("Set the size by", "size", labels, value=settings.sized_by, help=help_text)
+    if settings.has_best_size:
+        return
     options = controls.by_first_digit(settings.accuracy) if settings.sized_by == "accuracy" else {}
     help_text = "Any value, also between the slider's stops."
     controls.number(f"Exact {settings.sized_by}", settings.sized_by, help=help_text, **options)

@@ -1,6 +1,7 @@
 """The one sidebar. At most five controls show unfolded, and none that would do nothing."""
 
 import json
+from dataclasses import replace
 from functools import cache
 from typing import Any
 
@@ -54,7 +55,8 @@ def draw(problem: Problem | None) -> DeltaGenerator | None:
                 saved_network.draw()
         st.button(
             "Reset",
-            on_click=lambda: session.current().adopt(Settings()),
+            on_click=_open_example,
+            args=({},),
             type="tertiary",
             icon=":material/restart_alt:",
             help="Go back to the opening settings. Your table and any trained network are kept.",
@@ -77,7 +79,11 @@ def _target(problem: Problem | None) -> None:
     settings = visitor.settings
 
     def choose_class(family: str) -> None:
-        visitor.change(target=next((n for n in GALLERY if GALLERY[n].family == family), family))
+        target = next((name for name in GALLERY if GALLERY[name].family == family), family)
+        # As a link is read, so that text which this class cannot use gives way to it.
+        chosen, notes = Settings.from_query(replace(visitor.settings, target=target).to_query())
+        visitor.adopt(chosen)
+        visitor.link_notes = notes
 
     help_text = (
         "The kind of function to approximate. A **ridge** function varies along one direction "
@@ -99,12 +105,15 @@ def _target(problem: Problem | None) -> None:
     if settings.target == FORMULA:
         help_text = (
             "Use `t` for a ridge function, as in `|t - 0.3|`; or `x1`, `x2`, … (or `x`, `y`, `z`) "
-            "for any function of inputs from −1 to 1, as in `sin(3x) y^2`."
+            "for any function of inputs from −1 to 1, as in `sin(3x) y^2`. "
+            "`mean(x[i]^2)` runs over all inputs. LaTeX can be pasted."
         )
         forget_claim = {"holder": None, "lipschitz": None}
         controls.setting(
             st.text_input, "Formula", "formula", also=lambda _: forget_claim, help=help_text
         )
+        if not controls.is_refused("formula"):
+            st.latex(settings.typeset)
     else:
         labels = {name: e.label for name, e in GALLERY.items() if e.family == settings.family}
         controls.choice("Target", "target", labels, help="The function that the network imitates.")
@@ -157,4 +166,5 @@ def _examples() -> None:
 
 
 def _open_example(query: dict[str, str]) -> None:
+    controls.forget_refusals()
     session.current().adopt(Settings.from_query(query)[0])

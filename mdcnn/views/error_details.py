@@ -36,15 +36,19 @@ def place(result: Result) -> View:
         data = table_verdict.test_rows(result, problem.dataset).rename(
             columns={"predicted": "position"}
         )
-        name, joined, caption = f"Predicted {problem.outcome}", False, "Each dot is a test row."
-    elif target and not target.ridge and target.dim > 1:
-        data, joined = pictures.error_by_distance(result, target), False
-        name, caption = (
-            "Distance from the centre (1 is a corner)",
-            "Each dot is a point of the domain.",
+        name, joined, caption = (
+            f"Predicted {problem.outcome}",
+            False,
+            table_verdict.dots_caption(result),
+        )
+    elif target and target.dim > 1 and not (result.fit and result.fit.is_ridge):
+        data, joined = pictures.scattered_errors(result, target), False
+        name = pictures.ALONG_RIDGE if target.ridge else "Distance from the centre (1 is a corner)"
+        caption = (
+            "Each dot is a point of the domain. The worst that the search found is among them."
         )
     else:
-        (name, data), joined, caption = pictures.section(result, points=2001), True, ""
+        (name, data), joined, caption = pictures.section(result, of_error=True), True, ""
     figure = Figure(
         "Where the error lies",
         curves.residual(name, joined),

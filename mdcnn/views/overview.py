@@ -28,6 +28,9 @@ def subject(result: Result) -> str:
         return f"{result.label} · {named}{target.formula} · {inputs}"
     if problem and problem.dataset:
         return f"{result.label} · {problem.outcome} from {inputs} of {problem.label}"
+    if outcome := result.network.outcome:
+        table = (result.network.settings or {}).get("table", "a table")
+        return f"{result.label} · {outcome} from {inputs} of {table}"
     return f"{result.label} · {inputs}"
 
 
@@ -42,22 +45,30 @@ def lead(result: Result, across: int = 1, up: int = 2) -> View:
     if problem and problem.dataset:
         rows = table_verdict.test_rows(result, problem.dataset)
         spec = predictions.against_actual(problem.dataset.outcome)
-        caption = "Each dot is a test row. A perfect prediction would lie on the dashed line."
+        caption = (
+            f"{table_verdict.dots_caption(result)} A perfect one would lie on the dashed line."
+        )
         return View(sentence, (Figure("Predicted against actual", spec, {"rows": rows}),), caption)
     if not has_maps(result):
         return View(sentence, (section(result, 1),))
     axes = plane_axes(result.network.dim, across, up)
     titles = (result.input_names[axes[0]], result.input_names[axes[1]])
 
+    is_slice = result.network.dim > 2
+    worst = result.errors.worst if result.errors and is_slice else None
+
     def figures() -> tuple[Figure, ...]:
         grid = pictures.plane(result, axes)
-        return tuple(
-            maps.plane(grid, name, titles) for name in (maps.TITLES if problem else ["network"])
-        )
+        grids = dict.fromkeys(maps.TITLES if problem else ["network"], grid)
+        if worst is not None:
+            grids["error"] = pictures.plane(result, axes, worst)
+        return tuple(maps.plane(grid, name, titles) for name, grid in grids.items())
 
-    caption = "A slice, with the other inputs at the centre of their range." * (
-        result.network.dim > 2
-    )
+    caption = "A slice, with the other inputs at the centre of their range." * is_slice
+    if worst is not None:
+        caption += " The last map is the parallel slice that holds the largest error."
+    if result.network.outcome:
+        caption = f"Its table's rows are not here, so this is the network alone. {caption}"
     return View(sentence, result.derived(("maps", axes), figures), caption)
 
 
