@@ -40,7 +40,7 @@ if comparison:
                 help=help_text,
             )
         pin.buttons(result)
-    help_text = "It is so much larger that the others then crowd together."
+    help_text = "It is so much larger that the bars then need a log scale."
     controls.setting(st.toggle, "Include Yarotsky's network", "yarotsky", help=help_text)
 
 table = controls.fold("All the numbers")

@@ -56,14 +56,17 @@ def diagram(roles: tuple[str, ...], lanes: int) -> alt.Chart:
 
 
 @template
-def ranking(title: str, names: tuple[str, ...]) -> alt.LayerChart:
+def ranking(title: str, names: tuple[str, ...], is_log: bool) -> alt.LayerChart:
     """Data "ranking": network, cost, label. Each name stands above its bar, to fit a phone."""
     base = on("ranking").encode(alt.Y("network:N", sort=None, axis=None))
+    x_axis = axis(f"{title} (counted)", format=",d", tickCount=4, tickMinStep=1, grid=False)
+    lengths: list[alt.X | alt.X2Datum] = [alt.X("cost:Q", axis=x_axis)]
+    if is_log:  # which has no 0 for a bar to start from
+        x_axis = log_axis(f"{title} (counted; log scale)", tickCount=4, grid=False)
+        scale = alt.Scale(type="log", domainMin=1, nice=False)
+        lengths = [alt.X("cost:Q", axis=x_axis, scale=scale, stack=None), alt.X2Datum(1)]
     bars = base.mark_bar(size=18, yOffset=10).encode(
-        alt.X(
-            "cost:Q",
-            axis=axis(f"{title} (counted)", format=",d", tickCount=4, tickMinStep=1, grid=False),
-        ),
+        *lengths,
         series_colours(names, legend=False),
         tooltip=["network:N", alt.Tooltip("cost:Q", title=title, format=",")],
     )

@@ -99,7 +99,7 @@ def smallest(
 
 
 def _times(ratio: float) -> str:
-    return f"{ratio:,.1f} times that" if ratio >= 1.5 else f"{percent(ratio - 1)} more"
+    return f"{number(ratio)} times that" if ratio >= 1.5 else f"{percent(ratio - 1)} more"
 
 
 def _in_return(ours: Outline, theirs: Outline) -> str:

@@ -165,7 +165,8 @@ def ranking(
     ]
     data = pd.DataFrame(rows, columns=["network", "cost", "label"])
     data = data.sort_values("cost", kind="stable")
-    spec = networks.ranking(COSTS[cost], tuple(sizes))
+    is_log = with_yarotsky and max(sizes.values()) > 1000 * min(sizes.values())
+    spec = networks.ranking(COSTS[cost], tuple(sizes), is_log)
     return Figure(
         f"{COSTS[cost]} of each network", spec, {"ranking": data}, data[["network", "cost"]]
     )

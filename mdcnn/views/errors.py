@@ -198,10 +198,7 @@ def _caption(problem: Problem, plan: Plan) -> str:
         if problem.target.ridge.alpha is None:
             return "No bound is drawn: Theorem 6 needs a continuous target with known alpha and L."
         if plan.method.name != "even":
-            return (
-                "Theorem 6's bound is for evenly spaced terms: to see it, choose the fit "
-                "“Even knots” in More settings."
-            )
+            return "No bound is drawn: Theorem 6's is for the paper's fit, “Even knots”."
         return (
             "The dashed lines are what Theorem 6 promises for these terms. "
             "Smooth targets do much better; the Cusp keeps to their slope."
