@@ -8,11 +8,13 @@ from numpy.testing import assert_allclose
 
 from mdcnn.errors import InputError
 from mdcnn.experiment.construct import construct, interpolant
+from mdcnn.experiment.result import QUANTITIES
 from mdcnn.experiment.spec import Spec
 from mdcnn.settings import Settings
 from mdcnn.studies import paper_claims, paper_example, paper_theorems
 from mdcnn.studies.paper_claims import FAILS, HOLDS, PARTLY, Case
-from mdcnn.views import paper, paper_cells
+from mdcnn.text import count
+from mdcnn.views import compare, paper, paper_cells
 
 CASE = Case(dim=4, terms=17)
 
@@ -136,3 +138,20 @@ def test_each_link_opens_the_sum_that_was_checked(check):
     result = construct(problem, settings.spec(problem, notes))
     assert notes == []
     assert result.score == pytest.approx(CASE.comparison(problem.is_ridge).accuracy, rel=1e-4)
+
+
+@pytest.mark.parametrize(
+    "check", [c for c in paper_claims.CHECKS if c is not paper_claims.dimension_free]
+)
+def test_each_link_to_compare_draws_the_counts_that_its_claim_gives(check):
+    claim = check(CASE)
+    settings = Settings(**claim.settings)
+    problem = settings.function([])
+    spec = settings.spec(problem, [])
+    result = construct(problem, spec)
+    comparison = compare.comparison_for(result, spec)
+    view = compare.lead(result, comparison, settings.cost, None, settings.yarotsky)
+    bars = dict(view.figures[0].numbers.to_numpy())
+    heading = next(name for name in claim.numbers if name.startswith(QUANTITIES[settings.cost][0]))
+    for network, size in zip(claim.numbers["Network"], claim.numbers[heading], strict=True):
+        assert count(int(bars[network])) == size

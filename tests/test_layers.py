@@ -122,3 +122,12 @@ def test_a_layer_without_a_caption_gets_one_from_its_numbers():
     layer = Layer(np.ones((2, 1, 3)), np.arange(2), np.zeros((2, 2)))
     words = study.caption(layer, None, np.array([[0, 1.5], [0, 0]]))
     assert "3 taps" in words and "1 of 4" in words and "1.5" in words
+
+
+@pytest.mark.parametrize("target", [{"profile": "sin(200t)"}, {"formula": "sin(200x) + y"}])
+def test_the_player_draws_every_wave_of_a_fast_target(target):
+    result = mdcnn.build(**target, dim=2, terms=5)
+    wave = layers_trace.backdrop(result, layers.probe(result, Settings())).target
+    crossings = np.count_nonzero(np.diff(wave > wave.mean()))
+    assert crossings == pytest.approx(400 / np.pi, abs=2) and np.ptp(wave) > 1.98
+    assert len(json.dumps(layers.lead(result, Settings()).player)) < 5e6

@@ -17,6 +17,7 @@ from mdcnn.studies.layers import spread
 from mdcnn.studies.layers_input import Probe
 
 _DRAWN, _FITTED = 121, 640  # points; both are fewer where a layer is huge
+_FINEST = 16 * (_DRAWN - 1) + 1  # points, for a slice with narrow peaks or fast waves
 _FEATURES = 160  # the most cells that a fitted readout weighs
 _STATE = 4_000_000  # numbers held for one layer: its cells times the points
 _PRODUCTS = 1_000_000_000  # spent on the points that a readout is fitted to
@@ -41,6 +42,10 @@ class Backdrop:
     target_here: float | None = None
     reach: float = 1.0  # the share of the input's range that is drawn
 
+    @property
+    def nbytes(self) -> int:
+        return self.x.nbytes + 3 * self.target.nbytes
+
 
 class Step(NamedTuple):
     before: Array  # (channels, width): the probe's cells in the layer before, offsets in
@@ -52,25 +57,35 @@ class Step(NamedTuple):
 
 
 def backdrop(result: Result, probe: Probe) -> Backdrop:
+    key = ("backdrop", probe.x.tobytes(), probe.moved)
+    return result.derived(key, lambda: _backdrop(result, probe))
+
+
+def _backdrop(result: Result, probe: Probe) -> Backdrop:
     network, target = result.network, pictures.target_of(result)
     count = min(_DRAWN, _room(network))
     if result.problem and (table := result.problem.dataset):
         rows = np.argsort(table.y)[spread(len(table.y), count)]
         x, y, title = table.x[rows], table.y[rows], f"Actual {table.outcome}"
         return Backdrop("rows", title, "Perfect prediction", x, y, y, network(x), _span(y))
-    places, axis = np.linspace(-1, 1, count), 0
+    axis, domain = 0, network.input_domain
     if probe.dials:
         axis = probe.dials[probe.moved].axes[0]
-        here = float(probe.x[axis])
+        here, places = float(probe.x[axis]), np.linspace(-1, 1, _FINEST)
+        if domain.ball:  # stay inside it, where the offsets are safe
+            others = np.delete(domain.to_unit(probe.x), axis)
+            places = places * np.sqrt(max(1 - float(others @ others), 1e-6))
+        places = _enough(
+            places, (target or network)(pictures.path(result, places, axis, probe.x).x)
+        )
     else:
         assert target and target.ridge
         here = float(target.domain.to_unit(probe.x) @ target.ridge.direction)
-        if count == _DRAWN:  # then there is room to draw the corners at the knots
-            places = pictures.section(result, 0, count)[1]["position"].to_numpy()
-    domain = network.input_domain
-    if probe.dials and domain.ball:  # stay inside it, where the offsets are safe
-        others = np.delete(domain.to_unit(probe.x), axis)
-        places = places * np.sqrt(max(1 - float(others @ others), 1e-6))
+        key = ("backdrop places", count)
+        places = result.derived(key, lambda: pictures.section(result, 0, count)[1])[
+            "position"
+        ].to_numpy()
+    places = places[spread(len(places), _room(network))]
     line = pictures.path(result, places, axis, probe.x)
     output = network(line.x)
     truth = target(line.x) if target else output
@@ -134,6 +149,15 @@ def steps(result: Result, probe: Probe, drawn: Backdrop, run: range) -> Iterator
                 settled = int(wild.argmax()) if wild.any() else count
             yield Step(before, cells, reading, values[1:], float(values[0]), settled)
         before = cells
+
+
+def _enough(places: Array, values: Array) -> Array:
+    """As few of the even `places` as show the shape of the curve."""
+    for stride in (16, 8, 4, 2):
+        line = np.interp(places, places[::stride], values[::stride])
+        if np.abs(line - values).max() <= 0.02 * np.ptp(values):
+            return places[::stride]
+    return places
 
 
 def _span(values: Array) -> tuple[float, float]:

@@ -265,7 +265,7 @@ def dimension_free(case: Case) -> Claim:
         finding,
         pd.DataFrame(columns),
         "errors",
-        case.settings(ridge=True, dim=dims[-1]),
+        case.settings(ridge=True, dim=dims[-1], against="dimension"),
     )
 
 

@@ -99,7 +99,11 @@ def smallest(
 
 
 def _times(ratio: float) -> str:
-    return f"{number(ratio)} times that" if ratio >= 1.5 else f"{percent(ratio - 1)} more"
+    return (
+        f"{ratio:,.{int(ratio < 100)}f} times that"
+        if ratio >= 1.5
+        else f"{percent(ratio - 1)} more"
+    )
 
 
 def _in_return(ours: Outline, theirs: Outline) -> str:

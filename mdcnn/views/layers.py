@@ -52,7 +52,7 @@ def picked(result: Result, settings: Choices) -> int:
 
 def lead(result: Result, settings: Choices) -> View:
     network, layer, point = result.network, picked(result, settings), probe(result, settings)
-    run = payload.run_around(network, layer)
+    run = payload.run_around(network, layer, len(layers_trace.backdrop(result, point).x))
     key = ("player", run, point.x.tobytes(), point.moved)
     drawn = result.derived(key, lambda: payload.build(result, point, run))
     output = network(point.x[None])[0]

@@ -25,3 +25,12 @@ def test_claim_links_to_its_case(visit):
     tab.click("Open this case on Compare")
     assert "/compare?" in tab.page.url and "Gaussian" in tab.text and "3 inputs" in tab.text
     assert "&terms=9" in tab.page.url and "narrowest" in tab.lead
+
+
+def test_claim_on_dimension_opens_error_against_dimension(visit):
+    tab = visit("paper?claim_dim=2&claim_terms=9")
+    tab.click("The paper's claims, checked")
+    tab.click("Open this case on Errors")
+    assert "the same in every dimension" in tab.lead
+    tab.click("Show error against size")
+    assert "proved bound" in tab.lead and "against=" not in tab.page.url

@@ -20,7 +20,7 @@ from mdcnn.text import number
 from mdcnn.threads import one_core
 
 _BUDGET = 420_000  # a run's numbers, of 8 bytes each
-_OVERHEAD = 110  # a layer's caption and curve, counted as numbers
+_OVERHEAD = 50  # a layer's caption, counted as numbers
 _MOST_CELLS, _MOST_UNITS = 2048, 240  # drawn in one layer
 
 
@@ -34,13 +34,16 @@ class _Drawn(NamedTuple):
         return numbers[np.ix_(self.channels, self.cells)]
 
 
-def run_around(network: Network, layer: int) -> range:
-    """The run, counted from 0, that holds this layer. It is the same for every layer in it."""
+def run_around(network: Network, layer: int, points: int = 121) -> range:
+    """The run, counted from 0, that holds this layer. It is the same for every layer in it.
+
+    Each layer has a curve of so many `points`, of 4 bytes each.
+    """
     first, used, inputs = 0, 0, 1
     for index, each in enumerate(network.layers):
         channels, cells = map(len, _drawn(each))
         taps = min(each.filters.shape[2], _MOST_CELLS)
-        cost = _OVERHEAD + 3 * channels * cells + channels * inputs * taps
+        cost = _OVERHEAD + points // 2 + 3 * channels * cells + channels * inputs * taps
         if used and used + cost > _BUDGET:
             if index >= layer:
                 return range(first, index)
