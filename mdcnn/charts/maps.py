@@ -7,7 +7,7 @@ import pandas as pd
 
 from mdcnn.charts import raster
 from mdcnn.charts.figure import Figure, on, template
-from mdcnn.charts.style import DIVERGING, SEQUENTIAL, axis, hover
+from mdcnn.charts.style import DIVERGING, ON_CANVAS, SEQUENTIAL, axis, hover
 
 TITLES = {"target": "Target", "network": "Network", "error": "Network minus target"}
 _COARSE = 4  # pixels a side of each patch that answers the pointer
@@ -79,6 +79,6 @@ def _map(field: str, x_title: str, y_title: str) -> alt.LayerChart:
         tickCount=3,
     )
     key = on(f"{field}_range").mark_point(size=0, aria=False)
-    return alt.layer(
-        picture, patches, key.encode(alt.Color("value:Q", scale=scale, legend=legend)), height=320
-    )
+    colour_bar = key.encode(alt.Color("value:Q", scale=scale, legend=legend))
+    # In SVG the colour bar refers to the page's address, and a formula's brackets break that.
+    return alt.layer(picture, patches, colour_bar, height=320, usermeta=ON_CANVAS)

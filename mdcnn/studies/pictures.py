@@ -116,13 +116,17 @@ def plane(
     z = np.tile(domain.to_unit(domain.centre if through is None else through), (side * side, 1))
     z[:, shown] = np.column_stack([np.tile(centres, side), np.repeat(centres, side)])
     peaks = domain.to_unit(_peaks(result))[:, shown]
-    cells = np.append(np.arange(len(z)), ((peaks + 1) * side // 2).clip(0, side - 1) @ [1, side])
-    x = z[cells.astype(int)]
+    holding = ((peaks + 1) * side // 2).clip(0, side - 1).astype(int) @ [1, side]
+    cells = np.append(np.arange(len(z)), holding)
+    x = z[cells]
     x[len(z) :, shown] = peaks
     x = domain.from_unit(x)
     network = result.network(x)
     truth = target(x) if target else np.full(len(x), np.nan)
-    order = np.lexsort((-np.abs(network - truth), cells))
+    unusual = np.abs(truth - truth[cells])
+    if result.errors and result.errors.worst is not None:
+        unusual[-1] = np.inf
+    order = np.lexsort((-unusual, cells))
     worst = order[np.unique(cells[order], return_index=True)[1]]
     columns = {"x": x[: len(z), axes[0]], "y": x[: len(z), axes[1]]}
     columns |= {"network": network[worst], "target": truth[worst]}
