@@ -84,6 +84,7 @@ class Network:
     outcome_range: tuple[float, float] | None = None  # in the table that was fitted
     measured: Measured | None = None
     input_names: tuple[str, ...] | None = None  # of a function that names its inputs
+    notation: int = 2  # of a formula in `settings`; in 1, one with two readings had the first
     sources: tuple[Path, ...] = ()  # the files that it came from, which saving must not replace
 
     def __post_init__(self) -> None:

@@ -67,6 +67,7 @@ class _File(msgspec.Struct, omit_defaults=True):
     outcome_range: tuple[_Number, _Number] | None = None
     measured: Measured | None = None
     input_names: tuple[str, ...] | None = None
+    notation: int = 1
 
 
 def load(path: files.PathLike) -> Network:
@@ -131,6 +132,7 @@ def from_document(document: Any) -> Network:
         file.outcome_range,
         file.measured,
         file.input_names,
+        file.notation,
     )
 
 
@@ -158,6 +160,7 @@ def _write(network: Network) -> _File:
         network.outcome_range,
         network.measured,
         network.input_names,
+        network.notation,
     )
 
 

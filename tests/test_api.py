@@ -18,6 +18,7 @@ from mdcnn.cli import main
 from mdcnn.experiment.loaded import loaded_result
 from mdcnn.experiment.spec import Spec, TargetSpec
 from mdcnn.experiment.trained import TrainSpec
+from mdcnn.table_api import TABLE_SETTINGS
 from mdcnn.tables.examples import EXAMPLES
 
 
@@ -92,9 +93,11 @@ def test_json_has_every_note_of_the_plain_output(line, capsys):
     assert any("Bags" in note or "filter size" in note for note in notes)
 
 
-def test_a_verdict_that_warns_is_a_note(harvest):
-    summary = mdcnn.build(table="taxi.csv", terms=2).summary()
-    assert "line" in summary["verdict"] and summary["verdict"] in summary["notes"]
+@pytest.mark.parametrize("settings", [{"table": "taxi.csv"}, {"profile": "sin(50t)"}])
+def test_a_verdict_that_warns_is_a_note(settings):
+    summary = mdcnn.build(**settings, terms=5).summary()
+    assert summary["verdict"] in summary["notes"]
+    assert mdcnn.build(target="sine", terms=40).summary()["notes"] == []
 
 
 JUNK = [object(), b"x", {"a": 1}, [[1], "a"], np.ones((2, 2)), 1j, pd.NA, len]
@@ -118,6 +121,15 @@ def test_a_wrong_type_raises_input_error(name, harvest):
         for junk in JUNK:
             with pytest.raises(InputError):
                 call(**good | {keyword: junk})
+
+
+@pytest.mark.parametrize("keyword", sorted(TABLE_SETTINGS))
+def test_a_wrong_type_for_a_table_raises_input_error(keyword, harvest):
+    for junk in JUNK:
+        with pytest.raises(InputError):
+            mdcnn.build(**{"table": "taxi.csv", keyword: junk})
+        with pytest.raises(InputError):
+            mdcnn.predict(harvest, **{"table": "taxi.csv", keyword: junk})
 
 
 @pytest.mark.parametrize(
@@ -190,6 +202,18 @@ def test_a_bad_path_is_found_before_the_work(command, out, monkeypatch):
     Path("folder.csv").mkdir()
     monkeypatch.setattr(api, command, lambda **_: pytest.fail("the work began"))
     assert main([command, "--table", "taxi.csv", "--out", out]) == 2
+
+
+@pytest.mark.parametrize(("old", "meant"), [("np.sinc(3t)", "sinc(3t)"), ("sin t/2", "sin(t)/2")])
+def test_a_file_without_a_notation_keeps_its_formulas_meaning(old, meant):
+    result = mdcnn.build(profile=meant, dim=2, terms=40)
+    mdcnn.save(result, "a.json")
+    document = json.loads(Path("a.json").read_bytes())
+    del document["notation"], document["measured"]
+    document["settings"]["profile"] = old
+    Path("a.json").write_text(json.dumps(document))
+    errors = loaded_result(mdcnn.load("a.json")).errors
+    assert errors.max == pytest.approx(result.errors.max, rel=0.05)
 
 
 def test_a_saved_network_reopens_under_its_name_with_its_verdict(harvest):

@@ -165,6 +165,13 @@ def test_a_file_of_format_1_opens_whole():
     assert scenes[3].table is None and "test rows" in slide(scenes[3])["sentence"]
 
 
+def test_an_earlier_scene_keeps_its_formula_and_its_tables_size():
+    assert not file.load(FORMAT_1)[2].settings.has_best_size
+    document = one(settings={"target": "formula", "formula": "sin x/2", "dim": 1})
+    (scene,) = file.from_json(json.dumps(document).encode())
+    assert scene.problem.target(np.ones((1, 1))) == pytest.approx(np.sin(1) / 2)
+
+
 ODD = [None, True, -1, 0, 1, 2, 10**30, 0.5, 1e308, float("nan"), "", "x", "\ud800", [], [[]], {}]
 ODD += ["table", "train", "race", "constructed", "loaded", "trained", ["fnn", 0], {"seed": "x"}]
 

@@ -1,5 +1,6 @@
 """A saved network as a Result, measured afresh if its file says what it approximates."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 import msgspec
@@ -11,12 +12,14 @@ from mdcnn.experiment.function_problem import FunctionProblem
 from mdcnn.experiment.result import Result
 from mdcnn.experiment.spec import TargetSpec
 from mdcnn.network import Network
+from mdcnn.targets.formula import first_reading
 from mdcnn.training import KINDS
 
 
 def loaded_result(network: Network, name: str | None = None) -> Result:
     """`name` is its file's."""
     network(network.input_shift[None])  # refuses here, not on a page, one that cannot be run
+    network = _in_present_notation(network)
     settings = network.settings or {}
     result = Result(network, "loaded", *_kind(network), name=name)
     try:
@@ -26,6 +29,17 @@ def loaded_result(network: Network, name: str | None = None) -> Result:
     except (msgspec.ValidationError, InputError):
         note = "The file names no function to compare with, so there is no error to measure."
         return result if network.measured else replace(result, notes=(note,))
+
+
+def _in_present_notation(network: Network) -> Network:
+    """With its formula written so as to mean what the network was built for."""
+    settings = dict(network.settings or {})
+    for name in ("profile", "formula"):
+        if network.notation == 1 and isinstance(text := settings.get(name), str):
+            with suppress(InputError):
+                settings[name] = first_reading(text, name == "profile")
+                return replace(network, settings=settings, notation=2)
+    return network
 
 
 def _kind(network: Network) -> tuple[str, str]:

@@ -117,6 +117,7 @@ def _read_scene(saved: _Scene, tables: list[Problem], networks: list[Result]) ->
 
 def _read_settings(given: dict[str, Any]) -> Settings:
     """Unlike a link's, these are never mended: the scene would no longer fit its caption."""
+    given = Settings.upgraded(given)
     for name in given.keys() - RULES.keys():
         raise InputError(f"This mdcnn has no setting {quote(name)}; update it, or remove that.")
     try:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from mdcnn.errors import InputError
-from mdcnn.experiment.construct import construct
+from mdcnn.experiment.construct import construct, interpolant
 from mdcnn.experiment.problem import Problem
 from mdcnn.experiment.result import Result
 from mdcnn.experiment.spec import Spec
@@ -122,7 +122,7 @@ def _study(title: str, view: Callable[..., View], named_by: type, fold: str) -> 
 
 
 def _interpolant(stage: Stage) -> Result:
-    return paper.interpolant(paper_theorems.ridge_problem(stage.problem), stage.settings.lemma_n)
+    return interpolant(paper_theorems.ridge_problem(stage.problem), stage.settings.lemma_n)
 
 
 def _lemma_16(stage: Stage) -> View:

@@ -19,8 +19,6 @@ def slide(scene: Scene) -> dict[str, Any]:
         result = stage.result
         subject = overview.subject(result)
         recipe = in_use(result.network.settings or {}, result.problem)
-        if result.problem is None and result.network.outcome:
-            subject += f" · predicts {result.network.outcome}"
         if scene.network is None:
             notes = [*stage.notes, *filter(None, [result.shortfall])]
     title, asked = picture.title, pictures.PICTURES[scene.page][scene.chart].title

@@ -6,7 +6,6 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-import pandas as pd
 import streamlit as st
 
 from mdcnn import export
@@ -63,10 +62,6 @@ def _choices(
 
 def _network(result: Result, ending: str) -> bytes:
     return export.export_network(to_save(result), ending)
-
-
-def table_button(label: str, name: str, frame: Callable[[], pd.DataFrame]) -> None:
-    _button(label, name, ".csv", lambda: export.export_table(frame(), ".csv", None))
 
 
 def _button(

@@ -9,8 +9,19 @@ from urllib.parse import urlsplit
 import streamlit as st
 
 from mdcnn.experiment.problem import Problem
-from mdcnn.ui import show, table_controls
+from mdcnn.ui import show
 from mdcnn.views import recipes
+
+_OF_THE_FILE = (
+    "sheet",
+    "encoding",
+    "separator",
+    "header",
+    "skip_rows",
+    "keep_rows",
+    "dates",
+    "date_order",
+)
 
 
 def draw(recipe: Mapping[str, Any], problem: Problem | None) -> None:
@@ -24,7 +35,7 @@ def draw(recipe: Mapping[str, Any], problem: Problem | None) -> None:
         advice += " They need mdcnn on your computer; in a clone, type python3 run.py for mdcnn."
     show.caption(advice)
     if "table" in recipe:
-        recipe = {**recipe, **_table(str(recipe["table"]), problem, local)}
+        recipe = _with_table(recipe, problem, local)
     st.code(recipes.command(recipe, out, program), "bash", wrap_lines=True)
     st.code(recipes.python(recipe, out), "python", wrap_lines=True)
 
@@ -35,21 +46,22 @@ def _is_local() -> bool:
     return st.context.ip_address is None and host in (None, "localhost", "127.0.0.1", "::1")
 
 
-def _table(name: str, problem: Problem | None, local: bool) -> dict[str, str]:
-    """Offer the table's file, and return the setting that names it."""
+def _with_table(recipe: Mapping[str, Any], problem: Problem | None, local: bool) -> dict[str, Any]:
+    """Offer the table's file, and return the recipe that reads it."""
     from mdcnn.tables.examples import EXAMPLES
 
-    table, own, data = problem and problem.table, table_controls.active(), None
-    if own and own.table is table and own.example:
-        path = EXAMPLES[own.example].path
-        if local:
-            return {"table": path.as_posix()}
-        data = path.read_bytes()
-    elif table:  # from a scene, which holds the rows that were used and not their file
+    table, name = problem.table if problem else None, str(recipe["table"])
+    data = table.data if table else None
+    for path in (example.path for example in EXAMPLES.values() if local):
+        if path.name == name and path.read_bytes() == data:
+            return {**recipe, "table": path.as_posix()}
+    if table and data is None:  # from a scene, which holds the rows as read and not their file
         name, data = f"{Path(name).stem}-rows.csv", table.frame.to_csv(index=False).encode()
+        recipe = {key: value for key, value in recipe.items() if key not in _OF_THE_FILE}
+        recipe = {**recipe, "decimal": "point"}
     show.caption(f"Run it in the folder that holds {name}.")
     if data:
         help_text = "The table as the command expects it, in case you do not have it as a file."
         icon = ":material/download:"
         st.download_button("The table", data, name, help=help_text, on_click="ignore", icon=icon)
-    return {"table": name}
+    return {**recipe, "table": name}

@@ -30,7 +30,6 @@ class Session:
     scenes: "list[Scene]" = field(default_factory=list)
     presenting: Callable[[], bytes] | None = None  # gives the page that presenter mode shows
     refusal: str | None = None  # why the last change was not made
-    refused: frozenset[str] = frozenset()  # the settings that it was to
     link_notes: list[str] = field(default_factory=list)
     runs: int = 0  # of the whole page
     drawn: dict[str, int] = field(default_factory=dict)  # the run in which each control last was
@@ -40,7 +39,7 @@ class Session:
     def change(self, **values: Any) -> None:
         """Change some settings, or leave all as they were and keep the reason."""
         settings = replace(self.settings, **values)
-        with self.attempt(*values):
+        with self.attempt():
             settings.check()
             self.adopt(settings)
 
@@ -51,7 +50,7 @@ class Session:
         ):
             self.showing_own = False
         self.settings, self.changed, self.link_notes = settings, True, []
-        self.refusal, self.refused = None, frozenset()
+        self.refusal = None
 
     def show_own(self, result: Result) -> None:
         """Show a trained or loaded network on every page."""
@@ -77,13 +76,13 @@ class Session:
         self.show_own(result)
 
     @contextmanager
-    def attempt(self, *settings: str) -> Iterator[None]:
+    def attempt(self) -> Iterator[None]:
         """For callbacks: bad input becomes the page's message."""
-        self.refusal, self.refused = None, frozenset()
+        self.refusal = None
         try:
             yield
         except InputError as error:
-            self.refusal, self.refused = str(error), frozenset(settings)
+            self.refusal = str(error)
 
 
 def current() -> Session:
@@ -93,8 +92,8 @@ def current() -> Session:
     return session
 
 
-def follow_address(page: str) -> None:
-    """Keep the settings and the URL the same, whichever of them changed."""
+def follow_address(page: str) -> dict[str, str]:
+    """Keep the settings and the URL the same. Returns the link, if that is what changed."""
     session, query = current(), st.query_params.to_dict()
     if session.address is None:
         from_link = True
@@ -109,3 +108,4 @@ def follow_address(page: str) -> None:
     if wanted != query:
         st.query_params.from_dict(wanted)
     session.address, session.changed = (page, wanted), False
+    return query if from_link else {}

@@ -4,7 +4,7 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from importlib.resources import files as package_files
 
@@ -17,7 +17,17 @@ from mdcnn.experiment.problem import Problem
 from mdcnn.experiment.result import Result
 from mdcnn.experiment.spec import Spec
 from mdcnn.settings import PAGES, TABLE, Settings
-from mdcnn.ui import exports, presenter, session, show, sidebar, table_controls, table_panels, warm
+from mdcnn.ui import (
+    controls,
+    exports,
+    presenter,
+    session,
+    show,
+    sidebar,
+    table_controls,
+    table_panels,
+    warm,
+)
 from mdcnn.views import overview
 
 _running = threading.local()
@@ -90,7 +100,7 @@ def run() -> None:
     ]
     page = st.navigation(pages, position="top")
     st.html(_style())
-    session.follow_address(page.url_path)
+    _keep_refused_formula(session.follow_address(page.url_path))
     session.current().runs += 1
     show.begin()
     with _progress_bar():
@@ -118,6 +128,17 @@ def input_errors() -> Iterator[None]:
         yield
     except InputError as error:
         show.error(str(error))
+
+
+def _keep_refused_formula(link: dict[str, str]) -> None:
+    """A link's formula that cannot be used stays in its box, to be corrected there."""
+    visitor = session.current()
+    if "formula" in link:
+        try:
+            replace(visitor.settings, formula=link["formula"]).check()
+        except InputError as error:
+            controls.refuse("formula", link["formula"], str(error))
+            visitor.link_notes = [note for note in visitor.link_notes if note != str(error)]
 
 
 def _context() -> Context:

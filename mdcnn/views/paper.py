@@ -10,7 +10,6 @@ from mdcnn.charts.figure import Figure
 from mdcnn.charts.networks import ROLES
 from mdcnn.errors import InputError
 from mdcnn.experiment.construct import construct
-from mdcnn.experiment.construct import interpolant as interpolant
 from mdcnn.experiment.function_problem import FunctionProblem
 from mdcnn.experiment.planning import Plan
 from mdcnn.experiment.result import Result
