@@ -133,7 +133,7 @@ def test_rounded_bends_take_a_smooth_table_to_its_noise(fitter):
 def test_inputs_that_do_not_matter_do_little_harm(rng):
     x = rng.random((300, 15))
     dataset = dataset_of(x, np.sin(5 * x[:, 0] * x[:, 1]) + rng.normal(0, 0.05, 300))
-    assert TableFitter(dataset, 0).fit(32).validation_rms < 0.11
+    assert TableFitter(dataset, 0).fit(32).validation_rms < 0.1
 
 
 def vapour_pressure(t):
