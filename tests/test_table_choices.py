@@ -73,6 +73,14 @@ ORDINARY = {
     "mixed units": text(
         "load,time,wear", lambda a, b, y, i: f"{f'{a} kg' if i % 3 else f'{a * 1000:g} g'},{b},{y}"
     ),
+    "dollars, some as k": text(
+        "load,time,wear", lambda a, b, y, i: f"${f'{a / 1000:g}k' if i % 3 else a},{b},{y}"
+    ),
+    "commented header and units": "# load time wear\n" + text("# kg h mm", "{} {} {}"),
+    "mostly commented": SPACED + "# 6 6 480\n" * 30,
+    "unquoted remarks": text(
+        "load time wear remarks", lambda *v: "{} {} {}".format(*v) + " looked odd" * (v[3] % 6 == 0)
+    ),
     "commented row": inserted(CLEAN, 9, "#6,6,480"),
     "commented first row": inserted(SPACED, 1, "# 6 6 480"),
     "commented header": "# rig 2, in May\n# " + inserted(SPACED, 1, "# 6 6 480"),
@@ -107,6 +115,18 @@ def test_an_ordinary_file_needs_no_choice(form):
     dataset = fitted(ORDINARY[form])
     assert [*dataset.input_names, dataset.outcome] == NAMES
     assert_allclose(np.column_stack([dataset.x, dataset.y]), ROWS)
+
+
+@pytest.mark.parametrize("values", [100 * LOAD, np.arange(24) % 2])
+def test_minus_999_is_missing_below_a_column_that_is_never_negative(values):
+    content = text("a,y", lambda a, b, y, i: f"{values[i]},{y}") + "-999,1\n"
+    assert_allclose(fitted(content).x[:, 0], values)
+    assert fitted(content, not_missing=[-999]).x[-1, 0] == -999
+
+
+def test_a_timestamp_between_spaces_is_one_cell():
+    dataset = fitted(text("when wear", "2026-03-01 {3:02}:00:00 {2}"))
+    assert_allclose(dataset.x[:, 0], 20_513 + np.arange(24) / 24)
 
 
 def test_a_day_that_counts_the_rows_is_an_input():

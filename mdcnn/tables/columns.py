@@ -17,6 +17,7 @@ from mdcnn.tables.grid import STORED, cell_text, tidy
 from mdcnn.tables.numerals import METRIC, MISSING, NO_NUMBER, factor, is_like, read_numbers
 from mdcnn.tables.table import Cells
 
+_SAMPLE = 1000  # cells that show whether a column holds dates
 _FEW = 12  # a column with no more different values may be a scale such as 1, 2, 3, 4+
 
 
@@ -45,12 +46,12 @@ def read_column(cells: Cells, choices: Choices, kind: str = "", unit: str = "") 
     text = tidy(pc.utf8_ltrim(encoded.dictionary, STORED))
     if choices.missing:
         text = text.mask(text.str.lower().isin([fold(code) for code in choices.missing]), "")
-    counts = np.bincount(places, minlength=len(text))
     is_filled = ~is_like(text, NO_NUMBER)
-    if kind == "dates" or (
-        not kind and counts[is_like(text, DATE)].sum() > counts[is_filled].sum() / 2
-    ):
-        return _dates(text, places, is_filled, choices)
+    sample = places[is_filled[places]][:_SAMPLE]
+    if kind == "dates" or (not kind and is_like(text.take(sample), DATE).sum() > len(sample) / 2):
+        dates = _dates(text, places, is_filled, choices)
+        if kind or dates.values.count() > 0.8 * is_filled[places].sum():  # 1.0.12 is a version
+            return dates
     if kind != "categories":
         is_stored = pc.starts_with(encoded.dictionary, STORED).to_numpy(zero_copy_only=False)
         column = _numbers(text, places, is_filled, is_stored, choices, unit, bool(kind))
@@ -99,6 +100,7 @@ def _numbers(
                 return None
             # Among bare numbers, a few with a unit may be in another one than the rest.
             unit = usual if suffixes[0] or factor(usual, "") > 1 else ""
+            unit = unit[1:] if factor(unit, unit[1:]) > 1 and unit[1:] in tuple("$€£¥₹") else unit
         scales = {suffix: factor(suffix, unit) if suffix else 1.0 for suffix in suffixes}
         scale = pd.Series(units).map(scales).to_numpy(float, copy=True)
         if unit == "%":  # beside 50%, a bare 40 may be 0.4 or 40

@@ -15,7 +15,8 @@ _MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
 DATE = (
     r"(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d\d(\d\d)?|(19|20)\d\d-(0\d|1[0-2])"
     rf"|([a-z]{{3,9}},? )?(\d\d?(st|nd|rd|th|\.)?[ -]?{_MONTH},?[ -]?\d\d(\d\d)?"
-    rf"|{_MONTH}[ -](\d\d?(st|nd|rd|th)?,? )?\d{{4}}))((,? |t)\d\d?:\d\d[-+:.\d a-z]*)?"
+    rf"|{_MONTH}[ -](\d\d?(st|nd|rd|th)?,? )?\d{{4}}))((,? |t)\d\d?:\d\d(:\d\d([.,]\d+)?)?"
+    r"( ?([ap]\.?m\.?|z|utc|gmt|[-+]\d\d:?\d\d))*)?"
 )
 _YEAR_LAST = r"^(\d\d?)[-/.](\d\d?)[-/.](\d\d(?:\d\d)?)\b"
 _EPOCH = pd.Timestamp(0, unit="s", tz="UTC")

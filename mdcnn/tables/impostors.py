@@ -31,7 +31,8 @@ def find_totals(
     is_total, labels = np.zeros(len(rows), dtype=bool), dict[Any, str]()
     for column in cells[:3] if len(rows) >= 8 else ():
         text = pd.Series(column, dtype="str")
-        named = text[is_like(text, _STATISTIC) & ~np.isin(rows, choices.keep_rows)]
+        text = text[text.str.contains("[A-Za-z]{2}") | (text.index < 200)]  # quick among numbers
+        named = text[is_like(text, _STATISTIC) & ~np.isin(rows[text.index], choices.keep_rows)]
         # Min, Mean and Max are a category's names if they fill the column.
         if 0 < len(named) <= len(rows) / 2:
             named = named[~named.duplicated(keep=False) | named.str.contains("total", case=False)]
@@ -63,16 +64,20 @@ def find_totals(
 
 
 def find_codes(columns: Mapping[str, pd.Series], choices: Choices) -> dict[str, list[str]]:
-    """In each column, the values such as -999 that lie far from all of its others."""
+    """In each column, the values such as -999 that stand apart from its others."""
     cleared = pd.to_numeric(pd.Series(choices.not_missing), errors="coerce")
     codes = np.setdiff1d([*_CODES, *_CODES_WITH_TAILS], cleared)
-    found = {}
+    found: dict[str, list[str]] = {}
     for name, cells in columns.items():
         if cells.dtype == float and (is_code := cells.isin(codes)).any():
-            low, high = cells[~is_code].min(), cells[~is_code].max()
-            far = [c for c in cells[is_code].unique() if max(low - c, c - high) > 2 * (high - low)]
-            if far and cells[~is_code].nunique() > 3:
-                found[name] = [f"{code:g}" for code in far]
+            others, held = cells[~is_code], cells[is_code].value_counts()
+            low, high, spread = others.min(), others.max(), others.nunique() > 2
+            for code, count in zip(held.index, held, strict=True):
+                is_far = max(low - code, code - high) > 2 * (high - low) > 0
+                # Below a column that is never negative, or again and again at its very bottom
+                is_below = code <= -99 and code < low and (low >= 0 or count > 2)
+                if is_below or (is_far and (spread or abs(code) > 100)):
+                    found.setdefault(name, []).append(f"{code:g}")
     return found
 
 
@@ -83,6 +88,6 @@ def is_surely_missing(code: str) -> bool:
 
 def code_question(name: str, codes: list[str]) -> Question:
     return Question(
-        f"{quote(name)} holds {codes[0]}, far from its other values, which may mean missing",
+        f"{quote(name)} holds {codes[0]}, apart from its other values, which may mean missing",
         {"It means missing": {"missing": codes}, "It is a number": {"not_missing": codes}},
     )

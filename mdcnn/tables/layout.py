@@ -12,6 +12,7 @@ from mdcnn.table_choices import Choices
 from mdcnn.tables.dates import DATE
 from mdcnn.tables.grid import HEAD, Grid
 from mdcnn.tables.numerals import METRIC, MISSING, NO_NUMBER, is_like, read_numbers
+from mdcnn.tables.table import REMARKS
 from mdcnn.text import plural
 
 _UNIT = (
@@ -40,7 +41,7 @@ def find_layout(grid: Grid, choices: Choices) -> Layout:
         if not headers:  # programs often write it as a comment
             above = np.flatnonzero((is_comment & ~is_unwanted)[:first])[-HEAD:]
             width = usual_width(grid.widths[places])
-            headers = [row for row in above if _is_heading(grid, row, width)][-1:]
+            headers = _commented_header(grid, above, width)
     else:
         headers = list(np.flatnonzero(grid.rows == choices.header))
         if choices.header and not headers:
@@ -66,18 +67,28 @@ def usual_width(widths: np.ndarray) -> int:
 
 
 def _comments(grid: Grid) -> np.ndarray:
-    """Rows that start with #, unless most do, as with the labels #1, #2 and so on."""
+    """Rows that start with #, unless all the data do, as with the labels #1, #2 and so on."""
     first = pd.Series(grid.columns[0], dtype="str").str.lstrip()
     marked = first.str.startswith("#").to_numpy() & ~is_like(first, MISSING)
     if grid.separator != " ":
         marked &= ~((first == "#").to_numpy() & (grid.widths > 1))  # a column's name
-    return marked & (marked[int(marked.argmin()) :].mean() < 0.5)
+    below = marked[int(marked.argmin()) :]
+    return marked & (below.mean() < 0.5 or (~below).sum() > 5)
 
 
-def _is_heading(grid: Grid, place: int, width: int) -> bool:
-    cells = pd.Series(grid.block(np.array([place]))[0], dtype="str").str.lstrip("# ")
-    words = (cells != "") & ~read_numbers(cells).is_number
-    return bool(words.sum() - cells[0].endswith(":") == width)
+def _commented_header(grid: Grid, comments: Indices, width: int) -> list[int]:
+    """The last comment with a word for each column, unless it gives the units of another."""
+    found: list[int] = []
+    for place in comments:
+        cells = pd.Series(grid.block(np.array([place]))[0], dtype="str").str.lstrip("# ")
+        words = cells[(cells != "") & ~read_numbers(cells).is_number]
+        if len(words) - cells[0].endswith(":") == width and not (found and _are_units(words)):
+            found = [place]
+    return found
+
+
+def _are_units(cells: np.ndarray | pd.Series) -> bool:
+    return bool(is_like(pd.Series(cells, dtype="str"), _UNIT).mean() > 0.5)
 
 
 def _find_header(head: np.ndarray, rows: Indices) -> tuple[list[int], int]:
@@ -132,10 +143,9 @@ def _naming_rows(head: np.ndarray, stack: list[int]) -> list[int]:
     upper, own = (head[row][head[row] != ""] for row in (above[-1], lower))
     is_used = (head[lower + 1 :] != "").any(axis=0)
     names_all = len(set(own)) == len(own) >= is_used[1:].sum() + (head[lower, 0] != "")
-    are_units = is_like(pd.Series(own, dtype="str"), _UNIT).mean() > 0.5
     covers = ((head[above] != "").any(axis=0) | (head[lower] == "")).all()
     could_name = covers and len(set(upper)) == len(upper) <= (is_used | (head[lower] != "")).sum()
-    if could_name and (are_units or not names_all):
+    if could_name and (_are_units(own) or not names_all):
         return _naming_rows(head, above)
     return [lower] if names_all and head[lower, 0] else [above[-1], lower]
 
@@ -160,7 +170,7 @@ def _counts_columns(values: np.ndarray) -> bool:
 
 def _names(grid: Grid, headers: list[int], first_rows: Indices) -> list[str] | None:
     *above, names = map(list, grid.block(np.array(headers)))
-    names[0] = re.sub(r"^#+\s*(?=[^#])(?!of )", "", names[0])
+    names[0] = re.sub(r"(?i)^#+\s*(?=[^#])(?!of )|^(data|columns): ", "", names[0])
     if above:  # fill gaps from the upper row, and tell repeated names apart by their group
         groups = pd.Series(above[0]).replace("", None).ffill().fillna("")
         names = [
@@ -179,9 +189,9 @@ def _names(grid: Grid, headers: list[int], first_rows: Indices) -> list[str] | N
     counts = list(labels) == [str(row + 1) for row in range(len(body))]
     if usual == given + 1 and (counts or (are_labels and grid.separator != ",")):
         return ["", *names[:-1]]  # as R writes a table: no name above the row labels
-    if grid.separator == " " and usual != given:
+    if grid.separator == " " and usual != given and not REMARKS.fullmatch(names[given - 1]):
         return None
-    if usual > given:
+    if usual > given and not REMARKS.fullmatch(names[given - 1]):
         way_out = "name every column"
         if grid.separator == ",":
             way_out += ", and use semicolons between numbers with decimal commas"

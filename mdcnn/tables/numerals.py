@@ -20,10 +20,10 @@ CLOCKS = ("0:00", "0:00:00")  # the units of times
 METRIC = re.compile(r"([nµμumckMG]?)(g|m|s|l|L|N|Pa|bar|Wh?|V|A|Hz|J|Ω|F|mol)")
 
 _PREFIXES = {"n": -9, **dict.fromkeys("µμu", -6), "m": -3, "c": -2, "": 0, "k": 3, "M": 6, "G": 9}
-_MULTIPLES = {"k": 1e3, "K": 1e3, "M": 1e6, "G": 1e9, "bn": 1e9}
+_MULTIPLES = {"k": 1e3, "K": 1e3, "M": 1e6, "G": 1e9}
 _SECONDS = {"s": 1, "min": 60, "h": 3600, "d": 86_400}
 _POWER = r"(?:[eE][-+]?[0-9]{1,4})?"
-_FORTRAN = r"^([-+]?[0-9]*\.[0-9]*)[dD]([-+]?[0-9]+)$|^([-+]?[0-9]+)[dD]([-+][0-9]+)$"
+_FORTRAN = r"^([-+]?[0-9]*\.[0-9]*)[dD]([-+]?[0-9]+)$"
 _CLOCK = r"[0-9]{1,4}(?::[0-5][0-9]){1,2}(?:\.[0-9]+)?"
 _PLAIN = rf"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+){_POWER}"
 _GROUPED = r"[-+]?[1-9][0-9]{0,2}(?:(?:,[0-9]{3})+|(?:,[0-9]{2})+,[0-9]{3}|(?:[ '][0-9]{3})+)"
@@ -62,10 +62,10 @@ class Readings:
 
 def read_numbers(text: pd.Series) -> Readings:
     units = np.full(len(text), "", dtype=object)
-    text = pd.Series(
-        pc.replace_substring_regex(pa.array(text), _FORTRAN, r"\1\3e\2\4"), dtype="str"
-    )
     plain = text.str.fullmatch(_PLAIN).to_numpy()
+    if not plain.all():
+        text = text.str.replace(_FORTRAN, r"\1e\2", regex=True)
+        plain = text.str.fullmatch(_PLAIN).to_numpy()
     point = _cast(text, plain)
     comma = np.where(text.str.contains(".", regex=False), np.nan, point)
     rest = ~plain | text.str.fullmatch(_DOUBTFUL).to_numpy()
@@ -81,7 +81,7 @@ def read_numbers(text: pd.Series) -> Readings:
         comma[rest] = _with_point(
             digits.str.replace(".", "_").str.replace(",", ".").str.replace("_", ",")
         )
-    if (clock := is_like(text, _CLOCK)).any():  # counted in its first field
+    if not plain.all() and (clock := is_like(text, _CLOCK)).any():  # counted in its first field
         parts = text[clock].str.split(":", expand=True).astype(float)
         point[clock] = comma[clock] = (parts / 60.0 ** np.arange(parts.shape[1])).sum(axis=1)
         units[clock] = np.where(parts.count(axis=1) == 2, *CLOCKS)
@@ -98,8 +98,9 @@ def factor(unit: str, wanted: str) -> float:
     """What turns a number in `unit` into one in `wanted`, as 1000 turns kg into g; else NaN."""
     if unit == wanted:
         return 1.0
-    if not wanted:
-        return _MULTIPLES.get(unit, np.nan)
+    if (base := unit[1:] if unit[:1] in _MULTIPLES else unit) in ("", *"$€£¥₹"):
+        one, other = (_MULTIPLES.get(name[:1], 1.0) for name in (unit, wanted))
+        return one / other if wanted.lstrip("".join(_MULTIPLES)) == base else np.nan
     first, second = METRIC.fullmatch(unit), METRIC.fullmatch(wanted)
     if first and second and first[2].lower() == second[2].lower():
         return 10.0 ** (_PREFIXES[first[1]] - _PREFIXES[second[1]])
@@ -116,6 +117,8 @@ def _undress(text: str) -> tuple[str, str]:
     if parts is None:
         return "", ""
     negative = parts["open"] or parts["minus"] or parts["sign"] == "-"
+    if parts["currency"] and parts["unit"]:  # $1.2k is read apart from $950, and then converted
+        return "-" * bool(negative) + parts["digits"], parts["unit"] + parts["currency"]
     return "-" * bool(negative) + parts["digits"], parts["currency"] or parts["unit"] or ""
 
 

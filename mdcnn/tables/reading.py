@@ -18,13 +18,15 @@ from mdcnn.tables.assembly import assemble
 from mdcnn.tables.grid import Grid, Source, cell_text, check_size, gather, tidy
 from mdcnn.tables.impostors import find_totals
 from mdcnn.tables.layout import find_layout, usual_width
-from mdcnn.tables.table import Table
+from mdcnn.tables.table import REMARKS, Table
 from mdcnn.tables.text import read_text
 from mdcnn.tables.wording import name_list, row_list
 from mdcnn.tables.workbook import is_workbook, read_workbook
 
 _NO_CHOICES = Choices()
-_GARBLED = re.compile(r"[^\x00-\x7f]{4}|^[^\x00-\x7f]{3}")  # as no Western word is
+_GARBLED = re.compile(
+    r"[^\x00-\x7f]{4}|^[^\x00-\x7f]{3}|\w¿\w|[^\Wm][³¹][a-z]"
+)  # as no Western word is
 
 
 def read_table(data: bytes, name: str, sheet: str | None = None) -> Table:
@@ -52,9 +54,10 @@ def read_file(data: bytes, name: str, choices: Choices) -> Table:
         notes.insert(0, f"Read the sheet {quote(source.sheet)}, and not {name_list(others)}.")
     if source.assumed_western:
         notes.append("Read as Western European text; if letters look wrong, choose an encoding.")
-        if garbled := next(filter(_GARBLED.search, table.columns), None):
+        words = [*table.columns, *table.frame[:20].to_numpy().ravel()]
+        if garbled := next(filter(_GARBLED.search, map(str, words)), None):
             doubts[""] = Question(
-                f"The file does not name its code page, and a column reads {quote(garbled)}",
+                f"The file does not name its alphabet (code page), and has {quote(garbled)}",
                 {label: {"encoding": page} for page, label in CODE_PAGES.items()},
             )
     table = replace(table, data=data, sheets=source.sheets, assumed_western=source.assumed_western)
@@ -114,8 +117,12 @@ def _from_grid(grid: Grid, name: str, choices: Choices) -> Table:
     if layout.names is None:
         notes.append("There is no header, so the columns are named by their position.")
     if grid.separator:
-        width = max(usual_width(grid.widths[body]), len(np.trim_zeros(list(map(len, names)), "b")))
-        slipped = _slipped(cells[width:], grid.widths[body], grid.separator)
+        usual = usual_width(grid.widths[body])
+        width = max([usual, *(j + 1 for j, given in enumerate(names) if given)])
+        if remarks := [j for j, given in enumerate(names) if REMARKS.fullmatch(given)]:
+            usual = min(usual, remarks[0])
+        beyond = [] if REMARKS.fullmatch(names[width - 1]) else cells[width:]  # they run on
+        slipped = _slipped(beyond, grid.widths[body], usual, grid.separator)
         cells = [pc.if_else(slipped, "", c) if slipped.any() else c for c in cells[:width]]
         if slipped.any():
             notes.append(
@@ -140,7 +147,9 @@ def _filled(cells: pa.ChunkedArray) -> np.ndarray:
     return np.asarray(pc.not_equal(pc.utf8_trim_whitespace(cells), ""))
 
 
-def _slipped(beyond: list[pa.ChunkedArray], widths: Indices, separator: str) -> np.ndarray:
+def _slipped(
+    beyond: list[pa.ChunkedArray], widths: Indices, usual: int, separator: str
+) -> np.ndarray:
     """The rows whose values may stand in the wrong columns. `beyond` lies right of the table."""
     slipped = np.zeros(len(widths), dtype=bool)
     for column in beyond:
@@ -148,4 +157,4 @@ def _slipped(beyond: list[pa.ChunkedArray], widths: Indices, separator: str) -> 
     if beyond:
         slipped &= ~np.asarray(pc.starts_with(beyond[0], "#"))  # a comment ends the line
     # Between spaces, an empty cell leaves no trace of where it was.
-    return slipped | (widths < usual_width(widths)) if separator == " " else slipped
+    return slipped | (widths < usual) if separator == " " else slipped

@@ -9,7 +9,7 @@ import pandas as pd
 from mdcnn import limits, progress
 from mdcnn.errors import InputError, quote
 from mdcnn.frames import fold
-from mdcnn.tables.table import Table
+from mdcnn.tables.table import REMARKS, Table
 from mdcnn.tables.wording import name_list
 
 _IDENTIFIER = re.compile(
@@ -17,7 +17,6 @@ _IDENTIFIER = re.compile(
     r"|(row|run|sample|specimen|case|record|item|obs|observation|serial|test|trial|experiment)"
     r"[ _.]?(no\.?|nr\.?|number|#)?"
 )
-_REMARKS = re.compile(r"(remark|comment|note|nota|remarque|commentaire)s?|bemerkung(en)?|kommentar")
 _COUNTER = "it only numbers the rows"
 
 
@@ -25,7 +24,7 @@ def usual_outcome(table: Table, taken: Sequence[str] = ()) -> str:
     """The last column of numbers, or one that should have been. It is not among `taken`."""
     free = [column for column in table.columns if column not in taken] or list(table.columns)
     numeric = [c for c in free if c in table.numeric_columns or table.is_uncalculated(c)]
-    measured = [c for c in numeric if not (_REMARKS.fullmatch(fold(c)) or _is_label(table, c))]
+    measured = [c for c in numeric if not (REMARKS.fullmatch(c) or _is_label(table, c))]
     return (measured or numeric or free)[-1]
 
 
@@ -101,7 +100,7 @@ def _unpromising(table: Table, column: str, outcome: str, has_outcome: np.ndarra
     if table.kind(column) != "category":
         return _COUNTER if _is_label(table, column) else None
     trails = gaps > 0.1 and table.columns.index(column) > table.columns.index(outcome)
-    return "it holds remarks" if trails or _REMARKS.fullmatch(fold(column)) else None
+    return "it holds remarks" if trails or REMARKS.fullmatch(column) else None
 
 
 def _is_label(table: Table, column: str) -> bool:

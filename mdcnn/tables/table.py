@@ -1,6 +1,7 @@
 """A table as it was read: named columns of numbers or text."""
 
 import hashlib
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -16,6 +17,7 @@ from mdcnn.table_choices import Choices, Question
 from mdcnn.tables.dates import DAYS
 from mdcnn.tables.wording import name_list
 
+REMARKS = re.compile(r"(?i)(remark|comment|note|remarque|commentaire)s?|bemerkung(en)?|kommentar")
 Cells: TypeAlias = pa.ChunkedArray | pd.Series  # text, or a DataFrame's numbers
 
 

@@ -30,6 +30,7 @@ _WAYS: list[tuple[str, Callable[[str], str]]] = [
     *((delimiter, str) for delimiter in "\t;,|"),
     (" ", lambda line: " ".join(line.split()).replace("# ", "#") + "\n"),
     ("\t", lambda line: re.sub(r"[ \t]{2,}", "\t", line.strip()) + "\n"),  # names may hold spaces
+    ("\t", lambda line: re.sub(r"\s+(?!\s|\d\d:\d\d)", "\t", line.strip()) + "\n"),  # timestamps
 ]
 
 

@@ -10,7 +10,7 @@ import streamlit as st
 from mdcnn.table_choices import CODE_PAGES, DATE_ORDERS, MARKS, SEPARATORS, Choices, Question
 from mdcnn.ui import controls, session, show
 
-WIDTH = 165
+WIDTH = 150
 _ENCODINGS = {"utf-8": "UTF-8", "utf-16": "UTF-16", **CODE_PAGES, "mac_roman": "Old Mac"}
 _RENAMING = ("encoding", "separator", "header")  # these can change the columns' names
 

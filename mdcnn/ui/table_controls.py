@@ -137,6 +137,7 @@ def choose_roles(own: OwnTable) -> None:
                 _OUTCOME if column == outcome else kind if column in inputs else _IGNORED,
                 partial(_set_role, own, column),
                 options=[_OUTCOME, *(_KINDS if own.data else [kind]), _IGNORED],
+                help="Predict it, use it as an input of this kind, or leave it out.",
                 width=reading_controls.WIDTH,
             )
 

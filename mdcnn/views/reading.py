@@ -21,6 +21,7 @@ def summary(dataset: Dataset) -> str:
     inputs += [f"{len(used) - _NAMED} more"] * (len(used) > _NAMED)
     rows = plural(len(dataset.y), "row")
     rows += f" under the header in row {table.header}" * (table.header > 1)
+    rows += f" of the sheet {quote(table.sheet)}" * (len(table.sheets) > 1)
     rows += f" ({len(dataset.left_out):,} left out)" * bool(len(dataset.left_out))
     ignored = [column for column in table.columns if column not in (*used, dataset.outcome)]
     words = f"Using {rows} to predict {quote(dataset.outcome)} from {listing(inputs)}."
