@@ -8,6 +8,8 @@ import numpy as np
 from mdcnn.arrays import Array
 from mdcnn.domain import Domain
 
+EPSILON = float(np.finfo(np.float64).eps)
+
 
 @dataclass(frozen=True, eq=False)
 class RidgeSum:

@@ -14,6 +14,11 @@ from mdcnn import network_file
 from mdcnn.architectures import ARCHITECTURES, COMPACT, PAPER, Layout, inner_product
 from mdcnn.architectures.wiring import Wiring
 from mdcnn.domain import Domain
+from mdcnn.experiment.construct import interpolant
+from mdcnn.experiment.function_problem import FunctionProblem
+from mdcnn.experiment.planning import Plan
+from mdcnn.experiment.spec import Spec, TargetSpec
+from mdcnn.fitting import even
 from mdcnn.ridge_sum import RidgeSum
 
 
@@ -127,7 +132,10 @@ def test_lemma_16_adds_one_term_a_layer(case):
 @pytest.mark.parametrize(("dim", "size", "n"), [(1, 3, 1), (5, 2, 7), (6, 4, 100)])
 def test_theorem_6_holds(target, dim, size, n):
     depth = k_of(dim, size) + 2 * n + 4
-    result = mdcnn.build(target=target, dim=dim, filter_size=size, depth=depth + 1)
+    problem = FunctionProblem.of(TargetSpec(target, dim=dim))
+    plan = Plan.of(problem, Spec(filter_size=size))
+    assert even.resolution(plan.most_terms(depth + 1)) == n
+    result = interpolant(problem, n, size)
     shape = result.network.outline
     assert (shape.depth, shape.channels, shape.width) == (depth, 3, dim)
     assert shape.filter_size <= size and result.errors.max <= result.bound
@@ -143,7 +151,7 @@ def test_theorem_6_holds(target, dim, size, n):
 )
 def test_theorem_6_rate_is_alpha_unless_the_profile_is_smooth(settings, rate):
     n = np.array([10, 40, 160, 640])
-    errors = [mdcnn.build(**settings, terms=2 * int(i) + 3).errors.max for i in n]
+    errors = [interpolant(FunctionProblem.of(TargetSpec(**settings)), int(i)).errors.max for i in n]
     assert -np.polyfit(np.log(n), np.log(errors), 1)[0] == pytest.approx(rate, abs=0.06)
 
 

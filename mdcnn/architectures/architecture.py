@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from mdcnn.architectures.round_off import of_ridge
 from mdcnn.limits import Limit
 from mdcnn.network import Network
 from mdcnn.outline import Outline
@@ -33,5 +34,7 @@ class Architecture:
     ridge_only: bool = False
     # What it takes of any limit of its own, for a number of terms.
     demands: Callable[[Layout, int], dict[Limit, int]] = lambda layout, terms: {}
+    # How far float64 can carry a network built from even knots away from the exact interpolant.
+    round_off: Callable[[RidgeSum, Network], float] = of_ridge
     # What the user should know about how the layout was adapted, a sentence each.
     notes: Callable[[Layout], tuple[str, ...]] = lambda layout: ()

@@ -7,6 +7,7 @@ Lay the linear part and the m directions end to end, each reversed, as one long 
 import numpy as np
 
 from mdcnn import limits
+from mdcnn.architectures import round_off
 from mdcnn.architectures.architecture import Architecture, Layout
 from mdcnn.architectures.factorise import Factors, factorise, layers_needed
 from mdcnn.architectures.wiring import Channel, Wiring
@@ -16,7 +17,7 @@ from mdcnn.network import Network
 from mdcnn.outline import Outline, Stretch
 from mdcnn.ridge_sum import RidgeSum
 
-TOLERANCE = 1e-6  # times the sum's largest value, where that is above 1
+TOLERANCE = 3e-7  # times the sum's largest value, where that is above 1
 PARTIAL = "partial sums"
 
 
@@ -35,7 +36,7 @@ def convolve_up_to_last(fit: RidgeSum, factors: Factors) -> Wiring:
     """Every filter but the last. Layer j holds w_j * ... * w_1 * z, plus one offset throughout."""
     layers, taps = factors.filters.shape
     wiring = Wiring(fit, taps)
-    offsets = fit.domain.reach * factors.peaks
+    offsets = 1.001 * fit.domain.reach * factors.peaks  # with room for round-off
     for number, (short, offset) in enumerate(zip(factors.filters[:-1], offsets, strict=False), 1):
         width = fit.domain.dim + number * (taps - 1)
         shown = ", ".join(f"{tap:.3g}" for tap in short[:5]) + (", …" if taps > 5 else "")
@@ -128,4 +129,5 @@ ARCHITECTURE = Architecture(
     outline,
     demands=demands,
     notes=notes,
+    round_off=round_off.of_dcnn,
 )

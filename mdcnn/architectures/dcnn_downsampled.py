@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from mdcnn.architectures import round_off
 from mdcnn.architectures.architecture import Architecture, Layout
 from mdcnn.architectures.dcnn import convolve_up_to_last, notes, taps_of
 from mdcnn.architectures.factorise import factorise, layers_needed
@@ -72,4 +73,5 @@ ARCHITECTURE = Architecture(
     fixed_depth=True,
     ridge_only=True,
     notes=notes,
+    round_off=round_off.of_downsampled,
 )

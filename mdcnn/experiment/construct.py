@@ -9,8 +9,9 @@ from typing import Any
 from mdcnn import engine
 from mdcnn.errors import InputError
 from mdcnn.experiment import search
+from mdcnn.experiment.function_problem import FunctionProblem
 from mdcnn.experiment.planning import Plan
-from mdcnn.experiment.problem import Problem
+from mdcnn.experiment.problem import Problem, Solution
 from mdcnn.experiment.result import Result
 from mdcnn.experiment.spec import Spec, given
 from mdcnn.network import Network
@@ -56,9 +57,24 @@ def _construct(problem: Problem, spec: Spec, nearest: bool) -> Result:
 def build(problem: Problem, plan: Plan, terms: int, refit: bool = True) -> Result:
     """A network of at most `terms` terms. Without `refit`, a table's never sees its test rows."""
     engine.start()
-    start, architecture = time.perf_counter(), plan.architecture
-    solution = problem.solve(plan.method, terms)
-    fit = solution.judged
+    start = time.perf_counter()
+    result = _from_solution(problem, plan, problem.solve(plan.method, terms), terms, refit)
+    return replace(result, seconds=time.perf_counter() - start)
+
+
+def interpolant(problem: FunctionProblem, n: int, filter_size: int = 3) -> Result:
+    """Theorem 6's network for exactly the paper's N, even where a smaller N is better."""
+    plan, terms = Plan.of(problem, Spec(filter_size=filter_size)), 2 * n + 3
+    return problem.cache.get(
+        (problem.key, "interpolant", n, filter_size),
+        lambda: _from_solution(problem, plan, problem.exactly(plan.method, terms), terms),
+    )
+
+
+def _from_solution(
+    problem: Problem, plan: Plan, solution: Solution, terms: int, refit: bool = True
+) -> Result:
+    fit, architecture = solution.judged, plan.architecture
     network = judged = architecture.build(fit, plan.layout)
     errors = problem.measure(judged, fit, plan.method.seed)
     if refit and solution.refit:
@@ -75,16 +91,10 @@ def build(problem: Problem, plan: Plan, terms: int, refit: bool = True) -> Resul
         plan=plan,
         allowed=terms,
         fit=fit,
-        bound=solution.bound,
-        seconds=time.perf_counter() - start,
+        bound=solution.bound and solution.bound + architecture.round_off(fit, network),
         notes=architecture.notes(plan.layout) + solution.notes,
         cache=problem.cache,
     )
-
-
-def interpolant(problem: Problem, n: int) -> Result:
-    """Theorem 6's network for exactly the paper's N."""
-    return construct(problem, Spec(terms=2 * n + 3), nearest=True)
 
 
 def _build_nearest(problem: Problem, plan: Plan, terms: int) -> Result:
@@ -92,9 +102,10 @@ def _build_nearest(problem: Problem, plan: Plan, terms: int) -> Result:
     try:
         return build(problem, plan, terms)
     except InputError:
-        if terms // 2 < search.least_terms(plan.method):
+        fewer = min(problem.solve(plan.method, terms).judged.terms - 1, round(0.9 * terms))
+        if fewer < search.least_terms(plan.method):
             raise
-    result = _build_nearest(problem, plan, terms // 2)
+    result = _build_nearest(problem, plan, fewer)
     return replace(result, notes=tuple(dict.fromkeys((_CUT_SHORT, *result.notes))))
 
 
@@ -109,8 +120,8 @@ def _build_to_accuracy(
     if errors.fitting is not None and errors.fitting <= accuracy < errors.max:
         # The sum meets it and the network does not, so ask the sum to leave room for round-off.
         room = accuracy - 2 * (errors.round_off or 0.0)
-        if room > 0:
-            result = make(problem.smallest(plan.method, room, most)[0])
+        other = make(problem.smallest(plan.method, room, most)[0])
+        result = min(result, other, key=lambda each: each.score or 0.0)
         reason = search.ROUND_OFF
     if (result.score or 0.0) <= accuracy:
         return result

@@ -6,13 +6,12 @@ from mdcnn.cache import SHARED
 from mdcnn.experiment import search
 from mdcnn.experiment.measure import Errors, measure
 from mdcnn.experiment.problem import Method, Problem, Solution
+from mdcnn.experiment.sizes import FunctionSizes
 from mdcnn.experiment.spec import TargetSpec, given
 from mdcnn.fitting import even
-from mdcnn.fitting.levelled import level
-from mdcnn.fitting.sampled import sample_spectrum
-from mdcnn.fitting.sums import SumFitter
 from mdcnn.network import Network
 from mdcnn.ridge_sum import RidgeSum
+from mdcnn.text import plural
 
 
 class FunctionProblem(Problem):
@@ -34,35 +33,32 @@ class FunctionProblem(Problem):
         return self.cache.get((self.key, method, terms), lambda: self._solve(method, terms))
 
     def _solve(self, method: Method, terms: int) -> Solution:
-        ridge = self.target.ridge
-        if method.name == "sampled":
-            return Solution(sample_spectrum(self.target, terms))
-        if ridge is not None and method.name == "even":
-            n = even.resolution(terms)
-            return Solution(
-                even.interpolate(self.domain, ridge, n), bound=even.sharp_bound(ridge, n)
+        sizes = FunctionSizes.of(self.target, method, self.key)
+        if method.name == "sampled":  # it shows the proof at the size asked for
+            return Solution(sizes.fit(terms))
+        chosen = search.best(sizes, terms)
+        fit, notes = sizes.fit(chosen), []
+        if sizes.error(chosen) <= sizes.noise and fit.terms < terms:
+            notes.append("More terms would not lower this target's error, which is only round-off.")
+        elif fit.terms + 1 < 0.9 * terms or chosen < sizes.up_to(terms)[-1]:
+            notes.append(
+                f"Of the sizes tried, up to {terms:,} terms, this one with "
+                f"{plural(fit.terms, 'term')} has the least error."
             )
-        fit = level(self.domain, ridge, terms) if ridge else self._fit_sum(terms, method.seed)
-        spare = 2 * fit.terms < terms
-        return Solution(fit, notes=("More terms would not lower this target's error.",) * spare)
+        return Solution(fit, bound=self._bound(method, chosen), notes=tuple(notes))
 
-    def _fit_sum(self, terms: int, seed: int) -> RidgeSum:
-        key = (self.key, "fitter", seed)
-        fitter = self.cache.get(key, lambda: SumFitter(self.target, seed))
-        try:
-            return fitter.fit(terms)
-        finally:
-            self.cache.put(key, fitter)
+    def _bound(self, method: Method, terms: int) -> float | None:
+        if method.name != "even" or self.target.ridge is None:
+            return None
+        return even.sharp_bound(self.target.ridge, even.resolution(terms))
+
+    def exactly(self, method: Method, terms: int) -> Solution:
+        """The sum of this size, even where a smaller one is better."""
+        fit = FunctionSizes.of(self.target, method, self.key).fit(terms)
+        return Solution(fit, bound=self._bound(method, terms))
 
     def smallest(self, method: Method, accuracy: float, most: int) -> tuple[int, str | None]:
-        def errors(terms: int) -> Errors:
-            def compute() -> Errors:
-                fit = self.solve(method, terms).judged
-                return measure(fit, self.target, fit, method.seed)
-
-            return self.cache.get((self.key, method, terms, "errors"), compute)
-
-        return search.smallest(errors, method, accuracy, most, self.domain.dim)
+        return search.smallest(FunctionSizes.of(self.target, method, self.key), accuracy, most)
 
     def measure(self, network: Network, fit: RidgeSum | None, seed: int) -> Errors:
         return measure(network, self.target, fit, seed)

@@ -35,7 +35,7 @@ class Method:
 class Solution:
     judged: RidgeSum  # has seen none of the points on which errors are measured
     refit: Callable[[], RidgeSum] | None = None  # makes the sum to keep, where that is another
-    bound: float | None = None  # proved
+    bound: float | None = None  # proved, in exact arithmetic
     notes: tuple[str, ...] = ()
 
 

@@ -7,19 +7,21 @@ and find the narrowest tube around it that a line with the allowed number of pie
 import numpy as np
 from numba import njit
 
-from mdcnn import progress
+from mdcnn import limits, progress
 from mdcnn.arrays import Array
 from mdcnn.domain import Domain
 from mdcnn.fitting.tube import thread
-from mdcnn.ridge_sum import RidgeSum
-from mdcnn.targets.target import Function, Ridge
+from mdcnn.ridge_sum import EPSILON, RidgeSum
+from mdcnn.targets.target import Ridge
 
-_ROUND_OFF = 4 * np.finfo(np.float64).eps  # a built network's error, for each unit of slope
+_ROUND_OFF = 4 * EPSILON  # a built network's error, for each unit of slope
 _BISECTIONS = 15
+# Slopes, in ranges of the profile. Above the last, the order of a network's sums would show.
+_CAPS = 10.0 ** np.arange(6, 8.6, 0.5)
 
 
-def level(domain: Domain, ridge: Ridge, terms: int) -> RidgeSum:
-    t, y = _sample(ridge.profile, terms)
+def level(domain: Domain, ridge: Ridge, terms: int, t: Array, y: Array) -> RidgeSum:
+    """The best line of at most `terms` pieces for the profile's samples (t, y)."""
     middle, size = (y.max() + y.min()) / 2, float(np.ptp(y)) or 1.0
     y, cap = _cap_slope(t, (y - middle) / size)
     # A tube narrower than the round-off would only buy more layers, and so more round-off.
@@ -40,15 +42,39 @@ def level(domain: Domain, ridge: Ridge, terms: int) -> RidgeSum:
     return RidgeSum.along(domain, ridge.direction, knots[:-1].copy(), weights, constant)
 
 
-def _sample(profile: Function, terms: int) -> tuple[Array, Array]:
+def fewest(t: Array, y: Array, width: float) -> int:
+    """No broken line with fewer pieces stays within `width` of these samples."""
+    size = float(np.ptp(y)) or 1.0
+    return len(thread(t, (y - y[0]) / size, min(width / size, 1.0), len(t))) - 1
+
+
+def sizes(ridge: Ridge, t: Array, y: Array) -> list[int]:
+    """The numbers of terms to fit, for a profile with these samples: at most 3% apart.
+
+    Where the slope cap or detail between the samples causes much of the error, neighbouring sizes
+    differ by chance and each must be tried, so there they are about 25% apart.
+    """
+    size = float(np.ptp(y)) or 1.0
+    unit = (y - y[0]) / size
+    misfit = np.abs(_cap_slope(t, unit)[0] - unit).max()
+    detail = np.abs(ridge.profile((t[1:] + t[:-1]) / 2) - (y[1:] + y[:-1]) / 2).max() / size
+    finest = fewest(t, unit, 2 * misfit) if misfit > 1e-6 else limits.KNOTS.most
+    if detail > 1e-4 and fewest(t, unit, 20 * detail) < 64:
+        finest = min(finest, 32)
+    fine = {*range(1, 64), *(m << power for m in range(32, 64) for power in range(12))}
+    coarse = {m << power for m in (3, 4, 5) for power in range(16)}
+    return sorted({m for m in fine if m <= max(finest, 16)} | coarse)
+
+
+def sample(ridge: Ridge, terms: int) -> tuple[Array, Array]:
     """Halve intervals until their chords are far closer to the profile than the fit will be."""
-    count = 2 ** max(11, (2 * terms).bit_length())
-    t = np.linspace(-1, 1, count + 1)
+    count = max(2048, 2 * terms)
+    t, profile = np.union1d(np.linspace(-1, 1, count + 1), ridge.landmarks), ridge.profile
     y = profile(t)
     found = [(t, y)]
     ends, values = np.stack([t[:-1], t[1:]], 1), np.stack([y[:-1], y[1:]], 1)
     enough, noise = None, _ROUND_OFF * np.abs(y).max()
-    while len(ends) and ends[0, 1] - ends[0, 0] > 1e-17:
+    while len(ends) and np.diff(ends).max() > 1e-17:
         t = (ends[:, 0] + ends[:, 1]) / 2
         y = profile(t)
         found.append((t, y))
@@ -75,10 +101,9 @@ def _cap_slope(t: Array, y: Array) -> tuple[Array, float]:
 
     At a jump every cap misses by half, so the gentlest wins, and the ramp is centred on it.
     """
-    caps = 10.0 ** np.arange(6, 15, 0.5)
-    if (np.abs(np.diff(y)) <= caps[0] * np.diff(t)).all():
+    if (np.abs(np.diff(y)) <= _CAPS[0] * np.diff(t)).all():
         return y, 1.0
-    curves = (((_envelope(t, y, cap) - _envelope(t, -y, cap)) / 2, cap) for cap in caps)
+    curves = (((_envelope(t, y, cap) - _envelope(t, -y, cap)) / 2, cap) for cap in _CAPS)
     return min(curves, key=lambda pair: np.abs(pair[0] - y).max() + _ROUND_OFF * pair[1])
 
 

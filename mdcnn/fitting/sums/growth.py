@@ -25,28 +25,18 @@ def grow(
 ) -> Folds:
     """A sum of `terms` terms, or fewer if exact. `hints` are sets of directions worth trying."""
     error = rms_error(folds, sample)
-    rounds = _rounds(terms, sample)
-    for index in range(rounds):
-        if error <= sample.round_off:
-            return folds
-        with stage(0.85 * index / rounds, 0.85 * (index + 1) / rounds):
-            trial = _exchange(folds, terms, sample, hints, rng)
-        trial_error = rms_error(trial, sample)
-        if trial_error < error:
-            folds, error = trial, trial_error
+    if error <= sample.round_off:
+        return folds
+    with stage(0.0, 0.85):
+        trial = _exchange(folds, terms, sample, hints, rng)
+    if rms_error(trial, sample) < error:
+        folds = trial
     with stage(0.85, 1.0):
         folds = _reweigh(folds, terms, sample)
         for _ in range(4):  # an exchange may have failed, or left dead terms
             if folds.terms < terms and rms_error(folds, sample) > sample.round_off:
                 folds = _add(folds, terms, sample, hints, rng)
         return _sharpen(folds, sample)
-
-
-def _rounds(terms: int, sample: Sample) -> int:
-    """Exchanges to try. Small sums need few, and large ones cannot afford many."""
-    if terms > 256 or sample.is_wide:
-        return 1
-    return 3 if 15 < terms <= 90 else 2
 
 
 def _exchange(

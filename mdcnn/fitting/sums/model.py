@@ -15,6 +15,7 @@ from mdcnn.arrays import Array
 from mdcnn.fitting.sums.stages import pulse
 
 BLOCK = 128  # points that are worked on together; a drawn sample holds whole blocks
+WIDE = 24  # points with more coordinates than this are slow to fit
 CHUNK = 512  # points in a work array with a row for each term
 
 
@@ -35,7 +36,7 @@ class Sample:
 
     @property
     def is_wide(self) -> bool:
-        return self.width > 24
+        return self.width > WIDE
 
     def head(self, count: int) -> "Sample":
         return Sample(self.points[:count], self.values[:count], self.round_off)

@@ -14,23 +14,26 @@ FEWEST_POINTS = 2048
 MOST_POINTS = 65_536
 STRETCH = 1.05  # of the even points, so that some land on faces
 EXTREME_WEIGHT = 0.35  # of the error at an extreme point, beside an even one
-FAR_WEIGHT = 0.2
-FAR = 5.0  # the longest push, in unit coordinates
+FAR_WEIGHT = 0.25
+FAR = 5.0  # a long push, in unit coordinates
 LARGEST_VALUE = 1e9  # in spreads; a needle that the survey missed must not overflow
 LATTICE_DIMENSIONS = 12  # above this a lattice is no more even than chance
 
 
 def draw_sample(target: Target, survey: Survey, terms: int, rng: np.random.Generator) -> Sample:
-    """Of every 32 points, 27 are even, four are extreme and one is far."""
+    """Of every eight points, six are even, one is extreme and one is far."""
     domain = target.domain
     count = _size(terms * (1 + survey.basis.shape[1]))
-    place = np.arange(count) % 32
-    is_extreme, is_far = place % 8 == 0, place == 1
+    place = np.arange(count)
+    is_extreme, is_far = place % 8 == 0, place % 8 == 1
     is_even = ~(is_extreme | is_far)
     z = np.empty((count, domain.dim))
     z[is_even] = domain.clip(STRETCH * _even_points(domain, int(is_even.sum()), rng))
     z[is_extreme] = _extreme_points(domain, int(is_extreme.sum()), rng)
     z[is_far] = _far_points(domain, survey.bends, int(is_far.sum()), rng)
+    if len(landmarks := target.landmarks[::2]):  # the others stay unseen, for measuring the error
+        chosen = np.flatnonzero(place % 16 == 2)[: len(landmarks)]
+        z[chosen] = domain.to_unit(rng.choice(landmarks, len(chosen), replace=False))
     y = np.concatenate(
         [evaluate(target, part) for part in np.array_split(z, count // FEWEST_POINTS)]
     )
@@ -70,4 +73,5 @@ def _extreme_points(domain: Domain, count: int, rng: np.random.Generator) -> Arr
 def _far_points(domain: Domain, bends: Array, count: int, rng: np.random.Generator) -> Array:
     """Points pushed along the target's bends. Among many inputs, chance seldom goes that far."""
     pushes = rng.choice(bends, count) * rng.uniform(-FAR, FAR, (count, 1))
+    pushes[::2] = 10 * (pushes[::2] + rng.permutation(pushes[::2]))  # these reach corners
     return domain.clip(domain.to_unit(domain.uniform(count, rng)) + pushes)

@@ -46,7 +46,8 @@ def evaluate(target: Target, z: Array) -> Array:
 
 def survey(target: Target, rng: np.random.Generator) -> Survey:
     domain = target.domain
-    z = domain.to_unit(np.vstack([domain.uniform(PROBES, rng), domain.extremes(PROBES // 4, rng)]))
+    drawn = [domain.uniform(PROBES, rng), domain.extremes(PROBES // 4, rng)]
+    z = domain.to_unit(np.vstack([*drawn, target.landmarks]))
     y = evaluate(target, z)
     level = float(np.nanmedian(y))
     largest = float(np.nanmax(np.abs(y - level)))
