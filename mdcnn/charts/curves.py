@@ -40,7 +40,10 @@ def approximation(x_title: str, with_target: bool, height: int = 300) -> alt.Lay
         layer("Network").transform_filter("datum.knot").mark_circle(size=34, opacity=1, aria=False),
         _hover_strip(base, tooltip),
     ]
-    target = layer("Target").mark_line(strokeWidth=8, opacity=0.42, strokeJoin="round", aria=False)
+    band = alt.ExprRef("length(data('section')) > 700 ? 2.5 : 8")  # or a fast wave would be a blot
+    target = layer("Target").mark_line(
+        strokeWidth=band, opacity=0.42, strokeJoin="round", aria=False
+    )
     return alt.layer(*[target] * with_target, *layers, height=height, usermeta=ON_CANVAS)
 
 
