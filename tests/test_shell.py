@@ -1,4 +1,4 @@
-"""Only a visitor at the server's own computer is shown its paths."""
+"""What the shell shows: its paths to a local visitor alone, and a link's formula as typed."""
 
 import sys
 from pathlib import Path
@@ -8,6 +8,7 @@ import pytest
 import streamlit as st
 from streamlit.testing.v1 import AppTest
 
+from mdcnn import files
 from mdcnn.tables.examples import EXAMPLES
 
 
@@ -35,3 +36,10 @@ def test_paths_are_for_the_local_visitor(address, url, local, monkeypatch):
         assert (path.as_posix() in shown) == local
     assert shown.startswith("mdcnn build --table taxi.csv") != local
     assert len(app.get("download_button")) == (not local)
+
+
+def test_a_links_bad_formula_stays_in_its_box():
+    app = AppTest.from_file(files.app_folder() / "app.py", default_timeout=60)
+    app.query_params.update(target="formula", formula="sin(x")
+    app.run()
+    assert "sin(x" in [box.value for box in (*app.text_input, *app.text_area)]

@@ -1,0 +1,64 @@
+"""What a visitor saves opens again, and what they are told to run works."""
+
+import json
+import subprocess
+
+import pandas as pd
+import pytest
+from playwright.sync_api import expect
+
+from mdcnn.tables.examples import EXAMPLES
+
+
+def saved_network(visitor):
+    visitor.choose("What to export", "The network")
+    return visitor.download("JSON")
+
+
+@pytest.mark.parametrize("way", ["uploaded", "pasted", "example"])
+def test_the_command_runs_as_shown_and_makes_the_same_network(visit, way, tmp_path, monkeypatch):
+    frame = pd.read_csv(EXAMPLES["taxi"].path).rename(columns={"Bags": 'Bags, "$big"'})
+    frame.iloc[5, 0] = 1e6
+    visitor = visit(f"?target=table&seed=2{'&example=taxi' * (way == 'example')}", height=1600)
+    if way == "uploaded":
+        visitor.upload("Upload a table", "my fares.csv", frame.to_csv(index=False).encode())
+        (tmp_path / "my fares.csv").write_text(frame.to_csv(index=False), "utf-8")
+    elif way == "pasted":
+        cells = frame.to_csv(index=False, sep="\t")
+        visitor.page.get_by_role("textbox", name="Or paste cells").fill(cells)
+        visitor.click("Use these cells")
+    if way != "example":
+        visitor.click("Leave out rows with wild values")
+    visitor.click("Export and reproduce")
+    if way == "pasted":
+        with visitor.page.expect_download() as started:
+            visitor.page.get_by_role("button", name="The table").last.click()
+        started.value.save_as(tmp_path / started.value.suggested_filename)
+    command = visitor.page.locator("code.language-bash").inner_text()
+    assert ("--drop-wild" in command) == (way != "example")
+    monkeypatch.setenv("PATH", str(tmp_path))
+    subprocess.run(command, shell=True, check=True, cwd=tmp_path, capture_output=True)
+    made, shown = (tmp_path / "reproduced.json").read_bytes(), saved_network(visitor)
+    assert json.loads(made) == json.loads(shown)
+
+
+def test_a_loaded_network_has_its_verdict_and_leaves_the_trained_one(visit):
+    visitor = visit("?target=table&example=throw", height=1600)
+    verdict = visitor.lead
+    visitor.click("Export and reproduce")
+    saved = saved_network(visitor)
+
+    visitor = visit("train?dim=2", height=1600)
+    visitor.click("Step")
+    expect(visitor.page.get_by_text("Showing your trained network")).to_be_visible(timeout=60_000)
+    visitor.go("Overview")
+    trained = visitor.lead
+    visitor.click("Open a saved network")
+    visitor.upload("Network file", "ball.json", saved)
+    assert "Showing ball.json" in visitor.text and verdict in visitor.lead
+    visitor.click("Export and reproduce")
+    assert saved_network(visitor) == saved
+    visitor.click("Show your trained network")
+    assert visitor.lead == trained
+    visitor.click("Show ball.json")
+    assert verdict in visitor.lead
