@@ -53,8 +53,8 @@ def read_text(data: bytes, choices: Choices) -> Source:
     stream = io.TextIOWrapper(io.BytesIO(text.encode(errors="replace")), "utf-8")
     sample = "".join(islice(filter(str.strip, _lines(stream)), HEAD))[:_SAMPLE_LENGTH]
     sample = re.sub('"[^"]*"', lambda quoted: quoted[0].replace("\n", " "), sample)
-    wanted = SEPARATORS.get(choices.separator or "")
-    ways = [way for way in _WAYS if wanted in (None, way[0] if way[1] is str else " ")]
+    signs = SEPARATORS.get(choices.separator or "") or "\t" + sample.replace("\t", " ")
+    ways = [way for way in _WAYS if (way[0] if way[1] is str else " ") in signs]
     delimiter, prepare = max(ways, key=lambda way: _tidiness(sample.split("\n"), *way))
     stream.seek(0)
     return Source(
