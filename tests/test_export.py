@@ -23,6 +23,7 @@ import pytest
 from numpy.testing import assert_allclose
 from PIL import Image
 
+import mdcnn
 from mdcnn import files, network_file
 from mdcnn.architectures import ARCHITECTURES, Layout
 from mdcnn.domain import Domain
@@ -96,6 +97,13 @@ class TestNetworks:
         network = constructed(name, dim, terms, rng)
         assert len(export_network(network, ending)) < 30 * network.parameters.stored
         assert_reproduces(network, ending, rng, points=2)
+
+    @pytest.mark.parametrize("name", ["mdcnn-compact", "fnn"])
+    def test_the_sharpest_cusp_differs_by_a_tiny_share_of_its_error(self, ending, name, rng):
+        result = mdcnn.build(target="cusp", alpha=0.1, dim=4, architecture=name, terms=30)
+        x = result.network.input_domain.uniform(100, rng)
+        outputs = opened(result.network, ending)[0](x)
+        assert_allclose(outputs, result.network(x), rtol=0, atol=1e-4 * result.errors.max)
 
     def test_settings_come_back_as_the_same_text(self, ending, rng):
         inputs = (Input(AWKWARD, 0.0, 1.0),)
