@@ -30,7 +30,7 @@ def landmarks(expression: Expression, domain: Domain) -> Array:
 @lru_cache(16)
 def _landmarks(expression: Expression, low: tuple[float, ...], high: tuple[float, ...]) -> Array:
     rng, box = np.random.default_rng(0), Domain(np.array(low), np.array(high))
-    hidden, found = _hiding(expression, box, rng), [np.empty((0, box.dim))]
+    hidden, found = _hiding(expression, box), [np.empty((0, box.dim))]
     for part in hidden:
         peaks = _highest(part, box, _STEPS // len(hidden), rng)
         found += [peaks, _around(part, peaks, box, rng)]
@@ -41,8 +41,19 @@ def _landmarks(expression: Expression, low: tuple[float, ...], high: tuple[float
 
 
 def creases(expression: Expression, domain: Domain) -> list[Expression]:
-    """Formulas that are 0 where this one may be vertical, as sqrt|x - 0.3| is."""
-    return list(dict.fromkeys(h.clearance for h in hazards(expression, domain)))[:_MOST_PARTS]
+    """Formulas that are 0 along a line where this one is sharp.
+
+    It may be vertical there, as sqrt|x - 0.3| is, or have a thin crest, as exp(-1e9 (x - y)^2) has.
+    """
+    crests = [
+        part.arguments[0]
+        for hidden in _hiding(expression, Domain(domain.low, domain.high))
+        for part in hidden.parts
+        if part.name == "abs" or (part.name == "^" and part.arguments[1].constant in (2, 4))
+        if not part.is_term and len(part.inputs(domain.dim)) > 1
+    ]
+    edges = [hazard.clearance for hazard in hazards(expression, domain)]
+    return list(dict.fromkeys(edges + crests))[:_MOST_PARTS]
 
 
 def onto(crease: Expression, x: Array, domain: Domain, rounds: int) -> Array:
@@ -58,9 +69,9 @@ def onto(crease: Expression, x: Array, domain: Domain, rounds: int) -> Array:
     return x
 
 
-def _hiding(expression: Expression, box: Domain, rng: np.random.Generator) -> list[Expression]:
+def _hiding(expression: Expression, box: Domain) -> list[Expression]:
     """The parts, or their negatives, whose upper bound is furthest above their usual values."""
-    sampled = expression.walk(at(box.uniform(_SAMPLES, rng).T))
+    sampled = expression.walk(at(box.uniform(_SAMPLES, np.random.default_rng(0)).T))
     bounded = expression.walk(at(Interval(box.low[:, None], box.high[:, None])))
     excess: dict[Expression, float] = {}
     straight: set[Expression] = set()  # linear in the inputs, so largest at a corner
