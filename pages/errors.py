@@ -10,8 +10,7 @@ page = shell.context()
 result = page.result()
 details = error_details.applicable(result)
 
-if page.settings.against == "dimension" and "Error against dimension" in details:
-    del details["Error against dimension"]
+if page.settings.against == "dimension" and details.pop("Error against dimension", None):
     show.slow_lead(verdicts.closeness(result), lambda: error_details.dimension(result))
     st.button("Show error against size", on_click=page.visitor.change, kwargs={"against": "size"})
 else:
