@@ -12,20 +12,25 @@ from typing import TYPE_CHECKING, Any
 from mdcnn.errors import InputError
 
 if TYPE_CHECKING:
-    from mdcnn.api import Report, build, compare, save, sweep, tour, train
+    from mdcnn.api import build, compare, sweep, train
     from mdcnn.experiment.result import Result
     from mdcnn.network import Network
     from mdcnn.network_file import load
+    from mdcnn.notebook import chart
+    from mdcnn.saving import save, tour
+    from mdcnn.studies.report import Report
     from mdcnn.server import serve
     from mdcnn.table_api import predict
     from mdcnn.training.module import from_module, to_module
 
+__version__ = "0.2.0"
 __all__ = [
     "InputError",
     "Network",
     "Report",
     "Result",
     "build",
+    "chart",
     "compare",
     "from_module",
     "load",
@@ -42,6 +47,10 @@ __all__ = [
 _HOMES = {
     "Network": "network",
     "Result": "experiment.result",
+    "Report": "studies.report",
+    "chart": "notebook",
+    "save": "saving",
+    "tour": "saving",
     "load": "network_file",
     "predict": "table_api",
     "serve": "server",
@@ -57,4 +66,4 @@ def __getattr__(name: str) -> Any:
 
 
 def __dir__() -> list[str]:
-    return __all__
+    return [*__all__, "__version__"]

@@ -10,14 +10,13 @@ from mdcnn.experiment.problem import Problem
 from mdcnn.experiment.result import Result
 from mdcnn.network import Network
 from mdcnn.network_file import load
-from mdcnn.table_choices import CHOICES, KINDS, ROLES, Choices
+from mdcnn.table_choices import KINDS, ROLES, Choices
 
 if TYPE_CHECKING:
     import pandas as pd
 
     from mdcnn.tables import Table
 
-TABLE_SETTINGS = {"table", *CHOICES}
 
 
 def predict(

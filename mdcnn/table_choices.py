@@ -1,13 +1,13 @@
 """What a user can choose about a table, and the questions that a file leaves to them."""
 
 import shlex
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, fields
-from numbers import Integral, Real
-from typing import Any
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Self
 
-from mdcnn.checks import check_type
-from mdcnn.errors import InputError, quote
+from mdcnn.errors import InputError
+from mdcnn.limits import Limit
+from mdcnn.setting_fields import Checked, declared, refuse_others, setting
 from mdcnn.text import listing
 
 SEPARATORS = {"tab": "\t", "semicolon": ";", "comma": ",", "bar": "|", "space": " "}
@@ -30,41 +30,64 @@ CODE_PAGES = {
 ROLES = ("predict", "inputs", "ignore", "drop_wild")  # these choose from what the others read
 KINDS = ("numbers", "categories", "dates")
 
-_MENUS = {"separator": SEPARATORS, "decimal": MARKS, "date_order": DATE_ORDERS}
-_NAMES, _ROWS = (str | Integral, "column names"), (Integral, "row numbers")
-_LISTS: dict[str, tuple[Any, str]] = {
-    **dict.fromkeys((*KINDS, "inputs", "ignore"), _NAMES),
-    **dict.fromkeys(("skip_rows", "keep_rows"), _ROWS),
-    **dict.fromkeys(("missing", "not_missing"), (str | Real, "values")),
-}
+
+
+def _titled(words: Mapping[str, str]) -> dict[str, str]:
+    return {word: word.capitalize() for word in words}
 
 
 @dataclass(frozen=True)
-class Choices:
-    """Each field is a keyword and a flag. What is not set is taken from the file."""
+class Choices(Checked):
+    """What is not set is taken from the file."""
 
-    sheet: str | None = None
-    encoding: str | None = None
-    separator: str | None = None
-    header: int | None = None  # its row; 0 if there is none
-    decimal: str | None = None  # for columns whose own numbers leave it open
-    date_order: str | None = None  # likewise
-    missing: tuple[str, ...] = ()
-    not_missing: tuple[str, ...] = ()
-    skip_rows: tuple[int, ...] = ()
-    keep_rows: tuple[int, ...] = ()
-    numbers: tuple[str, ...] = ()
-    categories: tuple[str, ...] = ()
-    dates: tuple[str, ...] = ()
-    predict: str | None = None
-    inputs: tuple[str, ...] | None = None
-    ignore: tuple[str, ...] = ()
-    drop_wild: bool = False
+    sheet: str | None = setting(None, "Sheet", "The workbook's sheet to read.")
+    encoding: str | None = setting(
+        None, "Encoding", "A text file's code page, such as cp1251. Set it if letters look wrong."
+    )
+    separator: str | None = setting(
+        None, "Separator", "What stands between cells.", _titled(SEPARATORS)
+    )
+    header: int | None = setting(
+        None,
+        "Header row",
+        "The row that names the columns, or 0 if none does.",
+        Limit("header row", 0, 10**9),
+    )
+    decimal: str | None = setting(
+        None, "Decimal mark", "For numbers such as 1,234.", _titled(MARKS)
+    )
+    date_order: str | None = setting(
+        None, "Date order", "For dates such as 01/02/2026.", DATE_ORDERS
+    )
+    missing: Sequence[str] = setting((), "Means missing", "Values, such as -1 or unknown.")
+    not_missing: Sequence[str] = setting((), "Is not missing", "Numbers to keep, such as -999.")
+    skip_rows: Sequence[int] = setting((), "Rows to leave out", "Row numbers in the file.")
+    keep_rows: Sequence[int] = setting(
+        (), "Rows to keep", "Rows that are data, though they look like totals, comments or titles."
+    )
+    numbers: Sequence[str] = setting((), "Number", "Columns to read as numbers.")
+    categories: Sequence[str] = setting((), "Category", "Columns to read as categories.")
+    dates: Sequence[str] = setting((), "Date", "Columns to read as dates.")
+    predict: str | None = setting(
+        None, "Column to predict", "The column to predict; by default the last with numbers."
+    )
+    inputs: Sequence[str] | None = setting(
+        None,
+        "From these columns",
+        "The columns that the network may use. Leave out any that would not be known in advance.",
+    )
+    ignore: Sequence[str] = setting((), "Ignored", "Columns to leave out.")
+    drop_wild: bool = setting(
+        False, "", "Leave out rows with values far outside the rest of their column."
+    )
 
     @classmethod
-    def of(cls, settings: Mapping[str, Any]) -> "Choices":
-        """Check keywords, or settings from a file."""
-        return cls(**{n: _checked(n, v) for n, v in settings.items() if v is not None})
+    def of(cls, values: Mapping[str, Any]) -> Self:
+        """From keywords, or settings in a file. A sign such as ";" may stand for its name."""
+        refuse_others(values, CHOICES)
+        words = {sign: word for word, sign in (SEPARATORS | MARKS).items()}
+        signs = {n: v for n in ("separator", "decimal") if isinstance(v := values.get(n), str)}
+        return super().of({**values, **{name: words.get(v, v) for name, v in signs.items()}})
 
     @property
     def settings(self) -> dict[str, Any]:
@@ -79,11 +102,12 @@ class Choices:
     def answered(self, answer: Mapping[str, Any]) -> "Choices":
         """With one of a question's answers. A list adds to what was chosen before."""
         before = self.settings
-        added = {n: [*before.get(n, ()), *v] for n, v in answer.items() if n in _LISTS}
+        added = {n: [*before.get(n, ()), *v] for n, v in answer.items() if CHOICES[n].item}
         return Choices.of({**before, **answer, **added})
 
 
-CHOICES = tuple(field.name for field in fields(Choices))
+CHOICES = declared(Choices)
+READING = [name for name in CHOICES if name not in (*ROLES, *KINDS)]  # of the file as a whole
 
 
 class Question(InputError):
@@ -99,34 +123,5 @@ class Question(InputError):
 
 
 def _flags(answer: Mapping[str, Any]) -> str:
-    texts = {n: ",".join(map(str, v)) if n in _LISTS else str(v) for n, v in answer.items()}
+    texts = {n: ",".join(map(str, v)) if CHOICES[n].item else str(v) for n, v in answer.items()}
     return " ".join(f"--{n.replace('_', '-')} {shlex.quote(text)}" for n, text in texts.items())
-
-
-def _checked(name: str, value: Any) -> Any:
-    subject = f"setting {quote(name)}"
-    if name not in CHOICES:
-        raise InputError(f"The {subject} does not apply here; leave it out.")
-    if name in _LISTS:
-        kind, noun = _LISTS[name]
-        is_list = isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping)
-        has_items = is_list and getattr(value, "shape", None) != ()
-        items = list(value) if has_items else [value]
-        for item in items:
-            check_type(subject, item, () if isinstance(item, bool) else kind, f"a list of {noun}")
-        return tuple(dict.fromkeys(map(int if kind is Integral else str, items)))
-    if name == "header":
-        is_row = isinstance(value, Integral) and not isinstance(value, bool) and int(value) >= 0
-        check_type(subject, value, Integral if is_row else (), "a row number, or 0 for none")
-        return int(value)
-    if name == "drop_wild":
-        check_type(subject, value, bool, "True or False")
-        return value
-    check_type(subject, value, str, "text")
-    if menu := _MENUS.get(name):
-        value = {sign: word for word, sign in menu.items()}.get(value, value)
-        if value not in menu:
-            raise InputError(
-                f"The {subject} cannot be {quote(value)}; choose {listing(list(menu), 'or')}."
-            )
-    return value

@@ -9,9 +9,9 @@ from typing import Any
 
 import mdcnn
 from mdcnn import progress
-from mdcnn.cli import predict
 from mdcnn.cli.flags import parse
 from mdcnn.errors import InputError
+from mdcnn.text import plural
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -23,7 +23,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if command == "serve":
             mdcnn.serve(**settings)
         elif command == "predict":
-            predict.run(**settings)
+            _predict(**settings)
         elif command == "tour":
             with _progress_bar():
                 mdcnn.tour(**settings)
@@ -41,19 +41,31 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _study(command: str, out: str | None = None, as_json: bool = False, **settings: Any) -> None:
-    from mdcnn import api
     from mdcnn.cli import printing
 
     if out is not None:  # before the work, so that none is lost to a slip in the name
-        api.check_output(out, command in ("compare", "sweep"), [settings.get("table")])
+        from mdcnn.saving import check_output
+
+        check_output(out, command in ("compare", "sweep"), [settings.get("table")])
     with _progress_bar():
-        outcome = getattr(api, command)(**settings)
+        outcome = getattr(mdcnn, command)(**settings)
     if out is not None:
-        api.save(outcome, out)
+        mdcnn.save(outcome, out)
     if as_json:
         print(json.dumps(outcome if isinstance(outcome, list) else outcome.summary(), indent=1))
     else:
         print(printing.text(outcome))
+
+
+def _predict(network: str, table: str, out: str | None = None, **reading: Any) -> None:
+    from mdcnn.export import export_table
+
+    found = mdcnn.predict(network, table, out=out, **reading)
+    if out is None:
+        sys.stdout.buffer.write(export_table(found, ".csv", None))
+    else:
+        made, flagged = int(found["prediction"].count()), int((found["flag"] != "").sum())
+        print(f"Wrote {out}: {plural(made, 'prediction')}, {plural(flagged, 'flagged row')}.")
 
 
 @contextmanager

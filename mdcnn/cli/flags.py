@@ -2,81 +2,21 @@
 
 import argparse
 import csv
-from collections.abc import Sequence
-from typing import Any, NoReturn
+from collections.abc import Iterable, Sequence
+from functools import partial
+from inspect import signature
+from typing import TYPE_CHECKING, Any, NoReturn
 
 from mdcnn.errors import InputError
 
+if TYPE_CHECKING:
+    from mdcnn.setting_fields import Setting
 
-def _list(text: str) -> list[str]:
-    return next(csv.reader([text], skipinitialspace=True))
-
-
-def _rows(text: str) -> list[int | str]:
-    return [int(row) if row.isdecimal() else row for row in _list(text)]
-
-
-_FLAGS: dict[str, tuple[Any, str, str]] = {
-    "target": (str, "NAME", "a function from the gallery; an unknown name lists them"),
-    "profile": (str, "G", "a ridge function on the unit ball, such as 'sin(3t)'"),
-    "formula": (str, "F", "a function of x1..xd on [-1, 1]^d, such as 'exp(-x1^2-x2^2)'"),
-    "table": (str, "FILE", "your rows, as CSV, text, Excel or ODS"),
-    "dim": (int, "D", "the number of inputs"),
-    "direction": (str, "1,2,0", "a ridge's direction"),
-    "alpha": (float, "A", "the cusp's exponent; with --lipschitz, a typed profile's"),
-    "lipschitz": (float, "L", "L in |g(u)-g(v)| <= L|u-v|^alpha, to get a proved bound"),
-    "smoothness": (float, "R", "the bump's Sobolev order"),
-    "predict": (str, "COLUMN", "the column to predict (default: the last with numbers)"),
-    "inputs": (_list, "A,B", "the columns to predict from"),
-    "ignore": (_list, "A,B", "columns to leave out"),
-    "numbers": (_list, "A,B", "columns to read as numbers"),
-    "categories": (_list, "A,B", "columns to read as categories"),
-    "dates": (_list, "A,B", "columns to read as dates"),
-    "sheet": (str, "NAME", "the workbook's sheet"),
-    "encoding": (str, "NAME", "a text file's code page, such as cp1251"),
-    "separator": (str, "S", "tab, semicolon, comma, bar or space"),
-    "header": (int, "ROW", "the row that names the columns, or 0 for none"),
-    "decimal": (str, "MARK", "point or comma, for numbers such as 1,234"),
-    "date_order": (str, "ORDER", "dmy or mdy, for dates such as 01/02/2026"),
-    "missing": (_list, "A,B", "values that mean missing, such as -1"),
-    "not_missing": (_list, "A,B", "values such as -999 that are real numbers"),
-    "skip_rows": (_rows, "7,12", "rows of the file to leave out"),
-    "keep_rows": (_rows, "7,12", "rows that are data, though they look like totals or comments"),
-    "depth": (int, "J", "layers; for a construction, an upper limit"),
-    "terms": (int, "M", "an upper limit on ReLU terms"),
-    "accuracy": (float, "EPS", "the largest error allowed; for a table, the RMS error"),
-    "fit": (str, "F", "how the ReLU sum is found: even, best or sampled"),
-    "filter_size": (int, "S", "taps in a filter (default: 3)"),
-    "channels": (int, "C", "of a compact sum or a trained network (default: 4)"),
-    "seed": (int, "N", "for everything random (default: 0)"),
-    "seconds": (float, "T", "processor time to train for (default: 3)"),
-    "steps": (int, "N", "steps to train for, which a seed reproduces"),
-    "method": (str, "M", "auto, or plain for Adam from the default start"),
-    "samples": (int, "N", "training examples drawn from a function"),
-    "noise": (float, "SHARE", "noise on them, as a share of the target's spread"),
-    "out": (
-        str,
-        "FILE",
-        "a network (.json .onnx .py), table (.csv .tex) or figure (.svg .pdf .png .html)",
-    ),
-    "port": (int, "N", "default: 8501, or the next that is free"),
-    "host": (str, "H", "the address to listen on (default: this computer alone)"),
-}
-_TARGET = "target profile formula table dim direction alpha lipschitz smoothness"
-_COLUMNS = "predict inputs ignore numbers categories dates"
-_READING = (
-    "sheet encoding separator header decimal date_order missing not_missing skip_rows keep_rows"
-)
-_CONSTRUCTED = "mdcnn-paper (default), mdcnn-compact, fnn, dcnn or dcnn-downsampled"
-_STUDIES = {
-    "build": ("construct a network", _CONSTRUCTED, "depth terms accuracy fit"),
-    "train": (
-        "train a network",
-        "mdcnn (default), dcnn or fnn; with --fine-tune, as for build",
-        "depth seconds steps method samples noise terms accuracy fit",
-    ),
-    "compare": ("count every architecture for one accuracy", None, "accuracy terms fit"),
-    "sweep": ("measure one architecture at a range of sizes", _CONSTRUCTED, "depth terms fit"),
+STUDIES = {
+    "build": "construct a network",
+    "train": "train a network",
+    "compare": "count every architecture for one accuracy",
+    "sweep": "measure one architecture at a range of sizes",
 }
 
 
@@ -86,6 +26,7 @@ class _Parser(argparse.ArgumentParser):
 
 
 def parse(arguments: Sequence[str]) -> tuple[str, dict[str, Any]]:
+    """The command, and the settings that were given."""
     parser = _Parser(prog="mdcnn", description="With no command, opens the dashboard in a browser.")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND")
 
@@ -95,53 +36,65 @@ def parse(arguments: Sequence[str]) -> tuple[str, dict[str, Any]]:
         )
 
     serve = command("serve", "start the dashboard")
-    _add(serve, "port host")
+    serve.add_argument("--port", type=int, help="default: 8501, or the next that is free")
+    serve.add_argument("--host", help="the address to listen on (default: this computer alone)")
     serve.add_argument("--no-browser", dest="browser", action="store_false", help="open no browser")
-    for name, (purpose, architectures, own) in _STUDIES.items():
-        study = command(name, purpose)
-        target = study.add_argument_group("target (give one of the first four)")
-        _add(target, _TARGET)
-        table = study.add_argument_group("a table's columns and rows")
-        _add(table, f"{_COLUMNS} {_READING}")
-        table.add_argument(
-            "--drop-wild", action="store_true", help="leave out rows with wild values"
-        )
-        if architectures:
-            study.add_argument("--architecture", metavar="A", help=architectures)
-        if name == "train":
-            help_text = "start from the network that `build` makes of the same flags"
-            study.add_argument("--fine-tune", action="store_true", help=help_text)
-        _add(study, f"{own} filter_size channels seed out")
-        study.add_argument(
-            "--json", dest="as_json", action="store_true", help="print one JSON value"
-        )
-    predict = command("predict", "predict each row of a table, as CSV")
+
+    studies = {name: command(name, purpose) for name, purpose in STUDIES.items()}
+    for study in studies.values():
+        kinds = "a network (.json .onnx .py), table (.csv .tex) or figure (.svg .pdf .png .html)"
+        study.add_argument("--out", metavar="FILE", help=kinds)
+        study.add_argument("--json", dest="as_json", action="store_true", help="print only JSON")
+
+    predict = studies["predict"] = command("predict", "predict each row of a table, as CSV")
     predict.add_argument("network", metavar="NETWORK.json")
     predict.add_argument("table", metavar="TABLE")
     help_text = "write the table itself, with the predictions beside it, as .xlsx or .csv"
     predict.add_argument("--out", metavar="FILE", help=help_text)
-    _add(predict, _READING)
+
     tour = command("tour", "write scenes as one HTML file that works offline")
     help_text = "scenes saved from the dashboard (default: the built-in tour)"
     tour.add_argument("scenes", nargs="?", metavar="SCENES.json", help=help_text)
     tour.add_argument("--out", required=True, metavar="FILE.html", help="the file to write")
-    settings = vars(parser.parse_args(_join_values(arguments)))
-    return settings.pop("command") or "serve", settings
+
+    if arguments and arguments[0] in studies:  # the others start sooner without the settings
+        settings = _add_settings(studies[arguments[0]], arguments[0])
+        arguments = _join_values(arguments, (s.name for s in settings if s.kind is not bool))
+    given = vars(parser.parse_args(arguments))
+    return given.pop("command") or "serve", given
 
 
-def _add(parser: Any, names: str) -> None:
-    for name in names.split():
-        kind, placeholder, purpose = _FLAGS[name]
-        parser.add_argument(flag(name), type=kind, metavar=placeholder, help=purpose)
+def _add_settings(parser: argparse.ArgumentParser, command: str) -> "list[Setting]":
+    from mdcnn import api, commands
+    from mdcnn.table_choices import CHOICES, READING
+
+    names = READING if command == "predict" else signature(getattr(api, command)).parameters
+    known = commands.declared(commands.Train if command == "train" else commands.Build)
+    settings = [known[name] for name in names if name != "function"]
+    of_table = parser.add_argument_group("a table's columns and rows")
+    for each in settings:
+        options: dict[str, Any] = {"action": "store_true"}
+        if each.item in (str, int):
+            options = {"type": partial(_items, each.item), "metavar": "A,B"}
+        elif each.kind is not bool:
+            options = {"type": each.kind if each.kind in (int, float) else str}
+        group = of_table if each.name in CHOICES else parser
+        group.add_argument(flag(each.name), help=commands.explained(each), **options)
+    return settings
+
+
+def _items(kind: type, text: str) -> list[int | str]:
+    items = next(csv.reader([text], skipinitialspace=True))
+    return [int(item) if kind is int and item.isdecimal() else item for item in items]
 
 
 def flag(name: str) -> str:
     return "--" + name.replace("_", "-")
 
 
-def _join_values(arguments: Sequence[str]) -> list[str]:
+def _join_values(arguments: Sequence[str], names: Iterable[str]) -> list[str]:
     """argparse would take a value such as -x^2 or -1,2 for a flag, unless it follows "="."""
-    takes_value, joined = {flag(name) for name in _FLAGS}, list[str]()
+    takes_value, joined = {*map(flag, names), "--out"}, list[str]()
     for argument in arguments:
         if joined and joined[-1] in takes_value and not argument.startswith("--"):
             joined[-1] += f"={argument}"

@@ -1,8 +1,8 @@
 """Results as text for a terminal."""
 
-from mdcnn.api import Report
 from mdcnn.experiment.result import Result
 from mdcnn.studies import verdicts
+from mdcnn.studies.report import Report
 
 
 def text(outcome: Result | Report) -> str:
@@ -19,18 +19,7 @@ def _result(found: Result) -> str:
     return "\n".join([*lines, "", *found.all_notes]).rstrip()
 
 
-def _report(rows: Report) -> str:
-    from mdcnn.studies.comparison import Comparison
-    from mdcnn.studies.report import readable, side_by_side
-
-    source = rows.source
-    notes = dict.fromkeys(note for row in rows for note in row["notes"])
-    if source.terms is None:
-        shown = ("terms", "depth", "max_error", "rms_error", "bound")
-        table_text = readable(rows, shown).drop(columns="Network").to_string(index=False)
-        return "\n".join([table_text, "", *notes]).rstrip()
-    comparison = Comparison(source.problem, source.plan, source.terms)
-    table_text = side_by_side(rows).to_string(index=False)
-    return "\n".join(
-        [*verdicts.smallest(comparison.outlines(), "stored"), "", table_text, "", *notes]
-    )
+def _report(report: Report) -> str:
+    table = report.table().to_string(index=False)
+    verdict = [*report.verdict(), ""] if report.comparison else []
+    return "\n".join([*verdict, table, "", *report.notes]).rstrip()

@@ -4,7 +4,6 @@ import time
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
 from mdcnn import engine
 from mdcnn.errors import InputError
@@ -12,8 +11,8 @@ from mdcnn.experiment import search
 from mdcnn.experiment.function_problem import FunctionProblem
 from mdcnn.experiment.planning import Plan
 from mdcnn.experiment.problem import Problem, Solution
-from mdcnn.experiment.result import Result
-from mdcnn.experiment.spec import Spec, given
+from mdcnn.experiment.result import Construction, Result
+from mdcnn.experiment.spec import Spec
 from mdcnn.network import Network
 from mdcnn.text import at_most, plural
 
@@ -35,20 +34,21 @@ def _construct(problem: Problem, spec: Spec, nearest: bool) -> Result:
     start = time.perf_counter()
     make = _build_nearest if nearest else build
     notes: tuple[str, ...] = ()
-    if problem.default_terms and not (spec.depth or spec.terms or spec.accuracy):
-        result = make(problem, plan, min(problem.default_terms, plan.most_terms()))
+    if problem.dataset and not (spec.depth or spec.terms or spec.accuracy):
+        result = make(problem, plan, plan.most_terms())  # validation chooses among all sizes
     elif spec.accuracy is None:
         terms, notes = plan.terms_for(spec, nearest)
         result = make(problem, plan, terms)
     else:
         result = _build_to_accuracy(partial(make, problem, plan), problem, plan, spec.accuracy)
+    assert result.construction
     if notes or result.shortfall or _CUT_SHORT in result.notes:  # record what was built instead
-        spec = replace(spec, depth=None, accuracy=None, terms=result.allowed)
+        spec = replace(spec, depth=None, accuracy=None, terms=result.construction.allowed)
         if Plan.of(problem, spec) != plan:
             spec = replace(spec, fit=plan.method.name)
     return replace(
         result,
-        network=labelled(result.network, problem, {"command": "build"} | given(spec)),
+        network=problem.labelled(result.network, {"command": "build"} | spec.given),
         notes=notes + result.notes,
         seconds=time.perf_counter() - start,
     )
@@ -74,24 +74,21 @@ def interpolant(problem: FunctionProblem, n: int, filter_size: int = 3) -> Resul
 def _from_solution(
     problem: Problem, plan: Plan, solution: Solution, terms: int, refit: bool = True
 ) -> Result:
-    fit, architecture = solution.judged, plan.architecture
-    network = judged = architecture.build(fit, plan.layout)
-    errors = problem.measure(judged, fit, plan.method.seed)
+    fit, architecture = solution.tested, plan.architecture
+    network = tested = architecture.build(fit, plan.layout)
+    errors = problem.measure(tested, fit, plan.method.seed)
     if refit and solution.refit:
         fit = solution.refit()
         network = architecture.build(fit, plan.layout)
+    bound = solution.bound and solution.bound + architecture.round_off(fit, network)
     return Result(
         network,
-        "constructed",
         plan.name,
         architecture.label,
         problem,
         errors,
-        judged=None if network is judged else judged,
-        plan=plan,
-        allowed=terms,
-        fit=fit,
-        bound=solution.bound and solution.bound + architecture.round_off(fit, network),
+        tested=None if network is tested else tested,
+        construction=Construction(plan, terms, fit, bound),
         notes=architecture.notes(plan.layout) + solution.notes,
         cache=problem.cache,
     )
@@ -102,7 +99,7 @@ def _build_nearest(problem: Problem, plan: Plan, terms: int) -> Result:
     try:
         return build(problem, plan, terms)
     except InputError:
-        fewer = min(problem.solve(plan.method, terms).judged.terms - 1, round(0.9 * terms))
+        fewer = min(problem.solve(plan.method, terms).tested.terms - 1, round(0.9 * terms))
         if fewer < search.least_terms(plan.method):
             raise
     result = _build_nearest(problem, plan, fewer)
@@ -128,26 +125,10 @@ def _build_to_accuracy(
     if _CUT_SHORT in result.notes:
         reason = "round-off defeats this construction"
     reason = reason or f"the limit of {plan.passed_limit(most + 1)} binds first"
-    size = plural(result.fit.terms if result.fit else terms, "term")
-    return replace(result, shortfall=shortfall(accuracy, reason, result.score or 0.0, size))
-
-
-def shortfall(accuracy: float, reason: str, best: float, size: str) -> str:
-    return (
-        f"An accuracy of {accuracy:g} is out of reach, because {reason}; "
-        f"the best reached is {at_most(best, 3)}, with {size}."
+    made = result.construction
+    assert made
+    shortfall = (
+        f"An accuracy of {accuracy:g} is out of reach, because {reason}; the best reached is "
+        f"{at_most(result.score or 0.0, 3)}, with {plural(made.fit.terms, 'term')}."
     )
-
-
-def labelled(network: Network, problem: Problem, settings: dict[str, Any]) -> Network:
-    """The network with its inputs' names, and the settings that reproduce it."""
-    settings = problem.settings | settings
-    rows = problem.dataset
-    span = (float(rows.y.min()), float(rows.y.max())) if rows else None
-    return replace(
-        network,
-        inputs=problem.inputs,
-        outcome=problem.outcome,
-        settings=settings,
-        outcome_range=span,
-    )
+    return replace(result, construction=replace(made, shortfall=shortfall))

@@ -3,8 +3,6 @@
 from contextlib import suppress
 from dataclasses import replace
 
-import msgspec
-
 from mdcnn import limits
 from mdcnn.architectures import ARCHITECTURES
 from mdcnn.errors import InputError
@@ -16,17 +14,17 @@ from mdcnn.targets.formula import first_reading
 from mdcnn.training import KINDS
 
 
-def loaded_result(network: Network, name: str | None = None) -> Result:
+def loaded_result(network: Network, name: str = "") -> Result:
     """`name` is its file's."""
     network(network.input_shift[None])  # refuses here, not on a page, one that cannot be run
     network = _in_present_notation(network)
     settings = network.settings or {}
-    result = Result(network, "loaded", *_kind(network), name=name)
+    result = Result(network, *_kind(network), name=name)
     try:
-        problem = FunctionProblem.of(msgspec.convert(settings, TargetSpec))
+        problem = FunctionProblem.of(TargetSpec.of(settings))
         limits.SEED.check(seed := settings.get("seed", 0))
         return replace(result, problem=problem, errors=problem.measure(network, None, seed))
-    except (msgspec.ValidationError, InputError):
+    except InputError:
         note = "The file names no function to compare with, so there is no error to measure."
         return result if network.measured else replace(result, notes=(note,))
 

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 from mdcnn import limits
@@ -10,12 +10,14 @@ from mdcnn.cache import Cache
 from mdcnn.domain import Domain
 from mdcnn.errors import InputError
 from mdcnn.experiment.measure import Errors
-from mdcnn.network import Input, Network
+from mdcnn.network import Network
 from mdcnn.ridge_sum import RidgeSum
+from mdcnn.targets.target import Target
 from mdcnn.text import listing
 
 if TYPE_CHECKING:
-    from mdcnn.tables import Dataset, Table
+    from mdcnn.tables import Dataset
+    from mdcnn.training import Data
 
 
 @dataclass(frozen=True)
@@ -33,30 +35,34 @@ class Method:
 
 @dataclass(frozen=True, eq=False)
 class Solution:
-    judged: RidgeSum  # has seen none of the points on which errors are measured
+    tested: RidgeSum  # has seen none of the points on which errors are measured
     refit: Callable[[], RidgeSum] | None = None  # makes the sum to keep, where that is another
     bound: float | None = None  # proved, in exact arithmetic
     notes: tuple[str, ...] = ()
 
 
 class Problem(ABC):
+    """It has either a `target` or a `dataset`."""
+
+    target: Target | None = None
+    dataset: "Dataset | None" = None
     label: str
+    subject: str  # what is approximated, in a line
     domain: Domain
     input_names: tuple[str, ...]
     notes: tuple[str, ...]
     settings: dict[str, Any]  # what names it in the command line and in Python
     key: Hashable
-    cache: Cache  # a table's is its visitor's own
+    cache: Cache  # its own, unless the settings alone determine it
     fits: tuple[str, ...]  # the names of the methods that apply
-    is_ridge: bool = False
-    default_terms: int | None = None  # allowed when no size is given, if the fit can choose its own
-    table: "Table | None" = None  # as it was read
-    dataset: "Dataset | None" = None  # the rows and columns of it that are used
-    inputs: tuple[Input, ...] | None = None
-    outcome: str | None = None
     score_key: str  # the error that an accuracy refers to, as a summary names it
     score_name: str  # and as a person would
+    dims = range(0)  # those in which `in_dimension` has a meaning
     nbytes = 50_000
+
+    @property
+    def is_ridge(self) -> bool:
+        return bool(self.target and self.target.ridge)
 
     @property
     def facts(self) -> dict[str, Any]:
@@ -81,6 +87,18 @@ class Problem(ABC):
 
     @abstractmethod
     def measure(self, network: Network, fit: RidgeSum | None, seed: int) -> Errors: ...
+
+    @abstractmethod
+    def examples(self, samples: int, noise: float, seed: int) -> "Data":
+        """What to train on. A table has its own rows, whatever is asked for."""
+
+    def labelled(self, network: Network, settings: dict[str, Any]) -> Network:
+        """The network with its inputs' names, and the settings that reproduce it."""
+        return replace(network, settings=self.settings | settings)
+
+    def in_dimension(self, dim: int) -> "Problem":
+        """The same problem with another number of inputs, from `dims`."""
+        raise InputError(f"{self.label} has no other dimension; choose another target.")
 
     def score(self, errors: Errors) -> float:
         return errors.max if self.score_key == "max_error" else errors.rms

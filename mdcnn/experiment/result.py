@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
-from typing import Any, Literal, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 from mdcnn.cache import Cache
 from mdcnn.experiment.measure import Errors
@@ -11,6 +11,13 @@ from mdcnn.experiment.problem import Problem
 from mdcnn.network import Measured, Network
 from mdcnn.outline import Outline
 from mdcnn.ridge_sum import RidgeSum
+from mdcnn.targets.target import Target
+
+if TYPE_CHECKING:  # each is slow to load
+    import pandas as pd
+
+    from mdcnn.tables import Dataset
+    from mdcnn.training import Record
 
 T = TypeVar("T")
 
@@ -42,28 +49,82 @@ FIGURES = ("max_error", "rms_error", "spread", "rows", "line_rms_error", "mean_r
 
 
 @dataclass(frozen=True, eq=False)
+class Construction:
+    """How a network was constructed."""
+
+    plan: Plan
+    allowed: int  # the most terms that its fit could have
+    fit: RidgeSum
+    bound: float | None = None  # proved
+    shortfall: str | None = None  # why the accuracy that was asked for is not met
+
+
+@dataclass(frozen=True, eq=False)
+class Training:
+    steps: int
+    history: "tuple[Record, ...]" = ()
+
+
+@dataclass(frozen=True, eq=False)
 class Result:
+    """With neither a `construction` nor a `training`, its network was loaded."""
+
     network: Network
-    origin: Literal["constructed", "trained", "loaded"]
     architecture: str
     label: str
     problem: Problem | None = None  # a loaded network's target may be unknown
     errors: Errors | None = None
-    judged: Network | None = None  # the network that `errors` are of, if this one was then refitted
-    plan: Plan | None = None  # of a construction
-    allowed: int = 0  # the most terms that its fit could have
-    fit: RidgeSum | None = None
-    bound: float | None = None  # proved
-    steps: int | None = None  # of training
+    tested: Network | None = None  # the network that `errors` are of, if this one was then refitted
+    construction: Construction | None = None
+    training: Training | None = None
     seconds: float = 0.0
     notes: tuple[str, ...] = ()
-    shortfall: str | None = None  # why the accuracy that was asked for is not met
-    name: str | None = None  # of the file that it was opened from
+    name: str = ""  # of the file that it was opened from
     key: Hashable = field(default_factory=object)
     cache: Cache = field(default_factory=Cache)  # its own, unless settings determine it
 
     def __repr__(self) -> str:
         return f"Result({self.label}, {self.network!r}, {self.errors})"
+
+    def _repr_html_(self) -> str:
+        from mdcnn.notebook import as_html
+
+        return as_html(self)
+
+    @property
+    def origin(self) -> Literal["constructed", "trained", "loaded"]:
+        return "constructed" if self.construction else "trained" if self.training else "loaded"
+
+    @property
+    def target(self) -> Target | None:
+        return self.problem.target if self.problem else None
+
+    @property
+    def dataset(self) -> "Dataset | None":
+        return self.problem.dataset if self.problem else None
+
+    @property
+    def fit(self) -> RidgeSum | None:
+        """The sum that a constructed network computes."""
+        return self.construction.fit if self.construction else None
+
+    @property
+    def bound(self) -> float | None:
+        """A proved bound on the error, if there is one."""
+        return self.construction.bound if self.construction else None
+
+    @property
+    def shortfall(self) -> str | None:
+        return self.construction.shortfall if self.construction else None
+
+    @property
+    def history(self) -> "pd.DataFrame":
+        """The seconds and RMS errors at each recorded step of training. Without any, no rows."""
+        import pandas as pd
+
+        from mdcnn.training import Record
+
+        return pd.DataFrame(self.training.history if self.training else [], columns=Record._fields)
 
     def derived(self, name: Hashable, compute: Callable[[], T]) -> T:
         """Something computed from this result, kept for the next time that it is asked for."""
@@ -113,8 +174,8 @@ class Result:
         if measured := self.network.measured:
             summary["verdict"] = measured.verdict
             summary["notes"] += [measured.verdict] * self.is_poor
-        if self.steps is not None:
-            summary["steps"] = self.steps
+        if self.training:
+            summary["steps"] = self.training.steps
         return summary | (self.problem.facts if self.problem else {})
 
 

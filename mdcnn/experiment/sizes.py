@@ -9,7 +9,7 @@ from typing import TypeVar
 import numpy as np
 
 from mdcnn.arrays import Array, rms
-from mdcnn.cache import SHARED
+from mdcnn.cache import Cache
 from mdcnn.experiment.measure import Errors, measure, typical_points
 from mdcnn.experiment.problem import Method
 from mdcnn.experiment.search import Ceiling, Sizes
@@ -24,20 +24,22 @@ _MARGIN = 1.05  # a measured error may be a little below the true one
 
 
 class FunctionSizes(Sizes):
-    """Whatever is slow to compute is kept in the shared cache, under the target's `key`."""
+    """Whatever is slow to compute is kept in the cache, under the target's `key`."""
 
     exact = 1e-12  # the error of a fit that is exact, as a share of the target's range
 
-    def __init__(self, target: Target, method: Method, key: Hashable) -> None:
+    def __init__(self, target: Target, method: Method, key: Hashable, cache: Cache) -> None:
+        self._cache = cache
         self.target, self.method, self.dim, self._key = target, method, target.dim, (key, method)
         self._points, self._values = self._kept("points", self._trial_points)
         rounding = 8 * EPSILON * np.abs(self._values).max()
         self.noise = float(self.exact * np.ptp(self._values) + rounding)
 
     @staticmethod
-    def of(target: Target, method: Method, key: Hashable) -> "FunctionSizes":
+    def of(target: Target, method: Method, key: Hashable, cache: Cache) -> "FunctionSizes":
         kinds = {"even": EvenKnots, "sampled": Sampled}
-        return kinds.get(method.name, PlacedKnots if method.ridge else Sums)(target, method, key)
+        kind = kinds.get(method.name, PlacedKnots if method.ridge else Sums)
+        return kind(target, method, key, cache)
 
     def fit(self, terms: int) -> RidgeSum:
         return self._kept(("fit", terms), lambda: self._fit(terms))
@@ -78,7 +80,7 @@ class FunctionSizes(Sizes):
         return x[np.isfinite(y)], y[np.isfinite(y)]
 
     def _kept(self, name: Hashable, compute: Callable[[], T]) -> T:
-        return SHARED.get((self._key, name), compute)
+        return self._cache.get((self._key, name), compute)
 
 
 class _Knots(FunctionSizes):
@@ -150,7 +152,7 @@ class Sums(FunctionSizes):
         try:
             fit = self._fitter.fit(terms)
         finally:
-            SHARED.put((self._key, "fitter"), self._fitter)
+            self._cache.put((self._key, "fitter"), self._fitter)
         if terms > 1:
             return fit
         # Where one term does only harm, the smallest size is a constant.

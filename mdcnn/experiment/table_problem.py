@@ -4,7 +4,6 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
-from mdcnn import limits
 from mdcnn.arrays import Array, rms
 from mdcnn.cache import Cache
 from mdcnn.experiment.measure import Errors, summarise
@@ -15,6 +14,7 @@ from mdcnn.ridge_sum import RidgeSum
 from mdcnn.tables import Dataset
 from mdcnn.tables.split import FEW_ROWS
 from mdcnn.text import plural
+from mdcnn.training import Data, Examples
 
 
 class TableProblem(Problem):
@@ -22,13 +22,13 @@ class TableProblem(Problem):
     fits = ("best",)
     dataset: Dataset
 
-    default_terms = limits.TERMS.most
 
     def __init__(self, dataset: Dataset) -> None:
-        self.dataset, self.table, self.key = dataset, dataset.table, dataset.key
+        self.dataset, self.key = dataset, dataset.key
         self.label, self.domain, self.settings = dataset.label, dataset.domain, dataset.settings
         self.notes = dataset.table.notes + dataset.notes
-        self.inputs, self.outcome = dataset.inputs, dataset.outcome
+        inputs = plural(dataset.domain.dim, "input")
+        self.subject = f"{dataset.outcome} from {inputs} of {dataset.label}"
         self.input_names, self.cache = tuple(dataset.input_names), Cache()
         self.fitter = TableFitter(dataset, dataset.seed)
         self.has_few_rows = len(dataset.y) < FEW_ROWS
@@ -77,3 +77,17 @@ class TableProblem(Problem):
             return errors
         spread = float(self.dataset.y.std())
         return replace(errors, max=float(abs(gaps).max()), rms=rms(gaps), spread=spread)
+
+    def examples(self, samples: int, noise: float, seed: int) -> Data:
+        rows = self.dataset
+        parts = (Examples(rows.x[i], rows.y[i]) for i in (rows.train, rows.validation, rows.test))
+        return Data(rows.domain, next(parts), next(parts), next(parts), rows.inputs, rows.outcome)
+
+    def labelled(self, network: Network, settings: dict[str, Any]) -> Network:
+        rows = self.dataset
+        return replace(
+            super().labelled(network, settings),
+            inputs=rows.inputs,
+            outcome=rows.outcome,
+            outcome_range=(float(rows.y.min()), float(rows.y.max())),
+        )

@@ -36,7 +36,7 @@ def in_use(settings: Settings, problem: Problem | None) -> dict[str, Any]:
 def unmet(result: Result) -> tuple[str, ...]:
     """A note for each setting that is in use, but asks for more than the result has."""
     shape, asked, notes = result.network.outline, result.network.settings or {}, []
-    if "lipschitz" in asked and result.plan and result.bound is None:
+    if "lipschitz" in asked and result.construction and result.bound is None:
         notes.append("Alpha and L give a proved bound only with the fit “even”, so there is none.")
     if asked.get("channels", 0) > max(shape.channels, Spec.channels):
         notes.append(f"The sum has too few terms to fill more than {shape.channels} channels.")

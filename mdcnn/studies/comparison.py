@@ -47,9 +47,10 @@ class Comparison:
             return cls(problem, plan, *plan.terms_for(spec, nearest=False))
         asked = Spec("fnn", accuracy=spec.accuracy, fit=plan.method.name, seed=spec.seed)
         found = construct(problem, asked, nearest=True)
+        assert found.construction
         if found.shortfall:
-            return cls(problem, plan, found.allowed, (found.shortfall,))
-        return cls(problem, plan, found.allowed, met=spec.accuracy)
+            return cls(problem, plan, found.construction.allowed, (found.shortfall,))
+        return cls(problem, plan, found.construction.allowed, met=spec.accuracy)
 
     @property
     def settings(self) -> dict[str, Any]:
@@ -59,7 +60,7 @@ class Comparison:
 
     @property
     def terms(self) -> int:
-        return self.problem.solve(self.plan.method, self.allowed).judged.terms
+        return self.problem.solve(self.plan.method, self.allowed).tested.terms
 
     @property
     def accuracy(self) -> float:
@@ -110,13 +111,13 @@ class Comparison:
 
     def yarotsky(self, run: bool = True) -> Summary:
         """His network for the same accuracy. The engine cannot run its skip connections."""
-        problem, label = self.problem, yarotsky.LABEL
-        if not isinstance(problem, FunctionProblem):
+        problem, target, label = self.problem, self.problem.target, yarotsky.LABEL
+        if target is None:
             return _not_applicable(YAROTSKY, label, f"{label} needs derivatives; a table has none.")
-        if reason := yarotsky.why_not(problem.target):
+        if reason := yarotsky.why_not(target):
             return _not_applicable(YAROTSKY, label, reason)
         accuracy = max(self.accuracy, 1e-12)
-        size = yarotsky.count(problem.target, accuracy)
+        size = yarotsky.count(target, accuracy)
         row: Summary = describe(YAROTSKY, None, None) | {
             "label": label,
             "status": "counted",
@@ -129,9 +130,9 @@ class Comparison:
             return row | {"notes": [f"{note}."]}
 
         def compute() -> Summary:
-            x = measure.typical_points(problem.target, self.plan.method.seed, 1024)
-            y = yarotsky.measure(problem.target, accuracy, x)
-            errors = measure.summarise(y, problem.target(x), None)
+            x = measure.typical_points(target, self.plan.method.seed, 1024)
+            y = yarotsky.measure(target, accuracy, x)
+            errors = measure.summarise(y, target(x), None)
             return {"max_error": errors.max, "rms_error": errors.rms}
 
         errors = problem.cache.get(

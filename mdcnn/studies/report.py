@@ -1,45 +1,61 @@
-"""Summaries as tables: one of plain numbers for files, and one of labelled text for people."""
+"""What `compare` and `sweep` return."""
 
-import pandas as pd
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
-from mdcnn.experiment.result import QUANTITIES
-from mdcnn.studies.comparison import cost
+from mdcnn.experiment.planning import Plan
+from mdcnn.experiment.problem import Problem
+from mdcnn.studies import summaries, verdicts
+from mdcnn.studies.comparison import Comparison
 from mdcnn.studies.sweeps import Summary
-from mdcnn.studies.verdicts import figure
 
-_COMPARED = (
-    *("depth", "widest_layer", "channels", "filter_size", "units", "stored", "nonzero", "free"),
-    *("max_error", "rms_error", "bound", "run_ms"),
-)
+if TYPE_CHECKING:
+    import pandas as pd
 
 
-def numbers(rows: list[Summary]) -> pd.DataFrame:
-    names = _known(rows, ("architecture", "status", *QUANTITIES))
-    values = [[cost(row, name) for name in names] for row in rows]
-    return pd.DataFrame(values, columns=names, dtype=object)
+class Report(list[Summary]):
+    """A list of summaries, one for each network. Without a `comparison`, it is a sweep."""
 
+    def __init__(
+        self,
+        rows: list[Summary],
+        problem: Problem,
+        plan: Plan,
+        settings: dict[str, Any],  # that reproduce it
+        sources: tuple[Path, ...],  # the files that it was made from
+        comparison: Comparison | None = None,
+    ) -> None:
+        super().__init__(rows)
+        self.problem, self.plan, self.comparison = problem, plan, comparison
+        self.settings, self.sources = settings, sources
 
-def readable(rows: list[Summary], names: tuple[str, ...] = _COMPARED) -> pd.DataFrame:
-    """A row for each network. Every heading says whether it is counted, measured or proved."""
-    rows = [row for row in rows if row["depth"] is not None]
-    columns = {"Network": [row.get("label", row["architecture"]) for row in rows]}
-    for name in _known(rows, names):
-        columns["{} ({})".format(*QUANTITIES[name])] = [_cell(row, name) for row in rows]
-    return pd.DataFrame(columns)
+    def _repr_html_(self) -> str:
+        from mdcnn.notebook import as_html
 
+        return as_html(self)
 
-def side_by_side(rows: list[Summary]) -> pd.DataFrame:
-    """The readable table turned, with a column for each network."""
-    turned = readable(rows).set_index("Network").T
-    return turned.rename_axis(columns=None).reset_index(names="Quantity")
+    @property
+    def notes(self) -> list[str]:
+        return list(dict.fromkeys(note for row in self for note in row["notes"]))
 
+    def to_frame(self) -> "pd.DataFrame":
+        """A row for each network, and a column of numbers for each count and error."""
+        return summaries.numbers(self).fillna(float("nan")).infer_objects()
 
-def _known(rows: list[Summary], names: tuple[str, ...]) -> list[str]:
-    return [name for name in names if any(cost(row, name) is not None for row in rows)]
+    def table(self) -> "pd.DataFrame":
+        """The main figures as text, under headings that say how each is known."""
+        if self.comparison:
+            return summaries.side_by_side(self)
+        shown = ("terms", "depth", "max_error", "rms_error", "bound")
+        return summaries.readable(self, shown).drop(columns="Network")
 
-
-def _cell(row: Summary, name: str) -> str:
-    value = cost(row, name)
-    if value is None:
-        return "…" if row.get("status") == "pending" else "–"
-    return figure(name, value)
+    def verdict(self) -> tuple[str, ...]:
+        """What it shows, a sentence each."""
+        if self.comparison:
+            return verdicts.smallest(self.comparison.outlines(), "stored")
+        key = self.problem.score_key
+        first, last = (
+            f"{verdicts.figure(key, row[key])} with {summaries.cost(row, 'stored'):,}"
+            for row in (self[0], self[-1])
+        )
+        return (f"{self.problem.score_name} (measured): {first} stored parameters, and {last}.",)

@@ -1,11 +1,10 @@
-"""One construction at a range of sizes, dimensions or channels."""
+"""One construction at a range of sizes or dimensions."""
 
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
-import pandas as pd
 
 from mdcnn import limits, progress
 from mdcnn.architectures import COMPACT, PAPER
@@ -72,15 +71,16 @@ def steady_rate(curve: list[Summary], error: str) -> Rate | None:
 
 
 def has_every_dimension(problem: Problem) -> bool:
-    if not isinstance(problem, FunctionProblem) or problem.spec.formula is not None:
-        return False
-    return problem.spec.target is None or limits.DIMENSION.most in GALLERY[problem.spec.target].dims
+    return limits.DIMENSION.most in problem.dims
 
 
-def by_dimension(problem: FunctionProblem, plan: Plan, terms: int) -> pd.DataFrame:
-    """Error and depth at a fixed number of terms, where the limits allow that many."""
-    least = GALLERY[problem.spec.target].dims[0] if problem.spec.target else 1
-    dims, rows = sorted({max(dim, least) for dim in DIMENSIONS}), []
+def dimensions(problem: Problem) -> list[int]:
+    return sorted({max(dim, problem.dims[0]) for dim in DIMENSIONS})
+
+
+def by_dimension(problem: Problem, plan: Plan, terms: int) -> list[Summary]:
+    """At a fixed number of terms, where the limits allow that many. Each has its "dimension"."""
+    dims, rows = dimensions(problem), []
     for index, dim in enumerate(dims):
         other = replace(plan, layout=replace(plan.layout, dim=dim))
         if other.passed_limit(terms) is None:
@@ -88,18 +88,5 @@ def by_dimension(problem: FunctionProblem, plan: Plan, terms: int) -> pd.DataFra
                 progress.part(index, len(dims), f"Fitting in {dim} dimensions"),
                 suppress(InputError),
             ):
-                spec = replace(problem.spec, dim=dim, direction=None)
-                rows.append({"dimension": dim} | point(FunctionProblem.of(spec), other, terms))
-    return pd.DataFrame(rows, columns=["dimension", "depth", "max_error", "rms_error"])
-
-
-def by_channels(plan: Plan, terms: int) -> pd.DataFrame:
-    """The depth of one sum for each number of channels, beside Theorem 9's."""
-    channels = range(LEAST_CHANNELS, min(terms + 2, limits.CHANNELS.most) + 1)
-    plans = [replace(plan, name=COMPACT, layout=replace(plan.layout, channels=c)) for c in channels]
-    rows = [
-        (other.architecture.label, shape.channels, shape.depth, shape.stored)
-        for other in [replace(plan, name=PAPER), *plans]
-        for shape in [other.outline(terms)]
-    ]
-    return pd.DataFrame(rows, columns=["network", "channels", "depth", "stored"])
+                rows.append({"dimension": dim} | point(problem.in_dimension(dim), other, terms))
+    return rows

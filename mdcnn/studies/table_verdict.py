@@ -36,10 +36,11 @@ def is_cross_validated(result: Result) -> bool:
 
 def is_cramped(result: Result) -> bool:
     """Did a depth or a number of terms that the user gave, and could raise, hold the fit back?"""
-    if not (result.plan and (result.network.settings or {}).keys() & {"depth", "terms"}):
+    made = result.construction
+    if not (made and (result.network.settings or {}).keys() & {"depth", "terms"}):
         return False
-    can_grow = result.allowed < result.plan.most_terms()
-    return can_grow and _problem(result).fitter.is_bound_by(result.allowed)
+    can_grow = made.allowed < made.plan.most_terms()
+    return can_grow and _problem(result).fitter.is_bound_by(made.allowed)
 
 
 def _conclusion(error: float, line: float, mean: float, cramped: bool) -> str:
@@ -61,13 +62,13 @@ def test_rows(result: Result, dataset: "Dataset") -> "pd.DataFrame":
     """The rows that the errors come from, as predicted by fits that had not seen them."""
     import pandas as pd
 
-    if is_cross_validated(result):
+    if result.construction and is_cross_validated(result):
         fitter = _problem(result).fitter
         actual = dataset.y[fitter.validated]
-        predicted = actual + fitter.fit(result.allowed).validation_errors
+        predicted = actual + fitter.fit(result.construction.allowed).validation_errors
     else:
         rows = dataset.test[:: -(-len(dataset.test) // _MOST_ROWS)]
-        actual, predicted = dataset.y[rows], (result.judged or result.network)(dataset.x[rows])
+        actual, predicted = dataset.y[rows], (result.tested or result.network)(dataset.x[rows])
     return pd.DataFrame({"actual": actual, "predicted": predicted, "error": predicted - actual})
 
 

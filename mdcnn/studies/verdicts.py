@@ -30,6 +30,15 @@ def score(result: Result) -> str:
     return figure(result.problem.score_key, result.score)
 
 
+def subject(result: Result) -> str:
+    """The network and its target, in a line."""
+    network, inputs = result.network, plural(result.network.dim, "input")
+    if network.outcome:
+        table = (network.settings or {}).get("table", "a table")
+        inputs = f"{network.outcome} from {inputs} of {table}"
+    return f"{result.label} · {result.problem.subject if result.problem else inputs}"
+
+
 def closeness(result: Result) -> str:
     """How near the network is to its target."""
     if result.saved:
@@ -43,7 +52,7 @@ def closeness(result: Result) -> str:
         )
     if errors is None:
         return f"{network} maps {plural(result.network.dim, 'input')} to one output."
-    if result.problem and result.problem.dataset:
+    if result.dataset:
         return f"{network} {table_verdict.against_line(result)}."
     sentence = f"{network} is within {at_most(errors.max)} of the target at every point measured"
     if errors.spread <= 1e-12 * errors.max:
@@ -52,7 +61,7 @@ def closeness(result: Result) -> str:
     sentence += f"; its typical error is {share} of the target's spread"
     if errors.rms < 0.8 * errors.spread:
         return f"{sentence}."
-    advice = "it is too small for this target" if result.plan else "it has not learned the target"
+    advice = "it is too small for this target" if result.fit else "it has not learned the target"
     return f"{sentence}, near what a constant would give or worse, so {advice}."
 
 

@@ -8,7 +8,8 @@ import numpy as np
 
 from mdcnn import limits
 from mdcnn.arrays import Array
-from mdcnn.errors import InputError, quote
+from mdcnn.checks import check_choice
+from mdcnn.errors import InputError
 from mdcnn.targets import profiles, sobolev, standard
 from mdcnn.targets.target import Target
 
@@ -54,16 +55,11 @@ GALLERY = {
 }
 
 
-def entry(name: str) -> Entry:
-    if name not in GALLERY:
-        raise InputError(f"There is no target {quote(name)}; choose from {', '.join(GALLERY)}.")
-    return GALLERY[name]
-
-
 def gallery_target(
     name: str, dim: int | None = None, direction: tuple[float, ...] | None = None, **knob: float
 ) -> Target:
-    chosen = entry(name)
+    check_choice("target", name, GALLERY)
+    chosen = GALLERY[name]
     if dim is None:
         dim = len(direction) if direction else chosen.default_dim
     limits.DIMENSION.check(dim)

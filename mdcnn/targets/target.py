@@ -100,6 +100,16 @@ class Target:
     def input_names(self) -> tuple[str, ...]:
         return self.names or tuple(f"x{i + 1}" for i in range(self.dim))
 
+    @property
+    def least_order(self) -> int:
+        """The least whole smoothness above d/2 + 2, which Theorem 9 asks for."""
+        return self.dim // 2 + 3
+
+    @property
+    def meets_theorem_9(self) -> bool | None:
+        """None where its smoothness is not known."""
+        return None if self.smoothness is None else self.least_order < self.smoothness
+
     @cached_property
     def landmarks(self) -> Array:
         """(n, d) points on and around features that sampling misses, such as a narrow peak."""

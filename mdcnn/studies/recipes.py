@@ -15,6 +15,8 @@ def _call(settings: Mapping[str, Any]) -> tuple[str, dict[str, Any]] | None:
         for name, value in settings.items()
         if name != "command" and value is not False and value not in (None, [], ())
     }
+    if "function" in values:  # only its name is known
+        return None
     is_plain = str(settings.get("command")) in ENDINGS and all(
         re.fullmatch("[a-z_]+", n) for n in values
     )
