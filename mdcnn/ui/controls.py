@@ -5,8 +5,6 @@ from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 import streamlit as st
-from starlette.formparsers import MultiPartParser
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from mdcnn.limits import Limit
 from mdcnn.settings import RULES, SIZES, TABLE
@@ -14,9 +12,6 @@ from mdcnn.ui import session, show
 
 BEST = "Best"  # a size
 _UNSET: Any = object()
-
-# The web server would otherwise hold any upload over 1 MB in a temporary file.
-MultiPartParser.spool_max_size = 2**40
 
 
 def widget(
@@ -137,22 +132,3 @@ def stops(label: str, name: str, values: list[Any], **options: Any) -> None:
 def fold(label: str, **options: Any) -> Any:
     """An expander. Check `.open`, so that what is folded away is not computed."""
     return st.expander(label, key=f"fold: {label}", on_change="rerun", **options)
-
-
-def upload(
-    label: str, key: str, take: Callable[[bytes, str], None], limit: Limit, **options: Any
-) -> None:
-    """Hand a file to `take`, and then empty the box, so that the server does not hold it twice."""
-    turn = st.session_state.get(f"{key} turn", 0)
-
-    def arrived() -> None:
-        if (file := st.session_state[f"{key} {turn}"]) is not None:
-            st.session_state[f"{key} turn"] = turn + 1
-            if context := get_script_run_ctx():
-                context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)  # type: ignore[attr-defined]
-            with session.current().attempt():
-                take(file.getvalue(), file.name)
-
-    st.file_uploader(
-        label, key=f"{key} {turn}", on_change=arrived, max_upload_size=limit.most, **options
-    )

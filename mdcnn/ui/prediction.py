@@ -17,7 +17,7 @@ from mdcnn.tables.numerals import CLOCKS
 from mdcnn.tables.prediction import network_inputs
 from mdcnn.tables.sheet import predicted_sheet
 from mdcnn.text import plural
-from mdcnn.ui import controls, reading_controls, show
+from mdcnn.ui import reading_controls, show, uploads
 from mdcnn.ui.own_table import OwnTable
 from mdcnn.views import reading
 
@@ -77,7 +77,7 @@ def new_rows(result: Result) -> None:
         st.session_state["new rows"] = OwnTable.read(data, name)
 
     help_text = "Columns are matched by name. The column to predict may be missing."
-    controls.upload("Or upload new rows", "rows", take, limits.TABLE_FILE, help=help_text)
+    uploads.upload("Or upload new rows", "rows", take, limits.TABLE_FILE, help=help_text)
     own: OwnTable | None = st.session_state.get("new rows")
     if own is None:
         return

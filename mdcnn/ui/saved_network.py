@@ -3,12 +3,12 @@
 from mdcnn import limits, network_file
 from mdcnn.experiment.function_problem import FunctionProblem
 from mdcnn.experiment.loaded import loaded_result
-from mdcnn.ui import controls, session
+from mdcnn.ui import session, uploads
 
 
 def draw() -> None:
     help_text = "A .json file that mdcnn saved. It stays in memory, for you alone."
-    controls.upload(
+    uploads.upload(
         "Network file", "network", _load, limits.NETWORK_FILE, type="json", help=help_text
     )
 

@@ -11,7 +11,7 @@ from mdcnn.scenes import deck, file
 from mdcnn.scenes.pictures import PICTURES
 from mdcnn.scenes.scene import Scene
 from mdcnn.settings import TABLE
-from mdcnn.ui import controls, presenter, session, show
+from mdcnn.ui import controls, presenter, session, show, uploads
 from mdcnn.ui.own_table import OwnTable
 
 _LABEL = 48  # characters of a caption in the list
@@ -33,7 +33,7 @@ def draw() -> None:
     if "deleted scene" in st.session_state:
         help_text = "Put back the last scene that you deleted."
         st.button("Undo delete", on_click=_undo, type="tertiary", help=help_text)
-    controls.upload(
+    uploads.upload(
         "Load scenes",
         "scenes",
         lambda data, name: append(file.from_json(data)),

@@ -9,7 +9,7 @@ import streamlit as st
 from mdcnn import limits
 from mdcnn.errors import InputError, quote
 from mdcnn.table_choices import KINDS, Choices, Question
-from mdcnn.ui import controls, reading_controls, session, show
+from mdcnn.ui import controls, reading_controls, session, show, uploads
 from mdcnn.ui.own_table import OwnTable
 
 if TYPE_CHECKING:
@@ -60,7 +60,7 @@ def invite() -> None:
 
 def _bring() -> None:
     help_text = "CSV, TSV, plain text, Excel or ODS, with a row for each case."
-    controls.upload("Upload a table", "table", _take, limits.TABLE_FILE, help=help_text)
+    uploads.upload("Upload a table", "table", _take, limits.TABLE_FILE, help=help_text)
 
     def pasted() -> None:
         with session.current().attempt():
