@@ -1,5 +1,5 @@
 """The dashboard. Start it with `python3 run.py`, `mdcnn` or `streamlit run app.py`."""
 
-from mdcnn.ui import shell
+from mdcnn import shell
 
 shell.run()

@@ -18,8 +18,8 @@ if TYPE_CHECKING:
     from mdcnn.network_file import load
     from mdcnn.notebook import chart
     from mdcnn.saving import save, tour
-    from mdcnn.studies.report import Report
     from mdcnn.server import serve
+    from mdcnn.studies.report import Report
     from mdcnn.table_api import predict
     from mdcnn.training.module import from_module, to_module
 

@@ -141,7 +141,7 @@ def _run_streamlit(flags: list[str]) -> None:
 def _warm_up() -> None:
     gc.disable()  # loading makes a great many objects that stay, and nothing to collect
     with suppress(Exception):  # only a head start: the first page meets any fault, and shows it
-        from mdcnn.ui.warm import warm_up
+        from mdcnn.shell.warm import warm_up
 
         warm_up()
     gc.freeze()

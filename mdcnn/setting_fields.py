@@ -48,7 +48,7 @@ class Setting:
     @property
     def labels(self) -> dict[str, str]:
         choices = self.rule if isinstance(self.rule, Mapping) else {}
-        return {name: getattr(choice, "label", choice) for name, choice in choices.items()}
+        return {name: str(getattr(choice, "label", choice)) for name, choice in choices.items()}
 
     def checked(self, value: Any) -> Any:
         """The value in plain, hashable types. One that cannot be used is refused."""
@@ -77,9 +77,13 @@ def like(home: type, default: Any, **changes: Any) -> Any:
     return field(default=default, metadata={"home": home, "changes": changes})
 
 
-@cache
-def declared(home: type) -> dict[str, Setting]:
+def declared(home: Any) -> dict[str, Setting]:
     """The settings of a dataclass, by name."""
+    return _declared(home)
+
+
+@cache
+def _declared(home: Any) -> dict[str, Setting]:
     found = {}
     for each in fields(home):
         known = each.metadata.get("setting", Setting())

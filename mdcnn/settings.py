@@ -4,114 +4,68 @@ Each setting belongs to the user: none resets another. Where two do not go toget
 thing is built and a note says so. A table's rows and column names are never in here.
 """
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import msgspec
 
 from mdcnn import limits
-from mdcnn.architectures import ARCHITECTURES, COMPACT, PAPER
-from mdcnn.architectures.compact_sum import LEAST_CHANNELS
+from mdcnn.architectures import ARCHITECTURES, COMPACT
 from mdcnn.errors import InputError, quote
 from mdcnn.experiment.function_problem import FunctionProblem
 from mdcnn.experiment.problem import Problem
-from mdcnn.experiment.spec import FITS, Spec, TargetSpec, parse_direction
-from mdcnn.studies.comparison import COSTS
-from mdcnn.studies.paper_example import EXAMPLE, KEEPS
+from mdcnn.experiment.spec import FITS, SIZES, Spec, TargetSpec
+from mdcnn.setting_fields import Setting, declared
+from mdcnn.settings_table import (
+    AUTOMATIC,
+    FORMULA,
+    TABLE,
+    NetworkSettings,
+    PageSettings,
+    TrainSettings,
+)
 from mdcnn.targets import printing, typed
 from mdcnn.targets.formula import first_reading, input_names, parse
 from mdcnn.targets.gallery import GALLERY
 from mdcnn.targets.notation import tokens
-from mdcnn.targets.profiles import DEFAULT_ALPHA
-from mdcnn.targets.sobolev import DEFAULT_SMOOTHNESS
-from mdcnn.training import DEFAULT_SAMPLES, KINDS, METHODS
+from mdcnn.text import read_numbers
 
-FORMULA, TABLE, AUTOMATIC = "formula", "table", "auto"
-TUNE = "tune"  # train the constructed network further
-SIZES = {"depth": "Depth", "terms": "Terms", "accuracy": "Accuracy"}
-PAGES = {
-    name: name.capitalize()
-    for name in ("overview", "layers", "errors", "compare", "train", "paper")
-}
+BEST = "Best"  # as a table's depth, terms or accuracy
+
 Notes = list[str]
 
 
-def _setting(default: Any, rule: limits.Limit | Collection[str]) -> Any:
-    return field(default=default, metadata={"rule": rule})
-
-
 @dataclass(frozen=True)
-class Settings:
-    # The target
-    target: str = _setting("sine", [*GALLERY, FORMULA, TABLE])
-    formula: str = "exp(-4t^2) cos(8t)"
-    dim: int = _setting(5, limits.DIMENSION)
-    direction: str = ""
-    alpha: float = _setting(DEFAULT_ALPHA, limits.ALPHA)
-    smoothness: float = _setting(DEFAULT_SMOOTHNESS, limits.SMOOTHNESS)
-    holder: float | None = _setting(None, limits.ALPHA)  # a typed profile's alpha
-    lipschitz: float | None = _setting(None, limits.LIPSCHITZ)
-    example: str = ""  # one of the project's own tables
-    # The network
-    architecture: str = _setting(PAPER, ARCHITECTURES)
-    size: str = _setting("depth", SIZES)
-    depth: int = _setting(24, limits.DEPTH)
-    terms: int = _setting(24, limits.KNOTS)
-    accuracy: float = _setting(0.01, limits.ACCURACY)
-    best_size: bool = True  # a table's size is chosen on its rows, and the three above are not used
-    fit: str = _setting(AUTOMATIC, [AUTOMATIC, *FITS])
-    filter_size: int = _setting(3, limits.FILTER_SIZE)
-    channels: int = _setting(4, replace(limits.CHANNELS, low=LEAST_CHANNELS))
-    seed: int = _setting(0, limits.SEED)
-    # Overview
-    across: int = _setting(1, limits.DIMENSION)  # the inputs drawn, counted from 1
-    up: int = _setting(2, limits.DIMENSION)
-    # Errors
-    against: str = _setting("size", ["size", "dimension"])  # what the leading chart varies
-    # Compare
-    cost: str = _setting("stored", COSTS)
-    yarotsky: bool = False
-    # Paper
-    signal: str = EXAMPLE["signal"]
-    filter_a: str = EXAMPLE["filter_a"]
-    filter_b: str = EXAMPLE["filter_b"]
-    filter_c: str = EXAMPLE["filter_c"]
-    filter_d: str = EXAMPLE["filter_d"]
-    keep: str = _setting("first", KEEPS)
-    lemma_taps: int = _setting(3, replace(limits.FILTER_SIZE, high=4))
-    lemma_n: int = _setting(4, limits.Limit("N", 1, 32))
-    lemma_layer: int = _setting(7, limits.DEPTH)
-    theorem_accuracy: float = _setting(0.05, replace(limits.ACCURACY, low=1e-4, high=1.0))
-    claim_dim: int = _setting(4, replace(limits.DIMENSION, low=2, high=16))
-    claim_terms: int = _setting(33, replace(limits.TERMS, low=5, high=65))
-    # Train
-    train: str = _setting("mdcnn", [*KINDS, TUNE])
-    train_layers: int = _setting(6, replace(limits.DEPTH, high=200))
-    train_channels: int = _setting(4, limits.CHANNELS)
-    method: str = _setting("auto", METHODS)
-    samples: int = _setting(DEFAULT_SAMPLES, limits.SAMPLES)
-    noise: float = _setting(0.0, limits.NOISE)
-    race_seeds: int = _setting(3, limits.Limit("number of seeds", 1, 10))
-    run_seconds: int = _setting(2, limits.Limit("number of seconds", 1, 20))
-    # Layers
-    layer: int = _setting(0, replace(limits.DEPTH, low=0))  # 0 leaves the choice to the page
-    raw: bool = False  # cells with their offsets in
-    along: float = _setting(0.3, limits.Limit("position", -1.0, 1.0, whole=False))  # a ridge's t
-    moved: int = _setting(1, limits.DIMENSION)  # the input that slides, counted from 1
-    point: str = ""  # such as "2:-0.5,3:1": inputs and their places in their ranges, from -1 to 1
+class Settings(PageSettings, TrainSettings, NetworkSettings):
+    def changed(self, **values: Any) -> "Settings":
+        """After a control has set these values, with what follows from them. Refuses bad text."""
+        if values.keys() & {"size", *SIZES} and self.target == TABLE:
+            values = {"best_size": True} if BEST in values.values() else values
+            values = {"best_size": False} | values
+        if "formula" in values:  # the claim was about the one before
+            values |= {"holder": None, "lipschitz": None}
+        if values.get("direction", "").strip():
+            values["dim"] = len(read_numbers(values["direction"]))
+            limits.DIMENSION.check(values["dim"])
+        for name, value in values.items():
+            if callable(read := SETTINGS[name].rule):
+                read(value)
+        settings = replace(self, **values)
+        settings.check()
+        return settings
+
+    def taking(self, other: "Settings", *groups: type) -> "Settings":
+        """These settings, but with those of some groups, such as NetworkSettings, from `other`."""
+        return replace(self, **{n: getattr(other, n) for g in groups for n in declared(g)})
 
     def to_query(self) -> dict[str, str]:
         """The settings that are not at their defaults."""
-        changed = (
-            (f.name, getattr(self, f.name))
-            for f in fields(self)
-            if getattr(self, f.name) != f.default
-        )
         query = {
             name: str(value).lower() if isinstance(value, bool) else str(value)
-            for name, value in changed
+            for name, value in vars(self).items()
+            if value != SETTINGS[name].default
         }
         return query | ({"best_size": "true"} if _sets_a_table_size(query) else {})
 
@@ -119,7 +73,7 @@ class Settings:
     def from_query(cls, query: Mapping[str, str]) -> tuple["Settings", Notes]:
         """Any link gives usable settings, with a note on each value that had to change."""
         notes: Notes = []
-        values = {f.name: _read(f, query[f.name], notes) for f in fields(cls) if f.name in query}
+        values = {n: _read(each, query[n], notes) for n, each in SETTINGS.items() if n in query}
         if _sets_a_table_size(query):
             values["best_size"] = False
         settings = cls(**values)
@@ -199,7 +153,7 @@ class Settings:
                 f"This target does not exist in dimension {self.dim}, so it has {named['dim']}."
             )
         if self.has_direction and self.direction.strip():
-            direction = parse_direction(self.direction)
+            direction = read_numbers(self.direction)
             if len(direction) == named["dim"]:
                 named["direction"] = direction
             else:
@@ -218,9 +172,10 @@ class Settings:
             named["formula"] = self.formula
         return FunctionProblem.of(TargetSpec(**named))
 
-    def aimed_at(self, problem: FunctionProblem) -> "Settings":
+    def aimed_at(self, problem: Problem) -> "Settings":
         """These settings, with that target."""
-        named, text = problem.spec, problem.spec.profile or problem.spec.formula
+        named = TargetSpec.of(problem.settings)
+        text = named.profile or named.formula
         if named.profile and "t" not in tokens(named.profile):  # only a t marks a profile here
             return self
         direction = ", ".join(map(str, named.direction or ()))
@@ -229,8 +184,8 @@ class Settings:
         )
         if text:
             return replace(aimed, formula=text, holder=named.alpha, lipschitz=named.lipschitz)
-        alpha, smoothness = named.alpha or DEFAULT_ALPHA, named.smoothness or DEFAULT_SMOOTHNESS
-        return replace(aimed, alpha=alpha, smoothness=smoothness)
+        knobs = {entry.knob for entry in GALLERY.values() if entry.knob}
+        return replace(aimed, **{n: named.given.get(n, SETTINGS[n].default) for n in knobs})
 
     def spec(self, problem: Problem, notes: Notes) -> Spec:
         fit = self.fit if self.fit in problem.fits else None
@@ -243,21 +198,13 @@ class Settings:
                 f"{ARCHITECTURES[self.architecture].label} only builds a ridge function from "
                 f"knots, so this is {ARCHITECTURES[architecture].label}."
             )
-        size = {} if self.has_best_size else {self.sized_by: getattr(self, self.sized_by)}
-        channels = self.channels if architecture == COMPACT else Spec.channels
-        return Spec(
-            architecture,
-            fit=fit,
-            filter_size=self.filter_size,
-            channels=channels,
-            seed=self.seed,
-            **size,
-        )
+        chosen = vars(self) | dict.fromkeys(SIZES) | {"architecture": architecture, "fit": fit}
+        if not self.has_best_size:
+            chosen[self.sized_by] = getattr(self, self.sized_by)
+        return Spec.of(chosen | ({} if architecture == COMPACT else {"channels": None}))
 
 
-RULES = {f.name: f.metadata.get("rule") for f in fields(Settings)}
-NETWORK_SETTINGS = list(RULES)[: list(RULES).index("across")]  # those that decide the network
-TRAIN_SETTINGS = ("train", "train_layers", "train_channels", "method", "samples", "noise")
+SETTINGS = declared(Settings)
 
 
 def _sets_a_table_size(query: Mapping[str, str]) -> bool:
@@ -266,16 +213,16 @@ def _sets_a_table_size(query: Mapping[str, str]) -> bool:
     return query.get("target") == TABLE and has_size and "best_size" not in query
 
 
-def _read(setting: Any, text: str, notes: Notes) -> Any:
+def _read(setting: Setting, text: str, notes: Notes) -> Any:
     """The value that a link gives a setting, or the nearest that is allowed."""
-    rule = RULES[setting.name]
+    rule = setting.rule
     try:
-        given = value = msgspec.convert(text, setting.type, strict=False)
+        given = value = msgspec.convert(text, setting.annotation, strict=False)
     except (msgspec.ValidationError, UnicodeError):
         given, value = text, setting.default
     if isinstance(rule, limits.Limit) and value is not None:
         value = setting.default if value != value else min(max(value, rule.low), rule.high)
-    elif isinstance(rule, Collection) and value not in rule:
+    elif isinstance(rule, Mapping) and value not in rule:
         value = setting.default
     if value != given:
         notes.append(

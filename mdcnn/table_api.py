@@ -18,7 +18,6 @@ if TYPE_CHECKING:
     from mdcnn.tables import Table
 
 
-
 def predict(
     network: Result | Network | files.PathLike,
     table: "pd.DataFrame | files.PathLike",

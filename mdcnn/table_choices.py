@@ -31,7 +31,6 @@ ROLES = ("predict", "inputs", "ignore", "drop_wild")  # these choose from what t
 KINDS = ("numbers", "categories", "dates")
 
 
-
 def _titled(words: Mapping[str, str]) -> dict[str, str]:
     return {word: word.capitalize() for word in words}
 

@@ -7,6 +7,7 @@ from decimal import ROUND_CEILING, Context
 
 from mdcnn.errors import InputError, quote
 
+LARGEST_CELL = 99
 _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
@@ -60,3 +61,15 @@ def read_numbers(text: str) -> tuple[float, ...]:
         raise InputError(
             f"{quote(text)} is not a list of numbers; write it like 1, 2, 0."
         ) from None
+
+
+def read_short_list(least: int, most: int, text: str) -> tuple[float, ...]:
+    """As `read_numbers`, for numbers that are each written in a cell of a picture."""
+    wanted = f"give {least} to {most} numbers from −{LARGEST_CELL} to {LARGEST_CELL}"
+    try:
+        values = read_numbers(text)
+    except InputError as error:
+        raise InputError(f"{str(error).removesuffix('.')}, and {wanted}.") from None
+    if not (least <= len(values) <= most and all(abs(value) <= LARGEST_CELL for value in values)):
+        raise InputError(f"{quote(text)} will not fit the picture; {wanted}.")
+    return values

@@ -11,12 +11,16 @@ import pytest
 import mdcnn
 from mdcnn import cli
 from mdcnn.architectures import ARCHITECTURES, COMPACT, PAPER
-from mdcnn.experiment.construct import construct
 from mdcnn.experiment.unused import in_use
+from mdcnn.pages.compare import panels as compare
+from mdcnn.pages.compare.ranking import comparison_for
+from mdcnn.pages.errors import panels as errors
+from mdcnn.pages.layers import panels as layers
+from mdcnn.pages.overview import panels as overview
+from mdcnn.panels import Context
 from mdcnn.settings import Settings
-from mdcnn.studies import report, sweeps, verdicts
+from mdcnn.studies import recipes, summaries, sweeps, verdicts
 from mdcnn.studies.comparison import COSTS, cost
-from mdcnn.views import compare, errors, layers, overview, recipes
 
 NUMBER = r"(\d[\d,]*(?:\.\d+)?(?:e[-+]\d+)?)"
 LABELS = {architecture.label: name for name, architecture in ARCHITECTURES.items()}
@@ -46,16 +50,12 @@ def random_settings(seed):
 
 
 def shown(settings):
-    problem = settings.function([])
-    spec = settings.spec(problem, [])
-    return construct(problem, spec, nearest=True), spec
+    return Context(settings).result
 
 
 def compared(settings, pinned=None, result=None):
-    constructed, spec = shown(settings)
-    result = result or constructed
-    comparison = compare.comparison_for(result, spec)
-    view = compare.lead(result, comparison, settings.cost, pinned, settings.yarotsky)
+    context = Context(settings, network=result, pinned=pinned)
+    view, comparison = compare.lead(context), comparison_for(context.result, context.spec)
     return view, dict(view.figures[0].numbers.to_numpy()), comparison
 
 
@@ -78,7 +78,7 @@ def run(recipe, problem, capsys):
 @pytest.mark.parametrize("seed", range(30))
 def test_compare_names_the_least_bar_and_agrees_with_the_other_pages(seed, capsys):
     settings = random_settings(seed)
-    result, _ = shown(settings)
+    result = shown(settings)
     view, bars, comparison = compared(settings, pinned=result)
     size = cost(result.summary(), settings.cost)
     if "is smaller" not in view.sentence:
@@ -90,7 +90,7 @@ def test_compare_names_the_least_bar_and_agrees_with_the_other_pages(seed, capsy
     rows = {row["label"]: row for row in run(comparison.settings, result.problem, capsys)}
     assert all(cost(rows[name], settings.cost) == bars[name] for name in bars.keys() & LABELS)
     depth = result.network.outline.depth
-    assert f"through {depth:,} layer" in layers.lead(result, settings).sentence
+    assert f"through {depth:,} layer" in layers.lead(Context(settings)).sentence
 
 
 @pytest.mark.parametrize("seed", range(30))
@@ -102,24 +102,24 @@ def test_no_architecture_meets_the_stated_error_with_less_than_its_bar(seed):
     stated = after("For an error of at most", view.sentence)
     for label in bars.keys() & LABELS:
         typed = replace(settings, architecture=LABELS[label], size="accuracy", accuracy=stated)
-        result, _ = shown(replace(typed, channels=4))
+        result = shown(replace(typed, channels=4))
         assert result.score <= stated and result.network.outline.stored == bars[label]
 
 
 @pytest.mark.parametrize("seed", range(30))
 def test_an_error_reads_the_same_everywhere_and_is_met_when_typed_back(seed):
     settings = random_settings(seed)
-    result, spec = shown(settings)
-    view = errors.lead(result, spec)
-    within = after("within", overview.lead(result).sentence)
-    table = report.readable([result.summary()])
+    result = shown(settings)
+    view = errors.lead(Context(settings))
+    within = after("within", overview.lead(Context(settings)).sentence)
+    table = summaries.readable([result.summary()])
     assert within == after("error is", view.sentence) == float(table["Largest error (measured)"][0])
     assert result.errors.max == view.figures[0].data["marks"]["error"][0] or result.score < 1e-16
     assert result.errors.max <= within
     if result.bound is not None:
         assert result.bound <= after("bound of", view.sentence)
     if within > 1e-12:
-        typed, _ = shown(replace(settings, size="accuracy", accuracy=within))
+        typed = shown(replace(settings, size="accuracy", accuracy=within))
         assert typed.shortfall is None and typed.errors.max <= within
     if found := re.search(f"from {NUMBER} to {NUMBER} ", view.sentence):
         curves = view.figures[0].numbers
@@ -163,7 +163,7 @@ def test_a_smaller_bar_that_cannot_win_is_explained(pinned, why):
 
 @pytest.mark.parametrize("architecture", [PAPER, COMPACT])
 def test_both_curves_on_errors_are_of_the_same_sums(architecture):
-    curves = errors.lead(*shown(Settings(architecture=architecture))).figures[0].numbers
+    curves = errors.lead(Context(Settings(architecture=architecture))).figures[0].numbers
     paper, compact = (
         curves[curves["network"] == f"{ARCHITECTURES[name].label}, measured"]["error"].to_numpy()
         for name in (PAPER, COMPACT)
@@ -184,7 +184,7 @@ def test_both_curves_on_errors_are_of_the_same_sums(architecture):
     ],
 )
 def test_a_rate_is_stated_only_where_the_points_show_one(settings, rate):
-    sentence = errors.lead(*shown(Settings(**settings))).sentence
+    sentence = errors.lead(Context(Settings(**settings))).sentence
     if rate is None:
         assert "a rate of" not in sentence
     else:

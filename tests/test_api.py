@@ -4,7 +4,6 @@ import inspect
 import json
 import shlex
 import shutil
-from dataclasses import fields
 from pathlib import Path
 
 import numpy as np
@@ -15,10 +14,9 @@ from numpy.testing import assert_array_equal
 import mdcnn
 from mdcnn import InputError, api
 from mdcnn.cli import main
+from mdcnn.commands import TableSpec
 from mdcnn.experiment.loaded import loaded_result
-from mdcnn.experiment.spec import Spec, TargetSpec
-from mdcnn.experiment.trained import TrainSpec
-from mdcnn.table_api import TABLE_SETTINGS
+from mdcnn.setting_fields import declared
 from mdcnn.tables.examples import EXAMPLES
 
 
@@ -102,28 +100,27 @@ def test_a_verdict_that_warns_is_a_note(settings):
 
 JUNK = [object(), b"x", {"a": 1}, [[1], "a"], np.ones((2, 2)), 1j, pd.NA, len]
 CALLS = {
-    "build": ({"profile": "t^2", "terms": 5}, [TargetSpec, Spec]),
-    "sweep": ({"target": "cusp", "terms": 5}, [TargetSpec, Spec]),
-    "compare": ({"target": "bump", "terms": 5}, [TargetSpec, Spec]),
-    "train": ({"target": "sine", "steps": 1}, [TargetSpec, Spec, TrainSpec]),
-    "tour": ({"out": "tour.html"}, []),
-    "load": ({}, []),
-    "save": ({"path": "a.json"}, []),
+    "build": {"profile": "t^2", "terms": 5},
+    "sweep": {"target": "cusp", "terms": 5},
+    "compare": {"target": "bump", "terms": 5},
+    "train": {"target": "sine", "steps": 1},
+    "tour": {"out": "tour.html"},
+    "load": {},
+    "save": {"path": "a.json"},
 }
 
 
 @pytest.mark.parametrize("name", CALLS)
 def test_a_wrong_type_raises_input_error(name, harvest):
-    call, (good, specs) = getattr(mdcnn, name), CALLS[name]
+    call, good = getattr(mdcnn, name), CALLS[name]
     good = good | ({"thing": harvest} if name == "save" else {})
-    keywords = {*inspect.signature(call).parameters, *(f.name for s in specs for f in fields(s))}
-    for keyword in keywords - {"settings"}:
+    for keyword in inspect.signature(call).parameters:
         for junk in JUNK:
             with pytest.raises(InputError):
                 call(**good | {keyword: junk})
 
 
-@pytest.mark.parametrize("keyword", sorted(TABLE_SETTINGS))
+@pytest.mark.parametrize("keyword", declared(TableSpec))
 def test_a_wrong_type_for_a_table_raises_input_error(keyword, harvest):
     for junk in JUNK:
         with pytest.raises(InputError):

@@ -10,11 +10,14 @@ from mdcnn.errors import InputError
 from mdcnn.experiment.construct import construct, interpolant
 from mdcnn.experiment.result import QUANTITIES
 from mdcnn.experiment.spec import Spec
+from mdcnn.pages.compare import panels as compare
+from mdcnn.pages.paper import claims, sheets, theorems
+from mdcnn.pages.paper import example as examples
+from mdcnn.pages.paper.claims import FAILS, HOLDS, PARTLY, Case
+from mdcnn.pages.paper.example import Example
+from mdcnn.panels import Context
 from mdcnn.settings import Settings
-from mdcnn.studies import paper_claims, paper_example, paper_theorems
-from mdcnn.studies.paper_claims import FAILS, HOLDS, PARTLY, Case
 from mdcnn.text import count
-from mdcnn.views import compare, paper, paper_cells
 
 CASE = Case(dim=4, terms=17)
 
@@ -28,18 +31,18 @@ def function(**settings):
 )
 def test_example_is_convolution_then_downsampling_then_relu(keep, kept):
     typed = {"signal": "3 -1 4 2", "filter_a": "1, 2, -1", "filter_b": "-2", "filter_d": "3"}
-    example, notes = paper.example(Settings(keep=keep, **typed))
+    example = Example.of(Settings(keep=keep, **typed))
     x, middle, last = example.states()
     a, b = (np.maximum(np.convolve(x[0], w)[kept], 0) for w in ([1, 2, -1], [-2, 0, 0]))
-    assert notes == []
+    assert example.notes == []
     assert_allclose(middle, [a, b])
     assert_allclose(last, [a + 3 * b])
 
 
 def test_toeplitz_matrices_of_the_two_downsamplings_are_triangular():
     taps, x = np.array([1.0, 2.0, -1.0]), np.array([3.0, -1.0, 4.0, 2.0])
-    matrix = paper_example.toeplitz(taps, 4)
-    first, last = (matrix[paper_example.kept(keep, 4, 3)] for keep in ("first", "last"))
+    matrix = examples.toeplitz(taps, 4)
+    first, last = (matrix[examples.kept(keep, 4, 3)] for keep in ("first", "last"))
     assert_allclose(matrix @ x, np.convolve(x, taps))
     assert (first == np.tril(first)).all() and (last == np.triu(last)).all()
 
@@ -47,66 +50,64 @@ def test_toeplitz_matrices_of_the_two_downsamplings_are_triangular():
 @pytest.mark.parametrize("text", ["", "1", "1, x", "nan, 1", "100, 1", "1 2 3 4 5 6 7 8 9"])
 def test_unusable_input_is_refused_and_a_link_falls_back(text):
     with pytest.raises(InputError, match="2 to 8 numbers"):
-        paper_example.read_numbers("signal", text)
-    example, notes = paper.example(Settings(signal=text))
-    assert len(notes) == 1
-    assert_allclose(example.x, paper.example(Settings())[0].x)
+        Settings().changed(signal=text)
+    example = Example.of(Settings(signal=text))
+    assert len(example.notes) == 1
+    assert_allclose(example.x, Example.of(Settings()).x)
 
 
 @pytest.mark.parametrize("text", ["1,5; 2,5", "1,5 2,5", "1.5, 2.5"])
 def test_a_decimal_comma_is_read_as_one(text):
-    example, notes = paper.example(Settings(signal=text))
-    assert (example.x.tolist(), notes) == ([1.5, 2.5], [])
+    example = Example.of(Settings(signal=text))
+    assert (example.x.tolist(), example.notes) == ([1.5, 2.5], [])
 
 
 @pytest.mark.parametrize(("dim", "taps", "depth"), [(2, 4, 1), (6, 3, 3), (8, 2, 7), (8, 4, 3)])
 def test_lemma_11_gathers_the_inner_product_and_keeps_the_data(dim, taps, depth):
     x = np.random.default_rng(dim).choice([-99.0, 99.0, 0.5], dim)
-    a, network = paper_example.lemma_11(x, taps)
-    gathered, _, data = paper_example.signals(network, x[None])[-1][:, :, 0]
+    a, network = examples.lemma_11(x, taps)
+    gathered, _, data = examples.signals(network, x[None])[-1][:, :, 0]
     assert len(network.layers) == depth
     assert_allclose([gathered[-1], *data], [a @ x, *x], atol=1e-9)
-    assert paper_cells.lemma_11(x, taps).figures
+    assert sheets.lemma_11(x, taps).figures
 
 
 def test_lemma_16_banks_each_term_one_layer_later():
     result = interpolant(function(target="runge"), 4)
-    _, before = paper_example.lemma_16(result, 6)
-    _, after = paper_example.lemma_16(result, 7)
+    _, before = examples.lemma_16(result, 6)
+    _, after = examples.lemma_16(result, 7)
     assert_allclose(before["term"], np.maximum(before["position"], 0), atol=1e-9)
     assert_allclose(
         after["total"] - before["total"], result.fit.weights[5] * before["term"], atol=1e-9
     )
-    _, last = paper_example.lemma_16(result, 12)
+    _, last = examples.lemma_16(result, 12)
     assert_allclose(last["total"], result.fit.profile(last["position"].to_numpy()), atol=1e-9)
 
 
 @pytest.mark.parametrize("target", ["sine", "cusp"])
 def test_theorem_6_depth_is_the_least_whose_bound_meets_the_accuracy(target):
     problem = function(target=target)
-    depth = paper_theorems.proved_depth(problem, Spec(), 0.07)
+    depth = theorems.proved_depth(problem, Spec(), 0.07)
     assert construct(problem, Spec(depth=depth)).bound <= 0.07
     assert construct(problem, Spec(depth=depth - 1)).bound > 0.07
 
 
 def test_theorem_6_depth_may_pass_the_range_of_a_float():
     ridge = replace(function().target.ridge, alpha=0.1, lipschitz=1e300)
-    assert paper_theorems.proved_resolution(ridge, 1e-4) > 10**3000
+    assert theorems.proved_resolution(ridge, 1e-4) > 10**3000
 
 
 def test_targets_that_a_theorem_does_not_cover_give_way_to_one_that_it_does():
     runge, step, cosines = (function(target=name) for name in ("runge", "step", "cosines"))
-    assert paper_theorems.ridge_problem(runge) is runge
-    assert paper_theorems.smooth_problem(cosines) is cosines
+    assert theorems.ridge_problem(runge) is runge
+    assert theorems.smooth_problem(cosines) is cosines
     for other in (None, step, cosines):
-        assert paper_theorems.ridge_problem(other).label == "Sine"
-    assert (
-        paper_theorems.smooth_problem(function(target="bump", smoothness=2.0)).label == "Gaussian"
-    )
+        assert theorems.ridge_problem(other).label == "Sine"
+    assert theorems.smooth_problem(function(target="bump", smoothness=2.0)).label == "Gaussian"
 
 
 def test_verdicts_on_a_middling_case():
-    found = dict(zip(paper_claims.CHECKS, paper_claims.check_all(CASE), strict=True))
+    found = dict(zip(claims.CHECKS, claims.check_all(CASE), strict=True))
     assert {check.__name__: claim.verdict for check, claim in found.items()} == {
         "width": HOLDS,
         "units": HOLDS,
@@ -117,20 +118,20 @@ def test_verdicts_on_a_middling_case():
         "dimension_free": PARTLY,
         "beats_yarotsky": PARTLY,
     }
-    finding = found[paper_claims.beats_fnn].finding
+    finding = found[claims.beats_fnn].finding
     assert (
         "They tie on largest error" in finding and "Shallow FNN wins on depth (1 against" in finding
     )
 
 
 def test_verdict_on_units_turns_where_the_finding_says():
-    few, enough = (paper_claims.units(Case(4, terms)) for terms in (8, 9))
+    few, enough = (claims.units(Case(4, terms)) for terms in (8, 9))
     assert "fewer from 9 terms on" in enough.finding
     assert (few.verdict, enough.verdict) == (PARTLY, HOLDS)
     assert "Zhou's network wins" in few.finding and "wins" not in enough.finding
 
 
-@pytest.mark.parametrize("check", paper_claims.CHECKS)
+@pytest.mark.parametrize("check", claims.CHECKS)
 def test_each_link_opens_the_sum_that_was_checked(check):
     query = Settings(**check(CASE).settings).to_query()
     settings, notes = Settings.from_query(query)
@@ -140,17 +141,11 @@ def test_each_link_opens_the_sum_that_was_checked(check):
     assert result.score == pytest.approx(CASE.comparison(problem.is_ridge).accuracy, rel=1e-4)
 
 
-@pytest.mark.parametrize(
-    "check", [c for c in paper_claims.CHECKS if c is not paper_claims.dimension_free]
-)
+@pytest.mark.parametrize("check", [c for c in claims.CHECKS if c is not claims.dimension_free])
 def test_each_link_to_compare_draws_the_counts_that_its_claim_gives(check):
     claim = check(CASE)
     settings = Settings(**claim.settings)
-    problem = settings.function([])
-    spec = settings.spec(problem, [])
-    result = construct(problem, spec)
-    comparison = compare.comparison_for(result, spec)
-    view = compare.lead(result, comparison, settings.cost, None, settings.yarotsky)
+    view = compare.lead(Context(settings))
     bars = dict(view.figures[0].numbers.to_numpy())
     heading = next(name for name in claim.numbers if name.startswith(QUANTITIES[settings.cost][0]))
     for network, size in zip(claim.numbers["Network"], claim.numbers[heading], strict=True):

@@ -9,8 +9,8 @@ import pytest
 import mdcnn
 from mdcnn import network_file
 from mdcnn.cli import main
+from mdcnn.studies import recipes
 from mdcnn.tables.examples import EXAMPLES
-from mdcnn.views import recipes
 
 
 @pytest.fixture

@@ -127,8 +127,8 @@ def test_table_error_is_from_test_rows_and_the_verdict_follows_it(name, verdict)
     result = mdcnn.build(table=EXAMPLES[name].path, architecture="mdcnn-compact", terms=16)
     rows = result.problem.dataset
     x, y = rows.x[rows.test], rows.y[rows.test]
-    assert result.errors.rms == pytest.approx(np.sqrt(np.mean((result.judged(x) - y) ** 2)))
-    assert not np.allclose(result.network(x), result.judged(x), rtol=1e-9)
+    assert result.errors.rms == pytest.approx(np.sqrt(np.mean((result.tested(x) - y) ** 2)))
+    assert not np.allclose(result.network(x), result.tested(x), rtol=1e-9)
     assert verdict in verdicts.closeness(result) and result.summary()["rows"] == len(rows.y)
     far = rows.domain.from_unit(50 * rows.domain.to_unit(x))
     np.testing.assert_allclose(result.network(far), result.fit(far), rtol=1e-9)

@@ -3,9 +3,11 @@
 import numpy as np
 import pytest
 from scipy.optimize import minimize
+from showing import showing
 
 import mdcnn
-from mdcnn.views import error_details, overview
+from mdcnn.pages.errors import panels as errors
+from mdcnn.pages.overview import panels as overview
 
 
 def gaps(result, x):
@@ -91,15 +93,16 @@ def test_what_sampling_misses_is_found(text):
 )
 def test_pictures_show_the_largest_error(settings):
     result = mdcnn.build(**settings)
-    figures = [*error_details.place(result).figures]
-    figures += overview.lead(result).figures[2:]  # the map of errors, where there is one
+    figures = [*errors.place(showing(result)).figures]
+    figures += overview.lead(showing(result)).figures[2:]  # the map of errors, where there is one
     for figure in figures:
         assert figure.numbers["error"].abs().max() == pytest.approx(result.errors.max, rel=0.02)
 
 
 @pytest.mark.parametrize("rate", [3, 200, 500])
 def test_a_fast_wave_is_drawn_as_itself(rate):
-    drawn = overview.lead(mdcnn.build(profile=f"sin({rate}t)", depth=24)).figures[0].numbers
+    result = mdcnn.build(profile=f"sin({rate}t)", depth=24)
+    drawn = overview.lead(showing(result)).figures[0].numbers
     t = np.linspace(-1, 1, 20_001)
     assert np.abs(np.interp(t, drawn["position"], drawn["target"]) - np.sin(rate * t)).max() < 0.3
     assert len(drawn) < (200 if rate == 3 else 2600)

@@ -5,16 +5,18 @@ from functools import cache
 
 import numpy as np
 import pytest
+from mdcnn.pages.probe_of import places, with_place
+from mdcnn.pages.probe_of import probe as probe_of
 from numpy.testing import assert_allclose
+from showing import showing
 
 import mdcnn
 from mdcnn.experiment.loaded import loaded_result
 from mdcnn.network import Input, Layer, Network
+from mdcnn.pages.layers import contents, panels
+from mdcnn.pages.layers import trace as tracing
+from mdcnn.pages.layers.player import payload
 from mdcnn.settings import Settings
-from mdcnn.studies import layers as study
-from mdcnn.studies import layers_input, layers_trace
-from mdcnn.views import layers
-from mdcnn.views.player import payload
 
 build = cache(mdcnn.build)
 
@@ -31,9 +33,9 @@ def bare(network, **notes):
 
 
 def trace(result, **settings):
-    probe = layers.probe(result, Settings(**settings))
-    drawn = layers_trace.backdrop(result, probe)
-    return drawn, list(layers_trace.steps(result, probe, drawn, range(len(result.network.layers))))
+    probe = probe_of(result, Settings(**settings))
+    drawn = tracing.backdrop(result, probe)
+    return drawn, list(tracing.steps(result, probe, drawn, range(len(result.network.layers))))
 
 
 def test_lemma_16_is_right_up_to_the_next_knot_and_wild_beyond():
@@ -57,7 +59,7 @@ def test_without_a_running_total_the_best_readout_is_shown_against_the_final_out
 
 def test_the_input_stays_in_a_ball_and_the_moved_one_goes_where_it_is_put():
     result = bare(ridge().network, domain=ridge().network.domain)
-    x = layers.probe(result, Settings(point="1:1,2:0.8,3:1", moved=2)).x
+    x = probe_of(result, Settings(point="1:1,2:0.8,3:1", moved=2)).x
     assert x[1] == 0.8 and np.linalg.norm(x) == pytest.approx(1)
 
 
@@ -65,20 +67,20 @@ def test_a_category_is_one_dial_and_values_are_in_the_tables_units():
     inputs = (Input("Heat", 10, 30), *(Input("Soil", 0, 1, name) for name in "abcd"))
     shift, scale = np.array([20, 0.5, 0.5, 0.5, 0.5]), np.array([10, 0.5, 0.5, 0.5, 0.5])
     result = bare(replace(ridge().network, input_shift=shift, input_scale=scale), inputs=inputs)
-    soil = layers.probe(result, Settings()).dials[1]
-    point = layers_input.with_place("1:-0.5", 2, soil.place_of(2))
-    probe = layers.probe(result, Settings(point=point, moved=9))
+    soil = probe_of(result, Settings()).dials[1]
+    point = with_place("1:-0.5", 2, soil.place_of(2))
+    probe = probe_of(result, Settings(point=point, moved=9))
     assert_allclose(probe.x, [15, 0, 0, 1, 0])
     assert (probe.name, probe.value) == ("Soil", "c")
 
 
 def test_a_damaged_point_keeps_what_can_be_read():
-    assert layers_input.places("1:nan,2:9,x,3:-0.25,4:1e999,:") == {2: 1.0, 3: -0.25}
+    assert places("1:nan,2:9,x,3:-0.25,4:1e999,:") == {2: 1.0, 3: -0.25}
 
 
 def test_a_deep_network_is_cut_into_runs_that_hold_the_engines_cells():
     result = ridge(10_000)
-    sent = layers.lead(result, Settings(layer=9_000)).player
+    sent = panels.lead(showing(result, layer=9_000)).player
     assert len(json.dumps(sent, allow_nan=False)) < 5e6
     run = payload.run_around(result.network, 9_000)
     assert 8_999 in run and run.start > 0
@@ -86,7 +88,7 @@ def test_a_deep_network_is_cut_into_runs_that_hold_the_engines_cells():
     assert payload.run_around(result.network, run.start).stop == run.start
     numbers = np.frombuffer(base64.b64decode(sent["numbers"]))
     start = sent["frames"][9_000 - run.start]["values"]
-    cells = list(result.network.activations(layers.probe(result, Settings()).x[None]))[8_999]
+    cells = list(result.network.activations(probe_of(result, Settings()).x[None]))[8_999]
     assert numbers[start : start + cells.size].tolist() == cells.ravel().tolist()
     assert len(payload.run_around(ridge(2_000).network, 1)) == 2_000
 
@@ -94,40 +96,39 @@ def test_a_deep_network_is_cut_into_runs_that_hold_the_engines_cells():
 @pytest.mark.parametrize("architecture", ["fnn", "dcnn-downsampled"])
 def test_a_huge_layer_is_sampled(architecture):
     result = build(target="sine", dim=4, architecture=architecture, terms=20_000, fit="even")
-    assert len(json.dumps(layers.lead(result, Settings()).player)) < 3e5
-    assert "sample" in layers.all_layers(result, Settings()).caption
-    assert all(frame.size < 10_000 for _, frame, _ in layers.weights(result, Settings(layer=99)))
+    assert len(json.dumps(panels.lead(showing(result)).player)) < 3e5
+    assert "sample" in panels.all_layers(showing(result)).caption
+    assert all(frame.size < 10_000 for _, frame, _ in panels.weights(showing(result, layer=99)))
 
 
 def test_the_map_holds_signals_by_name_or_else_raw_values():
     result = ridge()
-    x = layers.probe(result, Settings(along=-0.4)).x
     cell = "channel == 'value' and cell == 5"
-    signals = layers.activations_figure(result.network, x).numbers
+    signals = panels.all_layers(showing(result, along=-0.4)).figures[0].numbers
     assert list(signals["channel"].unique()) == ["sum", "shifted", "value", "term", "total"]
     assert_allclose(signals.query(cell)["value"], [-0.4] * 21 + [0])
-    raw = layers.activations_figure(result.network, x, raw=True).numbers
+    raw = panels.all_layers(showing(result, along=-0.4, raw=True)).figures[0].numbers
     assert raw["value"].min() == 0 and raw.query(cell)["value"].iloc[0] == pytest.approx(0.6)
 
 
 def test_the_picked_layers_tables_and_downsampling():
     result = build(target="sine", dim=5, depth=12, architecture="mdcnn-compact")
-    (_, filters, _), (_, bias, _) = layers.weights(result, Settings(layer=3))
+    (_, filters, _), (_, bias, _) = panels.weights(showing(result, layer=3))
     assert filters.to_numpy().tolist() == [["value", "sum", 1, 1, 1], ["terms", "sum", 1, 1, 1]]
     assert_allclose(bias.iloc[:, 1:].to_numpy(), result.network.layers[2].bias)
-    assert layers.downsampling(result, Settings(layer=3)).endswith("keeps 3–7 and drops 1–2.")
+    assert panels.downsampling(showing(result, layer=3)).endswith("keeps 3–7 and drops 1–2.")
 
 
 def test_a_layer_without_a_caption_gets_one_from_its_numbers():
     layer = Layer(np.ones((2, 1, 3)), np.arange(2), np.zeros((2, 2)))
-    words = study.caption(layer, None, np.array([[0, 1.5], [0, 0]]))
+    words = contents.caption(layer, None, np.array([[0, 1.5], [0, 0]]))
     assert "3 taps" in words and "1 of 4" in words and "1.5" in words
 
 
 @pytest.mark.parametrize("target", [{"profile": "sin(200t)"}, {"formula": "sin(200x) + y"}])
 def test_the_player_draws_every_wave_of_a_fast_target(target):
     result = mdcnn.build(**target, dim=2, terms=5)
-    wave = layers_trace.backdrop(result, layers.probe(result, Settings())).target
+    wave = tracing.backdrop(result, probe_of(result, Settings())).target
     crossings = np.count_nonzero(np.diff(wave > wave.mean()))
     assert crossings == pytest.approx(400 / np.pi, abs=2) and np.ptp(wave) > 1.98
-    assert len(json.dumps(layers.lead(result, Settings()).player)) < 5e6
+    assert len(json.dumps(panels.lead(showing(result)).player)) < 5e6

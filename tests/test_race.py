@@ -1,4 +1,4 @@
-"""Watched training: runs, the race, and what a visitor's desk keeps."""
+"""Watched training: runs, the race, and what a visitor's state keeps."""
 
 import gc
 import itertools
@@ -15,43 +15,46 @@ from numpy.testing import assert_array_equal
 
 import mdcnn
 from mdcnn import cli, limits, tables
-from mdcnn.experiment.construct import construct
 from mdcnn.experiment.table_problem import TableProblem
+from mdcnn.pages.train import charts, panels, race, runs, wording
+from mdcnn.pages.train.runs import LiveRun, Setup, is_active
+from mdcnn.pages.train.state import TrainingState
+from mdcnn.panels import RUN, Context
 from mdcnn.settings import Settings
-from mdcnn.studies import train_live, train_race
-from mdcnn.studies.train_live import Trainee, is_active
+from mdcnn.studies import recipes
 from mdcnn.tables.examples import EXAMPLES
 from mdcnn.training import Record
 from mdcnn.ui.session import Session
-from mdcnn.ui.train_desk import Desk, setup_of
-from mdcnn.views import recipes, train
 
 SMALL = Settings(dim=3, train_layers=3, train_channels=3, samples=256, noise=0.05, seed=3)
 
 
-def prepared(settings=SMALL, problem=None):
-    problem = problem or settings.function([])
-    constructed = construct(problem, settings.spec(problem, []), nearest=True)
-    return setup_of(settings, problem, constructed), constructed
+def prepared(settings=SMALL, table=None):
+    context = Context(replace(settings, target="table") if table else settings, table=table)
+    return Setup.of(context), context.constructed
+
+
+def watching(settings, preview, snapshot):
+    return Context(settings, network=preview, runs={RUN: snapshot})
 
 
 def settle(watched):
     while is_active(status := watched.poll()):
-        if isinstance(watched, Trainee):
+        if isinstance(watched, LiveRun):
             watched.advance()
         time.sleep(0.005)
     return status
 
 
-def trained(settings=SMALL, problem=None, steps=3):
+def trained(settings=SMALL, table=None, steps=3):
     """A visitor who has pressed Step a few times."""
-    visitor, desk = Session(settings), Desk()
-    trainee = desk.trainee(prepared(settings, problem)[0])
+    state = TrainingState(visitor := Session(settings))
+    live = state.run(prepared(settings, table)[0])
     for _ in range(steps):
-        desk.train(trainee, settings, one_step=True)
-        settle(trainee)
-    desk.publish(visitor, at_rest=True)
-    return visitor, desk
+        state.train(live, one_step=True)
+        settle(live)
+    state.publish(at_rest=True)
+    return visitor, state
 
 
 @pytest.mark.parametrize("choice", [{}, {"train": "dcnn", "method": "plain"}, {"train": "fnn"}])
@@ -77,105 +80,110 @@ def test_the_python_lines_reproduce_a_fine_tuning():
 
 def test_a_table_is_refitted_only_at_rest_and_has_no_samples_or_noise():
     table = EXAMPLES["throw"].read()
-    visitor, desk = trained(problem=TableProblem(tables.prepare(table, seed=SMALL.seed)))
+    visitor, state = trained(table=TableProblem(tables.prepare(table, seed=SMALL.seed)))
     assert visitor.own.network.outcome == table.columns[-1]
     assert not {"samples", "noise"} & set(visitor.own.network.settings)
-    assert visitor.own.judged is not None and desk.kept.result(at_rest=False).judged is None
+    assert visitor.own.tested is not None and state.kept.result(at_rest=False).tested is None
 
 
 def test_other_settings_set_a_run_aside_and_do_not_lose_it():
-    _, desk = trained()
-    kept = desk.kept
-    assert not desk.trainee(prepared(replace(SMALL, train_layers=4))[0]).begun
-    assert desk.trainee(prepared(replace(SMALL, depth=40))[0]) is kept  # only the mark to beat
+    _, state = trained()
+    kept = state.kept
+    assert not state.run(prepared(replace(SMALL, train_layers=4))[0]).begun
+    assert state.run(prepared(replace(SMALL, depth=40))[0]) is kept  # only the mark to beat
     assert kept.snapshot.steps == 3
 
 
 def test_going_back_to_the_constructed_network_holds_while_training_goes_on():
-    visitor, desk = trained()
+    visitor, state = trained()
     visitor.showing_own = False
-    desk.kept.step()
-    settle(desk.kept)
-    desk.publish(visitor, at_rest=True)
-    assert (visitor.own.steps, visitor.showing_own) == (4, False)
+    state.kept.step()
+    settle(state.kept)
+    state.publish(at_rest=True)
+    assert (visitor.own.training.steps, visitor.showing_own) == (4, False)
 
 
 def test_play_passes_the_slow_opening_and_ends_in_words():
-    trainee = Trainee(prepared()[0])
-    trainee.play()
-    status, snapshot = settle(trainee), trainee.snapshot
-    assert snapshot.steps > train_live.SLOW_STEPS and not trainee.playing
-    assert "stopped improving" in train.alerts(status, snapshot)[0]
+    live = LiveRun(prepared()[0])
+    live.play()
+    status, snapshot = settle(live), live.snapshot
+    assert snapshot.steps > runs.SLOW_STEPS and not live.playing
+    assert "stopped improving" in wording.alerts(status, snapshot)[0]
 
 
 def test_a_pause_lasts_until_the_step_under_way_can_be_shown():
-    trainee = Trainee(prepared()[0])
-    begun, may_end, step = threading.Event(), threading.Event(), trainee.run.step
-    trainee.run.step = lambda: (begun.set(), may_end.wait(60), step())
-    trainee.play()
+    live = LiveRun(prepared()[0])
+    begun, may_end, step = threading.Event(), threading.Event(), live.run.step
+    live.run.step = lambda: (begun.set(), may_end.wait(60), step())
+    live.play()
     assert begun.wait(60)
-    trainee.pause()
-    assert is_active(trainee.poll()) and not trainee.playing
+    live.pause()
+    assert is_active(live.poll()) and not live.playing
     may_end.set()
-    assert settle(trainee).state == "paused" and trainee.snapshot.steps == 1
+    assert settle(live).state == "paused" and live.snapshot.steps == 1
 
 
 def test_fine_tuning_says_when_it_raised_the_largest_error():
     settings = Settings(train="tune", architecture="mdcnn-compact", dim=3, depth=6)
-    _, desk = trained(settings, steps=6)
-    (setup, constructed), snapshot = prepared(settings), desk.kept.snapshot
-    glimpse = replace(desk.kept.glimpse(snapshot), errors=desk.errors_of(snapshot))
-    sentence = train.lead(setup, glimpse, snapshot, constructed, (1, 2)).sentence
-    assert glimpse.errors.max > constructed.errors.max and "largest error is higher" in sentence
+    _, state = trained(settings, steps=6)
+    constructed, snapshot = prepared(settings)[1], state.kept.snapshot
+    preview = replace(state.kept.preview(snapshot), errors=state.errors_of(snapshot))
+    sentence = panels.lead(watching(settings, preview, snapshot)).sentence
+    assert preview.errors.max > constructed.errors.max and "largest error is higher" in sentence
     unchanged = replace(snapshot, best=snapshot.history[0])
-    assert "unchanged" in train.lead(setup, glimpse, unchanged, constructed, (1, 2)).sentence
+    assert "unchanged" in panels.lead(watching(settings, preview, unchanged)).sentence
 
 
 @pytest.mark.parametrize("kind", ["mdcnn", "dcnn", "fnn"])
 def test_a_race_is_called_about_equal_only_when_it_is(kind):
     for dim, layers, channels in itertools.product((1, 2, 5, 32), (1, 2, 6), (1, 2, 4)):
         settings = Settings(dim=dim, train=kind, train_layers=layers, train_channels=channels)
-        setup = setup_of(settings, settings.function([]), None)
-        sizes = [shape.outline(dim).stored for shape in train_race.shapes(setup)]
-        assert ("about equal" in train.race_invitation(setup)) == (max(sizes) <= 1.25 * min(sizes))
+        setup = prepared(settings)[0]
+        sizes = [shape.outline(dim).stored for shape in race.shapes(setup)]
+        assert ("about equal" in wording.race_invitation(setup)) == (
+            max(sizes) <= 1.25 * min(sizes)
+        )
 
 
 def test_a_long_run_rests_and_can_go_on(monkeypatch):
-    monkeypatch.setattr(train_live, "STINT", 1e-9)
-    trainee = Trainee(prepared()[0])
-    trainee.play()
-    status = settle(trainee)
-    assert status.state == "paused" and "Play goes on" in train.alerts(status, trainee.snapshot)[0]
+    monkeypatch.setattr(runs, "STINT", 1e-9)
+    live = LiveRun(prepared()[0])
+    live.play()
+    status = settle(live)
+    assert status.state == "paused" and "Play goes on" in wording.alerts(status, live.snapshot)[0]
 
 
 def test_a_visitor_who_must_wait_is_told_and_forgotten_jobs_end():
     setup = prepared()[0]
-    others = [train_race.race(setup, 10, 20) for _ in range(limits.RUNNING_JOBS.most)]
+    others = [race.of_kinds(setup, 10, 20) for _ in range(limits.RUNNING_JOBS.most)]
     jobs = [study.job for study in others]
     for job in jobs:
         job.play()
-    trainee = Trainee(setup)
-    trainee.step()
-    assert "number 1 in the queue" in train.alerts(trainee.poll(), trainee.snapshot)[0]
+    live = LiveRun(setup)
+    live.step()
+    assert "number 1 in the queue" in wording.alerts(live.poll(), live.snapshot)[0]
     others.clear()
     gc.collect()
     assert {job.poll().state for job in jobs} == {"done"}
-    settle(trainee)
-    assert trainee.snapshot.steps == 1
+    settle(live)
+    assert live.snapshot.steps == 1
 
 
 def test_race_runs_every_kind_for_every_seed_at_about_equal_size():
-    setup, constructed = prepared(replace(SMALL, train_layers=6, train_channels=4))
-    study = train_race.race(setup, 2, 0.05)
+    setup, _ = prepared(replace(SMALL, train_layers=6, train_channels=4))
+    study = race.of_kinds(setup, 2, 0.05)
     assert not study.is_complete(study.poll())
     study.job.play()
     status = settle(study)
     sizes = [snapshot.network.outline.stored for snapshot in status.snapshots.values()]
-    errors = train_race.finals(train_race.curves(status.snapshots))
+    errors = race.finals(race.curves(status.snapshots))
     assert study.is_complete(status) and max(sizes) < 1.3 * min(sizes)
     assert errors.shape == (2, 3) and len(set(errors.to_numpy().ravel())) == 6
     assert errors.loc[2, "FNN"] == status.snapshots["fnn", 1].best.test
-    assert errors.median().idxmin() in train.race(status.snapshots, constructed, True).sentence[:25]
+    assert (
+        errors.median().idxmin()
+        in panels.the_race(Context(SMALL, runs=status.snapshots)).sentence[:25]
+    )
 
 
 @pytest.mark.parametrize(
@@ -189,33 +197,31 @@ def test_race_runs_every_kind_for_every_seed_at_about_equal_size():
 )
 def test_race_verdict_follows_the_numbers(mdcnn_errors, phrases):
     errors = pd.DataFrame({"MDCNN": mdcnn_errors, "DCNN": 5.0, "FNN": 2.0})
-    verdict = train_race.race_verdict(errors, constructed=4.0)
+    verdict = race.race_verdict(errors, constructed=4.0)
     assert [phrase for phrase in phrases if phrase not in verdict] == []
 
 
 def test_samples_verdict_names_learning_by_heart_only_when_it_happens():
     errors = pd.DataFrame({"samples": [32, 128, 512], "training": 0.01, "test": [0.5, 0.02, 0.019]})
-    verdict = train_race.samples_verdict(errors)
+    verdict = race.samples_verdict(errors)
     assert "by heart" in verdict and "Beyond 128 samples" in verdict
-    verdict = train_race.samples_verdict(errors.assign(training=0.4, test=[0.5, 0.1, 0.01]))
+    verdict = race.samples_verdict(errors.assign(training=0.4, test=[0.5, 0.1, 0.01]))
     assert "by heart" not in verdict and "still helping" in verdict
 
 
 def test_an_error_of_zero_can_stand_on_the_log_axis():
-    setup, constructed = prepared()
-    trainee, exact = Trainee(setup), Record(1, 0.1, 0.0, 0.0, 0.0)
-    first = trainee.snapshot
+    live, exact = LiveRun(prepared()[0]), Record(1, 0.1, 0.0, 0.0, 0.0)
+    first = live.snapshot
     snapshot = replace(first, steps=1, history=(*first.history, exact), best=exact)
-    view = train.lead(setup, trainee.glimpse(snapshot), snapshot, constructed, (1, 2))
+    view = panels.lead(watching(SMALL, live.preview(snapshot), snapshot))
     assert (view.figures[-1].data["curves"]["error"] > 0).all() and "far better" in view.sentence
 
 
 def test_live_frames_hold_no_image_and_no_data_that_nothing_reads():
-    setup, constructed = prepared(replace(SMALL, target="gaussian"))
-    trainee = Trainee(setup)
-    glimpse = trainee.glimpse(trainee.snapshot)
-    maps = train.lead(setup, glimpse, trainee.snapshot, constructed, (1, 2), is_live=True).figures
-    for figure in (*maps, *train.inside(glimpse, is_live=True).figures):
+    settings = replace(SMALL, target="gaussian")
+    live = LiveRun(prepared(settings)[0])
+    context = watching(settings, live.preview(live.snapshot), live.snapshot)
+    for figure in map(charts.live, panels.lead(context).figures + panels.inside(context).figures):
         layers = figure.spec["layer"]
         assert {layer["data"]["name"] for layer in layers} == set(figure.data)
         assert "image" not in {layer["mark"]["type"] for layer in layers}

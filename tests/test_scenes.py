@@ -17,11 +17,12 @@ from mdcnn import InputError, limits, tables
 from mdcnn.cli import main
 from mdcnn.experiment.table_problem import TableProblem
 from mdcnn.experiment.trained import TrainSpec, start_run, trained_result
+from mdcnn.pages.table import PAGES
+from mdcnn.panels import RUN
 from mdcnn.scenes import deck, file
-from mdcnn.scenes.pictures import PICTURES, Stage, offered
-from mdcnn.scenes.scene import RUN, Scene, private_tables, without_rows
-from mdcnn.scenes.slides import slide
-from mdcnn.settings import PAGES, RULES, Settings
+from mdcnn.scenes.scene import Scene, private_tables, without_rows
+from mdcnn.scenes.slides import offered_by, slide
+from mdcnn.settings import SETTINGS, Settings
 from mdcnn.tables.examples import EXAMPLES
 from mdcnn.training import KINDS, train
 
@@ -47,10 +48,10 @@ def trained(problem, chosen):
     train(run, None, 3)
     names = [RUN, *((kind, 0) for kind in KINDS), 32, 128]
     return Scene(
-        "train",
         chosen,
+        "train",
         "Trained",
-        table=problem if problem.table else None,
+        table=problem if problem.dataset else None,
         network=trained_result(problem, spec, run),
         runs=dict.fromkeys(names, run.snapshot),
     )
@@ -60,14 +61,14 @@ def trained(problem, chosen):
 def talk():
     small = Settings(dim=2, depth=10, seed=3)
     learnt = trained(small.function([]), small)
-    pinned = Stage(Scene("errors", replace(small, target="cusp", architecture="fnn"))).result
+    pinned = Scene(replace(small, target="cusp", architecture="fnn"), "errors").result
     return [
-        Scene("layers", replace(small, layer=4, along=-0.5), "Layers"),
-        Scene("errors", replace(small, architecture="fnn"), "Pinned", pinned=pinned),
+        Scene(replace(small, layer=4, along=-0.5), "layers", "Layers"),
+        Scene(replace(small, architecture="fnn"), "errors", "Pinned", pinned=pinned),
         learnt,
         replace(learnt, chart="race"),
-        Scene("compare", small, "Against the rivals", network=learnt.network),
-        Scene("overview", TABLE, "Rows", table=table_problem()),
+        Scene(small, "compare", "Against the rivals", network=learnt.network),
+        Scene(TABLE, "overview", "Rows", table=table_problem()),
         trained(table_problem(), TABLE),
     ]
 
@@ -85,7 +86,7 @@ def test_a_saved_scene_draws_exactly_what_it_drew():
     document = json.loads(data)
     assert file.to_json(again) == data
     assert (len(document["tables"]), len(document["networks"])) == (1, 3)  # each once
-    assert all(scene["settings"].keys() == RULES.keys() for scene in document["scenes"])
+    assert all(scene["settings"].keys() == SETTINGS.keys() for scene in document["scenes"])
     assert b"person" not in data  # a column that the fit did not use
 
 
@@ -99,18 +100,15 @@ def test_a_scene_shows_the_layer_the_pin_and_the_trained_network():
     assert "Your network" in rivals["sentence"]
 
 
-def test_every_chart_can_be_drawn_and_names_a_real_fold():
-    cases = [Scene("overview", Settings(target="gaussian", dim=2, depth=8)), *talk()[:3], talk()[5]]
-    sources = [*(ROOT / "pages").glob("*.py"), ROOT / "mdcnn" / "views" / "error_details.py"]
-    labels = "".join(path.read_text("utf-8") for path in sources)
+def test_every_chart_can_be_drawn_and_is_in_the_manual():
+    cases = [Scene(Settings(target="gaussian", dim=2, depth=8), "overview"), *talk()[:3], talk()[5]]
     manual = (ROOT / "docs" / "scenes.md").read_text("utf-8")
-    assert PICTURES.keys() == PAGES.keys()
-    for page, pictures in PICTURES.items():
-        for chart, picture in pictures.items():
+    assert {path.stem for path in (ROOT / "pages").glob("*.py")} == PAGES.keys()
+    for page in PAGES:
+        for chart in PAGES[page].panels:
             scenes = (replace(case, page=page, chart=chart) for case in [cases[1], *cases])
-            drawn = slide(next(scene for scene in scenes if chart in offered(Stage(scene))))
+            drawn = slide(next(scene for scene in scenes if chart in offered_by(scene)))
             assert drawn["figures"] or drawn["player"]
-            assert picture.fold is None or f'"{picture.fold}"' in labels
             assert f"`{chart}`" in manual
 
 
@@ -118,7 +116,7 @@ def test_every_chart_can_be_drawn_and_names_a_real_fold():
 def test_without_consent_no_row_is_in_the_file_or_the_page(page):
     problem = table_problem()
     scene = replace(talk()[-1] if page == "train" else talk()[-2], page=page)
-    scene = replace(scene, pinned=Stage(talk()[-2]).result)
+    scene = replace(scene, pinned=talk()[-2].result)
     cells = problem.dataset.x[:, 0], problem.dataset.y
     inner = np.concatenate([np.sort(column)[1:-1] for column in cells])  # the range is disclosed
 
@@ -129,7 +127,7 @@ def test_without_consent_no_row_is_in_the_file_or_the_page(page):
             numbers += np.frombuffer(base64.b64decode(packed)).tolist()
         return np.isin(inner, np.round(numbers, 7)).sum()
 
-    alone = without_rows(scene, Stage(scene).result)
+    alone = without_rows(scene, scene.result)
     assert private_tables(scene) == ["private.csv"] and private_tables(alone) == []
     assert leaked(scene) == len(inner) and leaked(alone) == 0
     drawn = slide(file.from_json(file.to_json([alone]))[0])
@@ -137,20 +135,20 @@ def test_without_consent_no_row_is_in_the_file_or_the_page(page):
 
 
 def test_a_chart_never_becomes_another_without_a_word():
-    scene = Scene("overview", TABLE, table=table_problem())
-    alone = without_rows(scene, Stage(scene).result)
+    scene = Scene(TABLE, "overview", table=table_problem())
+    alone = without_rows(scene, scene.result)
     for chart in ("lead", "effects"):
         drawn = slide(replace(alone, chart=chart))
         assert drawn["heading"] == "The network alone" and "another picture" in drawn["remark"]
     before, after = (slide(replace(each, chart="diagram")) for each in (scene, alone))
     assert before["figures"] == after["figures"] and "another picture" not in after["remark"]
-    assert "cannot be drawn" in slide(Scene("overview", Settings(), chart="effects"))["remark"]
+    assert "cannot be drawn" in slide(Scene(Settings(), "overview", chart="effects"))["remark"]
 
 
 def test_an_example_table_is_public_but_a_namesake_is_not():
     table = EXAMPLES["taxi"].read()
     for rows, private in ((table, []), (replace(table, frame=table.frame[::-1]), ["taxi.csv"])):
-        scene = Scene("overview", TABLE, table=TableProblem(tables.prepare(rows)))
+        scene = Scene(TABLE, "overview", table=TableProblem(tables.prepare(rows)))
         assert private_tables(scene) == private
 
 
@@ -231,7 +229,7 @@ def test_the_built_in_tour_goes_from_a_channel_to_the_comparison(tmp_path):
     assert (slides[0]["page"], slides[-1]["page"]) == ("paper", "compare")
     assert all(each["sentence"] and not re.search(r"\d", each["heading"]) for each in slides)
     # What the captions claim
-    coarse, fine, compact = (Stage(deck.built_in_scenes()[i]).result for i in (1, 3, 5))
+    coarse, fine, compact = (deck.built_in_scenes()[i].result for i in (1, 3, 5))
     assert coarse.score > fine.score > compact.score
     assert coarse.network.outline.depth < fine.network.outline.depth
     assert compact.network.outline.depth <= fine.network.outline.depth

@@ -7,9 +7,10 @@ from hypothesis import strategies as st
 from mdcnn.architectures import ARCHITECTURES
 from mdcnn.experiment.construct import construct
 from mdcnn.experiment.planning import Plan
-from mdcnn.settings import TABLE, Settings
+from mdcnn.settings import Settings
+from mdcnn.settings_table import TABLE
+from mdcnn.shell import sidebar
 from mdcnn.targets.gallery import GALLERY
-from mdcnn.ui import sidebar
 
 words = [
     *GALLERY,

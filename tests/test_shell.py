@@ -13,7 +13,8 @@ from mdcnn.tables.examples import EXAMPLES
 
 
 def page():
-    from mdcnn.ui import reproduce, session, table_controls
+    from mdcnn.shell import reproduce
+    from mdcnn.ui import session, table_controls
 
     session.current().change(target="table", example="taxi")
     problem = table_controls.active().problem(0)

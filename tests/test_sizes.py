@@ -11,7 +11,6 @@ from mdcnn.architectures import ARCHITECTURES, COMPACT
 from mdcnn.experiment import search
 from mdcnn.experiment.construct import interpolant
 from mdcnn.experiment.function_problem import FunctionProblem
-from mdcnn.experiment.sizes import FunctionSizes
 from mdcnn.experiment.spec import TargetSpec
 from mdcnn.fitting import even
 from tests import oracle
@@ -34,7 +33,7 @@ def problem(**settings):
 )
 def test_choices_agree_with_measuring_every_size(settings, fit, most):
     case = problem(**settings)
-    sizes = FunctionSizes.of(case.target, case.method(fit, 0), case.key)
+    sizes = case.sizes(case.method(fit, 0))
     errors = {terms: max(sizes.error(terms), sizes.noise) for terms in sizes.up_to(most)}
     for budget, error in errors.items():
         least = min(errors[terms] for terms in sizes.up_to(budget))

@@ -13,13 +13,15 @@ from test_table_reading import edited, european, ods, ods_row, xlsx
 
 import mdcnn
 from mdcnn.cli.flags import parse
+from mdcnn.commands import TableSpec
 from mdcnn.errors import InputError
 from mdcnn.scenes.rows import Rows
-from mdcnn.table_api import TABLE_SETTINGS, table_problem
+from mdcnn.setting_fields import declared
+from mdcnn.studies import recipes
+from mdcnn.table_api import table_problem
 from mdcnn.table_choices import Choices, Question
 from mdcnn.tables import prepare, read_file
 from mdcnn.ui.own_table import OwnTable
-from mdcnn.views import recipes
 
 LOAD, TIME = np.random.default_rng(0).uniform(2, 12, (2, 24)).round(2)
 WEAR = (2 * LOAD + 3 * TIME + 5).round(2)
@@ -232,7 +234,7 @@ def test_every_choice_changes_the_reading_and_is_recorded(tmp_path):
     assert (kept.key, kept.inputs) == (dataset.key, dataset.inputs)
 
 
-@pytest.mark.parametrize("name", sorted(TABLE_SETTINGS))
+@pytest.mark.parametrize("name", declared(TableSpec))
 def test_a_wrong_type_is_refused(name):
     for junk in (object(), b"x", {"a": 1}, [[1], "a"], np.ones((2, 2)), 1j, pd.NA):
         with pytest.raises(InputError):

@@ -17,7 +17,7 @@ import mdcnn
 from mdcnn import cli
 from mdcnn.domain import Domain
 from mdcnn.errors import InputError
-from mdcnn.views.reading import prediction_text
+from mdcnn.ui.table_text import prediction_text
 
 HEADER = "day;région;load;wear"
 SHEET = [

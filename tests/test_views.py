@@ -3,6 +3,7 @@
 import base64
 import io
 import json
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -13,11 +14,11 @@ import mdcnn
 from mdcnn import tables
 from mdcnn.architectures import ARCHITECTURES
 from mdcnn.charts import raster
-from mdcnn.experiment.construct import construct
 from mdcnn.experiment.table_problem import TableProblem
+from mdcnn.pages.table import PAGES
+from mdcnn.panels import LEAD, Context
 from mdcnn.settings import Settings
 from mdcnn.tables.examples import EXAMPLES
-from mdcnn.views import compare, error_details, errors, overview
 
 TARGETS = {
     "ridge": {"target": "cusp", "dim": 3},
@@ -35,41 +36,35 @@ def table():
     return TableProblem(tables.prepare(EXAMPLES["throw"].read()))
 
 
-def views_of(result, spec):
-    comparison = compare.comparison_for(result, spec)
-    slow = error_details.dimension if not result.problem.is_ridge else None
-    yield overview.lead(result)
-    yield overview.diagram(result)
-    yield errors.lead(result, spec, pinned=result)
-    yield from (
-        detail(result) for detail in error_details.applicable(result).values() if detail is not slow
-    )
-    yield compare.lead(result, comparison, "units", pinned=result)
-    yield compare.shapes(comparison, [])
-    yield compare.against_accuracy(comparison, "stored", True)
-    yield compare.against_dimension(comparison, "depth", True)
+def views_of(context):
+    for page in ("overview", "errors", "compare"):
+        for name, panel in PAGES[page].offered(context).items():
+            is_slow = (page, name) == ("errors", "dimension") and not context.problem.is_ridge
+            if not is_slow:
+                yield panel.view(context)
 
 
 @pytest.mark.parametrize("architecture", ARCHITECTURES)
 @pytest.mark.parametrize("target", TARGETS)
 def test_every_view_has_finite_data(target, architecture, table):
     settings = Settings(**TARGETS[target], architecture=architecture, depth=12, terms=7)
-    problem = table if target == "table" else settings.function([])
-    spec = settings.spec(problem, [])
-    for view in views_of(construct(problem, spec, nearest=True), spec):
+    context = Context(replace(settings, cost="units", yarotsky=True), table=table)
+    for view in views_of(replace(context, pinned=context.result)):
         assert view.figures and "nan" not in view.sentence and "inf " not in view.sentence
         for figure in view.figures:
             numbers = figure.numbers.select_dtypes("number")
+            if "category" in figure.numbers:  # an input has values or else categories
+                numbers = numbers.dropna(axis=1, how="all")
             assert numbers.size and np.isfinite(numbers.to_numpy()).all()
             json.dumps(figure.standalone(), allow_nan=False)
 
 
 def test_trained_network_is_one_point_beside_the_constructed_ones():
     result = mdcnn.train(target="sine", dim=3, depth=3, steps=2)
-    spec = Settings().spec(result.problem, [])
-    for view in views_of(result, spec):
+    context = Context(Settings(), network=result)
+    for view in views_of(replace(context, pinned=result)):
         assert "<path" in vl_convert.vegalite_to_svg(view.figures[0].standalone())
-    marks = errors.lead(result, spec).figures[0].data["marks"]
+    marks = PAGES["errors"].panels[LEAD].view(context).figures[0].data["marks"]
     assert marks.to_numpy().tolist() == [["Trained MDCNN", 3, result.errors.max]]
 
 

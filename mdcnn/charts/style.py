@@ -20,7 +20,13 @@ PALETTE = (BLUE, ORANGE, GREEN, PINK, RED, SKY)
 SEQUENTIAL = ("#440154", "#3b528b", "#21918c", "#5ec962", "#fde725")
 DIVERGING = ("#0b5394", "#6aaed6", "#f1f1f1", "#f0a35e", "#b34700")
 
+LOG_FLOOR = 1e-17  # an error of 0 is drawn here, since a log axis cannot show it
 ON_CANVAS = {"embedOptions": {"renderer": "canvas"}}  # redraws many marks sooner than SVG
+
+# Of channels, by the names that the constructions give them.
+ROLES = {"data": BLUE, "value": BLUE, "sum": SKY, "shifted": PINK, "idle": FAINT}
+ROLES |= {"term": ORANGE, "terms": ORANGE, "total": GREEN}
+
 SAMPLED = "Sampled terms"
 _OF_SERIES = dict(zip((a.label for a in ARCHITECTURES.values()), PALETTE, strict=False))
 _OF_SERIES[SAMPLED] = "#9467bd"
@@ -83,3 +89,23 @@ def hover(**titles: str) -> list[alt.Tooltip]:
     return [
         alt.Tooltip(f"{field}:Q", title=title, format=",.4~g") for field, title in titles.items()
     ]
+
+
+def hover_strip(base: alt.Chart, tooltip: list[alt.Tooltip]) -> alt.Chart:
+    """Answers the pointer anywhere above or below a line."""
+    return base.mark_rule(strokeWidth=10, opacity=0.001, aria=False).encode(tooltip=tooltip)
+
+
+def free_x(title: str, field: str = "position", **options: Any) -> alt.X:
+    """An axis that ends where its data do."""
+    return alt.X(f"{field}:Q", axis=axis(title, **options), scale=alt.Scale(nice=False, zero=False))
+
+
+def log_x(field: str, title: str, padding: int = 20, **scale: Any) -> alt.X:
+    scale = {"type": "log", "nice": False, "padding": padding} | scale
+    return alt.X(f"{field}:Q", scale=alt.Scale(**scale), axis=log_axis(title, "x"))
+
+
+def log_y(field: str, title: str) -> alt.Y:
+    scale = alt.Scale(type="log", nice=False, padding=20)
+    return alt.Y(f"{field}:Q", scale=scale, axis=log_axis(title, "y"))

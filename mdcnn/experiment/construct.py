@@ -8,12 +8,11 @@ from functools import partial
 from mdcnn import engine
 from mdcnn.errors import InputError
 from mdcnn.experiment import search
-from mdcnn.experiment.function_problem import FunctionProblem
 from mdcnn.experiment.planning import Plan
 from mdcnn.experiment.problem import Problem, Solution
 from mdcnn.experiment.result import Construction, Result
 from mdcnn.experiment.spec import Spec
-from mdcnn.network import Network
+from mdcnn.fitting import even
 from mdcnn.text import at_most, plural
 
 _CUT_SHORT = "With more terms, round-off would spoil this construction, so it has fewer."
@@ -62,13 +61,17 @@ def build(problem: Problem, plan: Plan, terms: int, refit: bool = True) -> Resul
     return replace(result, seconds=time.perf_counter() - start)
 
 
-def interpolant(problem: FunctionProblem, n: int, filter_size: int = 3) -> Result:
+def interpolant(problem: Problem, n: int, filter_size: int = 3) -> Result:
     """Theorem 6's network for exactly the paper's N, even where a smaller N is better."""
     plan, terms = Plan.of(problem, Spec(filter_size=filter_size)), 2 * n + 3
-    return problem.cache.get(
-        (problem.key, "interpolant", n, filter_size),
-        lambda: _from_solution(problem, plan, problem.exactly(plan.method, terms), terms),
-    )
+    ridge = problem.target and problem.target.ridge
+    assert ridge
+
+    def compute() -> Result:
+        fit, bound = even.interpolate(problem.domain, ridge, n), even.sharp_bound(ridge, n)
+        return _from_solution(problem, plan, Solution(fit, bound=bound), terms)
+
+    return problem.cache.get((problem.key, "interpolant", n, filter_size), compute)
 
 
 def _from_solution(

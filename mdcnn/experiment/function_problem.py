@@ -72,17 +72,9 @@ class FunctionProblem(Problem):
                 f"Of the sizes tried, up to {terms:,} terms, this one with "
                 f"{plural(fit.terms, 'term')} has the least error."
             )
-        return Solution(fit, bound=self._bound(method, chosen), notes=tuple(notes))
-
-    def _bound(self, method: Method, terms: int) -> float | None:
-        if method.name != "even" or self.target.ridge is None:
-            return None
-        return even.sharp_bound(self.target.ridge, even.resolution(terms))
-
-    def exactly(self, method: Method, terms: int) -> Solution:
-        """The sum of this size, even where a smaller one is better."""
-        fit = self.sizes(method).fit(terms)
-        return Solution(fit, bound=self._bound(method, terms))
+        ridge = self.target.ridge if method.name == "even" else None
+        bound = even.sharp_bound(ridge, even.resolution(chosen)) if ridge else None
+        return Solution(fit, bound=bound, notes=tuple(notes))
 
     def smallest(self, method: Method, accuracy: float, most: int) -> tuple[int, str | None]:
         return search.smallest(self.sizes(method), accuracy, most)

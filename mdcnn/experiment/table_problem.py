@@ -22,7 +22,6 @@ class TableProblem(Problem):
     fits = ("best",)
     dataset: Dataset
 
-
     def __init__(self, dataset: Dataset) -> None:
         self.dataset, self.key = dataset, dataset.key
         self.label, self.domain, self.settings = dataset.label, dataset.domain, dataset.settings

@@ -9,10 +9,10 @@ from mdcnn import limits, network_file
 from mdcnn.experiment.construct import construct
 from mdcnn.experiment.loaded import loaded_result
 from mdcnn.experiment.problem import Problem
-from mdcnn.experiment.result import Result
+from mdcnn.experiment.result import Result, Training
 from mdcnn.experiment.spec import Spec
+from mdcnn.pages.train.race import Snapshots
 from mdcnn.scenes.rows import Count, damaged
-from mdcnn.studies.train_race import Snapshots
 from mdcnn.training import KINDS, Snapshot
 from mdcnn.training.snapshot import Ending, Record
 
@@ -35,9 +35,11 @@ class Kept(msgspec.Struct, omit_defaults=True):
     @classmethod
     def of(cls, result: Result, table: int | None) -> "Kept":
         weights = network_file.to_document(result.network)
-        tested = network_file.to_document(result.judged) if result.judged else None
+        tested = network_file.to_document(result.tested) if result.tested else None
         named = (result.origin, result.architecture, result.label)
-        return cls(*named, weights, tested, result.steps, table)
+        return cls(
+            *named, weights, tested, result.training.steps if result.training else None, table
+        )
 
     def result(self, table: Problem | None) -> Result:
         network = network_file.from_document(self.weights)
@@ -46,26 +48,18 @@ class Kept(msgspec.Struct, omit_defaults=True):
         problem = table or loaded.problem
         if problem and {network.dim, (tested or network).dim} != {problem.domain.dim}:
             raise damaged("a network does not fit its target")
-        named = replace(loaded, architecture=self.architecture, label=self.label, steps=self.steps)
+        training = Training(self.steps or 0) if self.origin == "trained" else None
+        named = replace(loaded, architecture=self.architecture, label=self.label, training=training)
         if problem is None or self.origin == "loaded":
-            return replace(named, origin="trained" if self.origin == "trained" else "loaded")
+            return named
         if self.origin == "constructed":  # a pin; the charts also need its terms
-            return construct(problem, _convert(network.settings or {}, Spec), nearest=True)
+            return construct(problem, Spec.of(network.settings or {}), nearest=True)
         errors = problem.measure(tested or network, None, seed_of(named))
-        return replace(
-            named, origin="trained", problem=problem, errors=errors, judged=tested, notes=()
-        )
+        return replace(named, problem=problem, errors=errors, tested=tested, notes=())
 
 
 def seed_of(result: Result) -> int:
-    return _convert((result.network.settings or {}).get("seed", 0), Count)  # type: ignore[no-any-return]
-
-
-def _convert(value: object, kind: Any) -> Any:
-    try:
-        return msgspec.convert(value, kind)
-    except msgspec.ValidationError:
-        raise damaged("a network's settings cannot be read") from None
+    return Spec.of({"seed": (result.network.settings or {}).get("seed")}).seed
 
 
 class Run(msgspec.Struct):

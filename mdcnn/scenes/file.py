@@ -7,16 +7,17 @@ from typing import Any, TypeVar
 import msgspec
 
 from mdcnn import files, limits, network_file
+from mdcnn.checks import check_choice
 from mdcnn.errors import InputError, quote
 from mdcnn.experiment.problem import Problem
 from mdcnn.experiment.result import Result
-from mdcnn.experiment.spec import check_choice
+from mdcnn.pages.table import PAGES
+from mdcnn.panels import LEAD
 from mdcnn.scenes import embedded
 from mdcnn.scenes.embedded import Kept, Run
-from mdcnn.scenes.pictures import PICTURES
 from mdcnn.scenes.rows import Count, Rows, damaged
-from mdcnn.scenes.scene import LEAD, Scene, numbered
-from mdcnn.settings import RULES, Settings
+from mdcnn.scenes.scene import Scene, numbered
+from mdcnn.settings import SETTINGS, Settings
 
 FORMAT = 1
 T = TypeVar("T")
@@ -47,13 +48,12 @@ def to_json(scenes: Sequence[Scene]) -> bytes:
     file = _File(FORMAT, [])
 
     def table(problem: Problem | None, seed: int) -> int | None:
-        return _place(file.tables, Rows.of(problem, seed)) if problem and problem.table else None
+        return _place(file.tables, Rows.of(problem, seed)) if problem and problem.dataset else None
 
     def network(result: Result | None) -> int | None:
         if result is None:
             return None
-        has_rows = result.problem and result.problem.table
-        rows = table(result.problem, embedded.seed_of(result)) if has_rows else None
+        rows = table(result.problem, embedded.seed_of(result)) if result.dataset else None
         return _place(file.networks, Kept.of(result, rows))
 
     for s in scenes:
@@ -96,19 +96,19 @@ def from_json(data: bytes) -> list[Scene]:
 
 
 def _read_scene(saved: _Scene, tables: list[Problem], networks: list[Result]) -> Scene:
-    check_choice("page", saved.page, list(PICTURES))
-    check_choice("chart", saved.chart, list(PICTURES[saved.page]))
+    check_choice("page", saved.page, PAGES)
+    check_choice("chart", saved.chart, PAGES[saved.page].panels)
     network = _at(networks, saved.network)
     scene = Scene(
-        saved.page,
         _read_settings(saved.settings),
+        saved.page,
         saved.caption,
         saved.chart,
-        _at(tables, saved.table),
-        network,
-        _at(networks, saved.pinned),
-        embedded.read_runs(saved.runs, network),
-        saved.verdict,
+        table=_at(tables, saved.table),
+        network=network,
+        pinned=_at(networks, saved.pinned),
+        runs=embedded.read_runs(saved.runs, network),
+        verdict=saved.verdict,
     )
     if not (scene.problem or network or scene.page == "paper"):
         raise damaged("it has neither its table nor a network")
@@ -118,14 +118,14 @@ def _read_scene(saved: _Scene, tables: list[Problem], networks: list[Result]) ->
 def _read_settings(given: dict[str, Any]) -> Settings:
     """Unlike a link's, these are never mended: the scene would no longer fit its caption."""
     given = Settings.upgraded(given)
-    for name in given.keys() - RULES.keys():
+    for name in given.keys() - SETTINGS.keys():
         raise InputError(f"This mdcnn has no setting {quote(name)}; update it, or remove that.")
     try:
         settings = msgspec.convert(given, Settings)
     except msgspec.ValidationError as error:
         raise damaged(str(error)) from None
     allowed, _ = Settings.from_query(settings.to_query())
-    for name in RULES:
+    for name in SETTINGS:
         if (value := getattr(settings, name)) != getattr(allowed, name):
             raise InputError(f"The setting {name} cannot be {quote(value)}; correct the file.")
     return settings

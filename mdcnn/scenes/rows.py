@@ -32,8 +32,8 @@ class Rows(msgspec.Struct, omit_defaults=True):
 
     @classmethod
     def of(cls, problem: Problem, seed: int) -> "Rows":
-        table, dataset = problem.table, problem.dataset
-        assert table and dataset
+        assert problem.dataset
+        dataset, table = problem.dataset, problem.dataset.table
         used = table.frame[np.isin(table.rows, dataset.rows)]
         columns = {name: used[name].tolist() for name in (*dataset.columns, dataset.outcome)}
         units = {name: unit for name, unit in table.units.items() if name in columns}

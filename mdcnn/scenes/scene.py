@@ -1,41 +1,30 @@
-"""A page, its settings and a caption, with whatever the settings alone cannot give again."""
+"""One panel of a page, with its context and a caption."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 from mdcnn import limits
 from mdcnn.errors import InputError
 from mdcnn.experiment.problem import Problem
 from mdcnn.experiment.result import Result
-from mdcnn.export.saved import to_save
-from mdcnn.settings import TABLE, Settings
+from mdcnn.panels import LEAD, Context
 from mdcnn.studies import verdicts
-from mdcnn.studies.train_race import Snapshots
+from mdcnn.studies.saved import to_save
 
-LEAD = "lead"  # the chart at the head of a page
-RUN = "run"  # names the Train page's own run among a scene's runs
+if TYPE_CHECKING:
+    from mdcnn.tables import Table
 
 
 @dataclass(frozen=True, eq=False)
-class Scene:
+class Scene(Context):
     page: str
-    settings: Settings
     caption: str = ""
-    chart: str = LEAD
-    table: Problem | None = None  # the sidebar's
-    network: Result | None = None  # shown instead of what the settings construct
-    pinned: Result | None = None
-    runs: Snapshots = field(default_factory=dict)  # of training, which depends on the clock
-    verdict: str | None = None  # what was measured on rows that the scene has left out
+    chart: str = LEAD  # the name of one of the page's panels
 
     def __post_init__(self) -> None:
         limits.CAPTION.refuse_above(len(self.caption), "The caption", "shorten it")
-
-    @property
-    def problem(self) -> Problem | None:
-        """The sidebar's."""
-        return self.table if self.settings.target == TABLE else self.settings.function([])
 
 
 def private_tables(scene: Scene) -> list[str]:
@@ -55,20 +44,18 @@ def without_rows(scene: Scene, shown: Result | None) -> Scene:
 
 
 def _alone(result: Result) -> Result:
-    origin = result.origin if result.plan is None else "loaded"
-    return Result(to_save(result), origin, result.architecture, result.label, steps=result.steps)
+    return Result(to_save(result), result.architecture, result.label, training=result.training)
 
 
 def _is_private(problem: Problem | None) -> bool:
-    return problem is not None and problem.table is not None and not is_example(problem)
+    return bool(problem and problem.dataset and not _is_example(problem.dataset.table))
 
 
-def is_example(problem: Problem) -> bool:
-    """Is its table one of the project's own? The content decides, since anyone can take a name."""
+def _is_example(table: "Table") -> bool:
+    """Is it one of the project's own? The content decides, since anyone can take a name."""
     from mdcnn.tables.examples import EXAMPLES
 
-    table = problem.table
-    return table is not None and any(
+    return any(
         example.path.name == table.name and example.read().digest == table.digest
         for example in EXAMPLES.values()
     )

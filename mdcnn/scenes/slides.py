@@ -1,35 +1,41 @@
 """A scene as the plain JSON values that the deck draws."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 from mdcnn.experiment.unused import in_use
-from mdcnn.scenes import pictures
-from mdcnn.scenes.scene import LEAD, Scene
-from mdcnn.views import overview, recipes
+from mdcnn.pages.table import PAGES
+from mdcnn.panels import LEAD, Panel
+from mdcnn.scenes.scene import Scene
+from mdcnn.studies import recipes, verdicts
+
+
+def offered_by(scene: Scene) -> dict[str, Panel]:
+    """The panels of its page that can be drawn from what it holds. There is always a lead."""
+    return {LEAD: PAGES["overview"].panels[LEAD]} | PAGES[scene.page].offered(replace(scene))
 
 
 def slide(scene: Scene) -> dict[str, Any]:
-    stage = pictures.Stage(scene)
-    offered = pictures.offered(stage)
-    picture = offered.get(scene.chart, offered[LEAD])
-    view = picture.view(stage)
+    scene = replace(scene)  # a copy, so that the scene does not keep the networks built for it
+    offered, asked = offered_by(scene), PAGES[scene.page].panels[scene.chart]
+    panel = offered.get(scene.chart, offered[LEAD])
+    view = panel.view(scene)
     subject, recipe, notes = "", dict[str, Any](), []
     if scene.page != "paper":
-        result = stage.result
-        subject = overview.subject(result)
-        recipe = in_use(result.network.settings or {}, result.problem)
+        result = scene.result
+        subject = verdicts.subject(result)
+        recipe = in_use(view.recipe or result.network.settings or {}, result.problem)
         if scene.network is None:
-            notes = [*stage.notes, *filter(None, [result.shortfall])]
-    title, asked = picture.title, pictures.PICTURES[scene.page][scene.chart].title
-    if pictures.lacks_rows(scene):
+            notes = [*scene.notes, *filter(None, [result.shortfall])]
+    title = panel.title
+    if scene.verdict is not None and asked.needs_rows:
         title = "The network alone"
         notes.append(
-            f"“{asked}” cannot be drawn: the table's rows are left out. This is another picture, "
-            "of the network alone."
+            f"“{asked.title}” cannot be drawn: the table's rows are left out. This is another "
+            "picture, of the network alone."
         )
-    elif title != asked:
-        notes.append(f"“{asked}” cannot be drawn for this network, so this is “{title}”.")
+    elif panel is not asked:
+        notes.append(f"“{asked.title}” cannot be drawn for this network, so this is “{title}”.")
     elif scene.verdict is not None:
         notes.append("The table's rows are left out, so this is the network alone.")
     return {

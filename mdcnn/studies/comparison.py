@@ -11,7 +11,6 @@ from mdcnn.architectures import ARCHITECTURES, yarotsky
 from mdcnn.errors import InputError
 from mdcnn.experiment import measure
 from mdcnn.experiment.construct import build, construct
-from mdcnn.experiment.function_problem import FunctionProblem
 from mdcnn.experiment.planning import Plan
 from mdcnn.experiment.problem import Problem
 from mdcnn.experiment.result import Result, describe

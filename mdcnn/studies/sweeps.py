@@ -7,15 +7,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from mdcnn import limits, progress
-from mdcnn.architectures import COMPACT, PAPER
-from mdcnn.architectures.compact_sum import LEAST_CHANNELS
 from mdcnn.errors import InputError
 from mdcnn.experiment.construct import build
-from mdcnn.experiment.function_problem import FunctionProblem
 from mdcnn.experiment.planning import Plan
 from mdcnn.experiment.problem import Problem
 from mdcnn.experiment.search import ladder
-from mdcnn.targets.gallery import GALLERY
 
 Summary = dict[str, Any]
 DIMENSIONS = [2**power for power in range(8)]

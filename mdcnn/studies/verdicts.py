@@ -15,6 +15,12 @@ _LEAST = {
     "free": "has the fewest free parameters",
 }
 _LIMITS = ("max_error", "fitting_error", "round_off", "bound")  # each says "no more than this"
+TERMS = {"even": "evenly spaced", "best": "the best found", "sampled": "drawn at random"}  # by fit
+
+
+def pin_name(result: Result, pinned: Result) -> str:
+    targets = {shown.problem and shown.problem.key for shown in (result, pinned)}
+    return "Pinned" if len(targets) == 1 else "Pinned, for another target"
 
 
 def figure(key: str, value: float, digits: int = 2) -> str:

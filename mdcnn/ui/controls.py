@@ -1,17 +1,21 @@
 """Widgets that show a setting and change it."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import streamlit as st
 
 from mdcnn.limits import Limit
-from mdcnn.settings import RULES, SIZES, TABLE
+from mdcnn.setting_fields import Setting
+from mdcnn.settings import SETTINGS
 from mdcnn.ui import session, show
 
-BEST = "Best"  # a size
-_UNSET: Any = object()
+
+class Refusal(NamedTuple):
+    typed: Any
+    reason: str
+    beside: Any  # the setting's value then; the refusal is shown for as long as it keeps that
 
 
 def widget(
@@ -28,107 +32,82 @@ def widget(
     # One that was hidden comes back empty, though Streamlit may still hold its value.
     is_back = visitor.drawn.get(key, -1) < visitor.runs - 1
     visitor.drawn[key] = visitor.runs
-    if value is not _UNSET and (is_back or st.session_state.get(key, _UNSET) != value):
+    if is_back or key not in st.session_state or st.session_state[key] != value:
         st.session_state[key] = value
     kind(label, key=key, on_change=lambda: on_change(st.session_state[key]), **options)
 
 
-class _Refused(NamedTuple):
-    typed: Any
-    reason: str
-    beside: Any  # the setting's value then; the refusal is shown for as long as it keeps that
+def setting(name: str, label: str = "", /, **options: Any) -> None:
+    """The control of a setting, as its declaration and then `options` describe it.
 
-
-def setting(
-    kind: Callable[..., Any],
-    label: str,
-    name: str,
-    value: Any = _UNSET,
-    also: Callable[[Any], dict[str, Any]] = lambda new: {},
-    **options: Any,
-) -> None:
-    """`value` is what to show, if not the setting itself; `also` gives settings that go with it.
+    Besides those of `_widget_for` and of Streamlit, the options are: `value`, to show in place of
+    the setting's; `most`, its largest value, from the settings; `also`, settings that change with
+    it; and `place`, which tells apart two on one page.
 
     A change that is refused is explained under the control, and typed text stays to be corrected.
     """
-    visitor, key = session.current(), f"{name}: {label}"
-    present = getattr(visitor.settings, name)
-    refused = _refusals().get(name)
-    if refused and refused.beside != present:
-        refused = None
-        del _refusals()[name]
-    if refused and kind is st.text_input:
-        value = refused.typed
-    elif value is _UNSET:
-        value = present
+    visitor, declared = session.current(), SETTINGS[name]
+    options = {"help": declared.help, **declared.control, **options}
+    also, place = options.pop("also", {}), options.pop("place", "")
+    present, label = getattr(visitor.settings, name), label or declared.label
+    value = options.pop("value", present)
+    if most := options.pop("most", None):
+        options["max_value"] = most(visitor.settings)
+        value = min(value, options["max_value"])
+    kind, options = _widget_for(declared, value, **options)
+    refused = refusals().pop(name, None)
+    refused = refused if refused and refused.beside == present else None
+    if refused and kind is st.text_input:  # any other has gone back by itself, so say it once
+        value, refusals()[name] = refused.typed, refused
 
     def change(new: Any) -> None:
-        _refusals().pop(name, None)
-        with visitor.attempt():
-            values = {name: new}
-            if name in ("size", *SIZES) and visitor.settings.target == TABLE:
-                values = {"best_size": True} if new == BEST else values | {"best_size": False}
-            visitor.change(**values | also(new))
+        refusals().pop(name, None)
+        visitor.change(**{name: new, **also})
         if visitor.refusal:
             refuse(name, new, visitor.refusal)
             visitor.refusal = None
 
-    widget(kind, label, key, value, change, **options)
+    widget(kind, label, f"{name}: {label}{place}", value, change, **options)
     if refused:
         show.error(refused.reason)
-        if kind is not st.text_input:  # it has gone back by itself, so say it once
-            del _refusals()[name]
+
+
+def _widget_for(
+    declared: Setting,
+    value: Any,
+    labels: Mapping[Any, str] | None = None,  # of a menu, if not all the choices
+    stops: Sequence[Any] = (),  # of a slider, which also stops at the present value
+    slider: bool = False,
+    **options: Any,
+) -> tuple[Callable[..., Any], dict[str, Any]]:
+    if labels := labels or declared.labels:
+        return st.selectbox, options | {"options": list(labels), "format_func": labels.get}
+    if stops:
+        return st.select_slider, options | {
+            "options": stops if value in stops else sorted([*stops, value])
+        }
+    if isinstance(limit := declared.rule, Limit):
+        span = {"min_value": limit.low, "max_value": limit.high}
+        return st.slider if slider else st.number_input, span | options
+    return st.toggle if declared.kind is bool else st.text_input, options
+
+
+def row(*names: str, place: str = "") -> None:
+    """Several settings, side by side."""
+    with st.container(horizontal=True, gap="medium"):
+        for name in names:
+            setting(name, place=place)
 
 
 def refuse(name: str, typed: Any, reason: str) -> None:
-    _refusals()[name] = _Refused(typed, reason, getattr(session.current().settings, name))
+    refusals()[name] = Refusal(typed, reason, getattr(session.current().settings, name))
 
 
-def is_refused(name: str) -> bool:
-    return name in _refusals()
-
-
-def forget_refusals() -> None:
-    _refusals().clear()
-
-
-def _refusals() -> dict[str, _Refused]:
-    refusals: dict[str, _Refused] = st.session_state.setdefault("refusals", {})
-    return refusals
-
-
-def choice(
-    label: str, name: str, labels: Mapping[Any, str], kind: Any = st.selectbox, **options: Any
-) -> None:
-    setting(kind, label, name, options=list(labels), format_func=labels.get, **options)
-
-
-def number(label: str, name: str, kind: Any = st.number_input, **options: Any) -> None:
-    """Its range is the setting's limit."""
-    limit = RULES[name]
-    assert isinstance(limit, Limit)
-    options = {"min_value": limit.low, "max_value": limit.high} | options
-    setting(kind, label, name, **options)
+def refusals() -> dict[str, Refusal]:
+    """By the name of the setting."""
+    return session.kept("refusals", dict)
 
 
 def by_first_digit(value: float) -> dict[str, Any]:
     """Options for a number box whose value may be of any magnitude."""
     return {"format": "%g", "step": 10.0 ** math.floor(math.log10(0.999 * value))}
-
-
-def stops(label: str, name: str, values: list[Any], **options: Any) -> None:
-    """A slider over set values, and the present one. A table's size can also be the best."""
-    settings = session.current().settings
-    choices = sorted({*values, getattr(settings, name)})
-    if name in SIZES and settings.target == TABLE:
-        choices.insert(0 if name == "accuracy" else len(choices), BEST)
-        write = options.get("format_func", str)
-        options["format_func"] = lambda stop: stop if stop == BEST else write(stop)
-        options["help"] += f" At **{BEST}**, the size that predicts held-out rows best is chosen."
-        options |= {"value": BEST} if settings.best_size else {}
-    setting(st.select_slider, label, name, options=choices, **options)
-
-
-def fold(label: str, **options: Any) -> Any:
-    """An expander. Check `.open`, so that what is folded away is not computed."""
-    return st.expander(label, key=f"fold: {label}", on_change="rerun", **options)

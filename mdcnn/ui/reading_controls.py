@@ -3,11 +3,13 @@
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import streamlit as st
 
-from mdcnn.table_choices import CODE_PAGES, DATE_ORDERS, MARKS, SEPARATORS, Choices, Question
+from mdcnn.setting_fields import Setting
+from mdcnn.table_choices import CHOICES, CODE_PAGES, READING, Choices, Question
 from mdcnn.ui import controls, session, show
 
 WIDTH = 150
@@ -30,46 +32,33 @@ def draw(
 ) -> None:
     """`sheets` is empty for a text file."""
 
-    def control(kind: Any, label: str, name: str, value: Any, parse: Any, **options: Any) -> None:
-        def change(new: Any) -> None:
-            with session.current().attempt():
-                setting = {name: parse(new)}
-                adopt(_changed(Choices.of(choices.settings | setting), setting))
+    menus = {"sheet": {name: name for name in sheets}, "encoding": _ENCODINGS}
+    idle = ["separator", "encoding"] * bool(sheets) + ["sheet"] * (len(sheets) < 2)
 
-        controls.widget(kind, label, f"{key}: {name}", value, change, width=WIDTH, **options)
-
-    def menu(label: str, name: str, labels: Mapping[str, str], help_text: str) -> None:
-        value = getattr(choices, name) or ""
-        shown = {"": "Automatic", value: labels.get(value, value or "Automatic"), **labels}
-        options = {"options": ["", *(n for n in shown if n)], "format_func": shown.get}
-        control(
-            st.selectbox, label, name, value, lambda new: new or None, help=help_text, **options
-        )
-
-    def listed(label: str, name: str, parse: Callable[[str], list], help_text: str) -> None:
-        value = "; ".join(map(str, getattr(choices, name)))
-        control(st.text_input, label, name, value, parse, help=help_text)
+    def change(each: Setting, new: Any) -> None:
+        if each.item:
+            new = _rows(new) if each.item is int else _values(new)
+        with session.current().attempt():
+            setting = {each.name: None if new == "" else new}
+            adopt(_changed(Choices.of(choices.settings | setting), setting))
 
     with st.container(horizontal=True):
-        if len(sheets) > 1:
-            control(
-                st.selectbox, "Sheet", "sheet", sheet, str, options=sheets, help="Which to read."
-            )
-        options = {"min_value": 0, "step": 1, "placeholder": "Automatic"}
-        help_text = "The row that names the columns, or 0 if none does."
-        header = choices.header
-        control(
-            st.number_input, "Header row", "header", header, lambda n: n, help=help_text, **options
-        )
-        if not sheets:
-            menu("Separator", "separator", _titled(SEPARATORS), "What stands between cells.")
-            menu("Encoding", "encoding", _ENCODINGS, "Change it if letters look wrong.")
-        menu("Decimal mark", "decimal", _titled(MARKS), "For numbers such as 1,234.")
-        menu("Date order", "date_order", DATE_ORDERS, "For dates such as 01/02/2026.")
-        listed("Means missing", "missing", _values, "Values, such as: -1; unknown")
-        listed("Is not missing", "not_missing", _values, "Numbers to keep, such as: -999")
-        listed("Rows to leave out", "skip_rows", _rows, "Row numbers in the file, such as: 7; 12")
-        listed("Rows to keep", "keep_rows", _rows, "Rows taken for totals, comments or titles.")
+        for each in (CHOICES[name] for name in READING if name not in idle):
+            value: Any = sheet if each.name == "sheet" else getattr(choices, each.name)
+            options: dict[str, Any] = {"help": each.help, "width": WIDTH}
+            kind: Any = st.number_input
+            if labels := menus.get(each.name, each.labels):
+                kind, value = st.selectbox, value or ""
+                labels = ({} if each.name == "sheet" else {"": "Automatic"}) | labels
+                labels.setdefault(value, value)
+                options |= {"options": list(labels), "format_func": labels.get}
+            elif each.item:
+                kind, value = st.text_input, "; ".join(map(str, value))
+                options["help"] += " Put a semicolon between them."
+            else:
+                options |= {"min_value": 0, "step": 1, "placeholder": "Automatic"}
+            place = f"{key}: {each.name}"
+            controls.widget(kind, each.label, place, value, partial(change, each), **options)
 
 
 def _attempt(adopt: Adopt, choices: Choices) -> None:
@@ -84,10 +73,6 @@ def _changed(choices: Choices, setting: Mapping[str, Any]) -> Choices:
     if setting.keys() & _RENAMING:
         return replace(choices.reading, numbers=(), categories=(), dates=())
     return choices
-
-
-def _titled(words: Mapping[str, str]) -> dict[str, str]:
-    return {word: word.capitalize() for word in words}
 
 
 def _values(text: str) -> list[str]:

@@ -1,20 +1,19 @@
 """What one visitor has chosen and made. None of it is shared."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
 
 import streamlit as st
 
 from mdcnn.errors import InputError
 from mdcnn.experiment.result import Result
-from mdcnn.settings import NETWORK_SETTINGS, Settings
+from mdcnn.settings import Settings
+from mdcnn.settings_table import NetworkSettings
 from mdcnn.ui.own_table import OwnTable
 
-if TYPE_CHECKING:
-    from mdcnn.scenes.scene import Scene
-    from mdcnn.ui.train_desk import Desk
+T = TypeVar("T")
 
 
 @dataclass
@@ -25,10 +24,10 @@ class Session:
     own_settings: Settings = field(default_factory=Settings)
     showing_own: bool = False
     opened: tuple[Result, Settings] | None = None  # the last from a file or a scene
+    trained: tuple[Result, Settings] | None = None  # the last from the Train page
     pinned: Result | None = None
-    training: "Desk | None" = None  # made on the first visit to Train
-    scenes: "list[Scene]" = field(default_factory=list)
-    presenting: Callable[[], bytes] | None = None  # gives the page that presenter mode shows
+    presenting: list[Any] | None = None  # scenes; with none in it, the built-in tour
+    presentations: int = 0
     refusal: str | None = None  # why the last change was not made
     link_notes: list[str] = field(default_factory=list)
     runs: int = 0  # of the whole page
@@ -36,18 +35,22 @@ class Session:
     changed: bool = False  # by a control, since the address was last written
     address: tuple[str, dict[str, str]] | None = None  # the page and query last written
 
+    @property
+    def shown(self) -> Result | None:
+        """The network that the pages show instead of the constructed one."""
+        return self.own if self.showing_own else None
+
+    def present(self, scenes: Sequence[Any] = ()) -> None:
+        self.presenting, self.presentations = list(scenes), self.presentations + 1
+
     def change(self, **values: Any) -> None:
         """Change some settings, or leave all as they were and keep the reason."""
-        settings = replace(self.settings, **values)
         with self.attempt():
-            settings.check()
-            self.adopt(settings)
+            self.adopt(self.settings.changed(**values))
 
     def adopt(self, settings: Settings) -> None:
         """Take settings that are known to be good."""
-        if any(
-            getattr(settings, name) != getattr(self.settings, name) for name in NETWORK_SETTINGS
-        ):
+        if self.settings.taking(settings, NetworkSettings) != self.settings:
             self.showing_own = False
         self.settings, self.changed, self.link_notes = settings, True, []
         self.refusal = None
@@ -63,16 +66,11 @@ class Session:
 
     def set_aside(self) -> dict[Result, Settings]:
         """The visitor's networks that are not on show, each with the settings that it had."""
-        desk = self.training
-        held = [(desk.result, desk.kept_settings) if desk else None, self.opened]
-        found = dict(filter(None, [(self.own, self.own_settings), *held]))
-        shown = self.own if self.showing_own else None
-        return {
-            result: chosen for result, chosen in found.items() if result and result is not shown
-        }
+        found = dict(filter(None, [(self.own, self.own_settings), self.trained, self.opened]))
+        return {own: chosen for own, chosen in found.items() if own and own is not self.shown}
 
     def return_to(self, result: Result, settings: Settings) -> None:
-        self.adopt(replace(self.settings, **{n: getattr(settings, n) for n in NETWORK_SETTINGS}))
+        self.adopt(self.settings.taking(settings, NetworkSettings))
         self.show_own(result)
 
     @contextmanager
@@ -85,11 +83,16 @@ class Session:
             self.refusal = str(error)
 
 
+def kept(name: str, make: Callable[[], T]) -> T:
+    """Something of this visitor's, made when it is first asked for."""
+    if name not in st.session_state:
+        st.session_state[name] = make()
+    found: T = st.session_state[name]
+    return found
+
+
 def current() -> Session:
-    if "session" not in st.session_state:
-        st.session_state["session"] = Session()
-    session: Session = st.session_state["session"]
-    return session
+    return kept("session", Session)
 
 
 def follow_address(page: str) -> dict[str, str]:

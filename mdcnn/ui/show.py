@@ -3,8 +3,10 @@
 import html
 import math
 import re
+import threading
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -13,8 +15,12 @@ import streamlit as st
 
 from mdcnn import progress
 from mdcnn.charts.figure import Figure
-from mdcnn.views import View
+from mdcnn.errors import InputError
+from mdcnn.experiment.result import Result
+from mdcnn.panels import Context, View
+from mdcnn.studies import verdicts
 
+engine_ready = threading.Event()
 PATIENCE = 0.4  # seconds before slow work shows its progress
 
 # Markdown turns these into links, emoji, icons and arrows even when they are escaped.
@@ -25,6 +31,7 @@ _LIVELY = re.compile(r"://|www\.|@|:[\w+/-]+:|^(<?--?>|<-|--|[<>~]=)$", re.IGNOR
 class Shown:
     """What this run of the page has drawn, and so can be exported."""
 
+    result: Result | None = None
     figures: dict[str, Figure] = field(default_factory=dict)
     tables: dict[str, pd.DataFrame] = field(default_factory=dict)
     recipe: Mapping[str, Any] | None = None  # the settings that give it, if not the network's
@@ -72,6 +79,34 @@ def error(text: str) -> None:
     st.error(plain(text))
 
 
+@contextmanager
+def input_errors() -> Iterator[None]:
+    """Bad input ends the block with a message, and the page goes on."""
+    try:
+        yield
+    except InputError as found:
+        error(str(found))
+
+
+def prepared(context: Context) -> Result:
+    """The network on show. The first of all can take a while."""
+    words = "Starting the engine. The first launch compiles it, which takes a while."
+    with nullcontext() if engine_ready.is_set() else st.spinner(words):
+        result = context.result
+    engine_ready.set()
+    return result
+
+
+def heading(context: Context, with_shortfall: bool = True) -> Result:
+    """Name the network on show, give any notes on it, and return it."""
+    result = shown().result = prepared(context)
+    said = [] if result.dataset else result.all_notes  # a table's have a place of their own
+    shortfall = [result.shortfall] if result.shortfall and with_shortfall else []
+    paragraph(verdicts.subject(result), "subject")
+    notes([*context.notes, *shortfall, *(note for note in said if note != result.shortfall)])
+    return result
+
+
 def lead(view: View) -> None:
     """A page's one sentence and one picture."""
     paragraph(view.sentence, "lead")
@@ -103,6 +138,7 @@ def view(detail: View) -> None:
 
 
 def _body(body: View) -> None:
+    shown().recipe = body.recipe or shown().recipe
     if len(body.figures) == 1:
         chart(body.figures[0])
     else:

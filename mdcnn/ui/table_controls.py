@@ -8,14 +8,14 @@ import streamlit as st
 
 from mdcnn import limits
 from mdcnn.errors import InputError, quote
-from mdcnn.table_choices import KINDS, Choices, Question
+from mdcnn.table_choices import CHOICES, KINDS, Choices, Question
 from mdcnn.ui import controls, reading_controls, session, show, uploads
 from mdcnn.ui.own_table import OwnTable
 
 if TYPE_CHECKING:
     from mdcnn.tables import Dataset
 
-_KINDS = dict(zip(("Number", "Category", "Date"), KINDS, strict=True))
+_KINDS = {CHOICES[kind].label: kind for kind in KINDS}
 _OUTCOME, _IGNORED = "To predict", "Ignored"
 _MOST_MENUS = 36
 
@@ -98,7 +98,7 @@ def choose_outcome() -> None:
 
     controls.widget(
         st.selectbox,
-        "Column to predict",
+        CHOICES["predict"].label,
         "outcome",
         own.outcome,
         lambda outcome: _choose(own, replace(own.choices, predict=outcome)),
@@ -112,12 +112,12 @@ def choose_inputs() -> None:
         return
     controls.widget(
         st.multiselect,
-        "From these columns",
+        CHOICES["inputs"].label,
         "inputs",
         list(own.inputs),
         lambda names: _choose(own, own.using(names)),
         options=[name for name in own.table.columns if name != own.outcome],
-        help="The columns that the network may use. Remove any that would not be known in advance.",
+        help=CHOICES["inputs"].help,
     )
 
 

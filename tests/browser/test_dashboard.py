@@ -95,7 +95,7 @@ def test_exported_network_opens_again(visit):
     other.upload("Network file", "broken.json", saved[:200])
     assert "not complete JSON" in other.text and "Sine" in other.text
     other.upload("Network file", "runge.json", saved)
-    assert "Loaded network · Runge" in other.text
+    assert "Showing runge.json" in other.text and "(compact) · Runge" in other.text
     required = ("format", "input_shift", "input_scale", "layers", "readout", "constant")
     bare = json.dumps({key: json.loads(saved)[key] for key in required}).encode()
     other.upload("Network file", "bare.json", bare)

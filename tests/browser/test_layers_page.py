@@ -3,9 +3,11 @@ from playwright.sync_api import expect
 from test_layers import bare
 
 import mdcnn
+from mdcnn.pages.layers import panels, player
+from mdcnn.pages.layers.contents import channel_name
+from mdcnn.pages.layers.probe import probe
+from mdcnn.panels import Context
 from mdcnn.settings import Settings
-from mdcnn.studies.layers import channel_name
-from mdcnn.views import layers, player
 
 # Points all over the channels, and reads the sum written for each cell that it meets.
 READ_SUMS = """async () => {
@@ -60,11 +62,11 @@ def offline(chromium):
 def test_a_cells_arithmetic_adds_up_to_the_engines_value(offline, case):
     make, number = CASES[case]
     result, settings = make(), Settings(layer=number)
-    layer, x = result.network.layers[number - 1], layers.probe(result, settings).x
+    layer, x = result.network.layers[number - 1], probe(result, settings).x
     cells = list(result.network.activations(x[None]))[number - 1][:, :, 0]
     names = [channel_name(layer, channel) for channel in range(len(cells))]
     for raw in (False, True):
-        payload = layers.lead(result, settings).player | {"raw": raw}
+        payload = panels.lead(Context(settings, network=result)).player | {"raw": raw}
         offline.evaluate(
             "(p) => { window.one?.destroy(); one = mount(document.body, p); }", payload
         )
@@ -83,17 +85,19 @@ def test_the_last_layer_shows_the_readout_that_gives_the_output(offline, case, r
     cusp = case == "cusp"  # its readout has a large constant
     result = mdcnn.build(target="cusp", fit="best", depth=24) if cusp else CASES[case][0]()
     settings = Settings(layer=10_000, raw=raw)
-    offline.evaluate("(p) => void mount(document.body, p)", layers.lead(result, settings).player)
+    offline.evaluate(
+        "(p) => void mount(document.body, p)", panels.lead(Context(settings, network=result)).player
+    )
     addends, (output,) = (
         offline.locator(kind).evaluate_all("(all) => all.map((part) => +part.dataset.value)")
         for kind in (".addend", ".output")
     )
-    expected = result.network(layers.probe(result, settings).x[None])[0]
+    expected = result.network(probe(result, settings).x[None])[0]
     assert [sum(addends), output] == pytest.approx([expected] * 2, abs=1e-7)
 
 
 def test_players_are_independent_and_take_arrow_keys_only_with_focus(offline):
-    payload = layers.lead(sine(depth=24), Settings(layer=5)).player
+    payload = panels.lead(Context(Settings(layer=5), network=sine(depth=24))).player
     offline.evaluate(
         """(payload) => {
           window.players = [1, 1.4].map((scale) => mount(document.body, payload, { scale }));
@@ -114,7 +118,7 @@ def test_players_are_independent_and_take_arrow_keys_only_with_focus(offline):
 
 
 def test_a_files_own_text_stays_text(offline):
-    payload = layers.lead(sine(depth=24), Settings(layer=5)).player
+    payload = panels.lead(Context(Settings(layer=5), network=sine(depth=24))).player
     frames = [frame | {"caption": "<i>mine</i>"} for frame in payload["frames"]]
     offline.evaluate("(p) => void mount(document.body, p)", payload | {"frames": frames})
     assert offline.locator(".caption").inner_text() == "<i>mine</i>"

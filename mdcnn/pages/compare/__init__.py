@@ -1,0 +1,1 @@
+"""For this function and this accuracy, which network is smallest?"""

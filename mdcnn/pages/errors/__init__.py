@@ -1,0 +1,1 @@
+"""How the error falls, and where it lies."""

@@ -1,0 +1,83 @@
+"""Errors as lines and dots."""
+
+import altair as alt
+
+from mdcnn.charts import style
+from mdcnn.charts.figure import on, template
+from mdcnn.charts.style import GREY, RED, axis, colour_of, hover, series_colours, top_legend
+
+_DASHES = ([6, 4], [2, 3], [10, 3, 2, 3])
+
+
+@template
+def residual(x_title: str, joined: bool) -> alt.LayerChart:
+    """Data "errors": position, error."""
+    x = style.free_x(x_title)
+    base, tooltip = on("errors").encode(x), hover(position="Position", error="Error")
+    errors = base.encode(alt.Y("error:Q", axis=axis("Network minus target (measured)")))
+    if joined:
+        line = errors.mark_line(color=RED, strokeWidth=1.5, aria=False)
+        return alt.layer(line, style.hover_strip(base, tooltip), height=260)
+    points = errors.mark_circle(color=RED, size=22, opacity=0.55, aria=False)
+    return alt.layer(points.encode(tooltip=tooltip), height=260)
+
+
+@template
+def convergence(
+    x_title: str,
+    y_title: str,
+    measured: tuple[str, ...],
+    guides: tuple[str, ...],
+    height: int = 400,
+) -> alt.LayerChart:
+    """Data "curves" and "marks": network, size, error. Guides are dashed; marks are labelled."""
+    names = (*measured, *guides)
+    x, y = style.log_x("size", x_title, 24), style.log_y("error", y_title)
+    tooltip = [alt.Tooltip("network:N", title="Curve"), *hover(size=x_title, error="Value")]
+    dashes = alt.Scale(domain=list(names), range=[[1, 0]] * len(measured) + list(_DASHES))
+    curves = on("curves").encode(x, y, tooltip=tooltip)
+    lines = curves.mark_line(strokeWidth=2.5).encode(
+        series_colours(names), alt.StrokeDash("network:N", scale=dashes, legend=top_legend(names))
+    )
+    dots = [
+        curves.transform_filter(alt.datum.network == name).mark_circle(
+            size=45, opacity=1, color=colour_of(name)
+        )
+        for name in measured
+    ]
+    # Keeps a level curve level, where the axis would otherwise magnify its round-off.
+    room = (
+        on("curves")
+        .transform_aggregate(size="min(size)", least="min(error)")
+        .transform_calculate(error="2 * datum.least")
+        .mark_point(size=0, aria=False)
+        .encode(x, y)
+    )
+    marks = on("marks").encode(x, y, tooltip=tooltip)
+    labels = marks.mark_text(
+        align=alt.ExprRef("scale('x', datum.size) < 110 ? 'left' : 'right'"),
+        dy=alt.ExprRef("indexof(datum.network, 'Pinned') == 0 ? -19 : 19"),
+        color=GREY,
+        fontSize=13,
+        fontWeight=600,
+    )
+    rings = marks.mark_point(size=240, strokeWidth=3, color=RED, opacity=1)
+    return alt.layer(room, lines, *dots, rings, labels.encode(text="network:N"), height=height)
+
+
+@template
+def trade(names: tuple[str, ...]) -> alt.LayerChart:
+    """Data "trade": network, channels, depth, stored; "current": the same, for one row."""
+    channels, depth = style.log_x("channels", "Channels"), style.log_y("depth", "Depth (counted)")
+    tooltip = ["network:N", *hover(channels="Channels", depth="Depth", stored="Stored parameters")]
+    line = (
+        on("trade")
+        .mark_line(point=alt.OverlayMarkDef(size=60))
+        .encode(channels, depth, series_colours(names), tooltip=tooltip)
+    )
+    ring = (
+        on("current")
+        .mark_point(size=240, strokeWidth=3, color=RED, opacity=1)
+        .encode(channels, depth)
+    )
+    return alt.layer(line, ring, height=320)

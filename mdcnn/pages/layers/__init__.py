@@ -1,0 +1,1 @@
+"""One input on its way through the layers."""

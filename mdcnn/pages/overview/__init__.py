@@ -1,0 +1,1 @@
+"""The network beside its target."""

@@ -1,0 +1,1 @@
+"""A short guide to the paper, and a check of its claims."""

@@ -1,0 +1,140 @@
+"""What surrounds every page: navigation, the sidebar, messages, progress and exports."""
+
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from functools import cache
+from importlib.resources import files as package_files
+
+import streamlit as st
+
+from mdcnn import files, progress
+from mdcnn.errors import InputError
+from mdcnn.experiment.result import Result
+from mdcnn.pages.table import PAGES
+from mdcnn.panels import Context, NoTable
+from mdcnn.settings_table import TABLE
+from mdcnn.shell import exports, presenter, sidebar
+from mdcnn.ui import controls, folds, session, show, table_controls, table_reading
+
+_running = threading.local()
+
+
+def context() -> Context:
+    """Every page starts here. A direct link may run a page without app.py, so then run that."""
+    found: Context | None = getattr(_running, "context", None)
+    if found is None:
+        run()
+        st.stop()
+    return found
+
+
+def run() -> None:
+    st.set_page_config("mdcnn", layout="wide", initial_sidebar_state="auto")
+    folder = files.app_folder() / "pages"
+    pages = [
+        st.Page(folder / f"{name}.py", title=each.title, url_path=name, default=name == "overview")
+        for name, each in PAGES.items()
+    ]
+    page = st.navigation(pages, position="top")
+    st.html(_style())
+    _keep_refused_formula(session.follow_address(page.url_path))
+    session.current().runs += 1
+    show.begin()
+    with _progress_bar():
+        found = _running.context = _context()
+        try:
+            adding = sidebar.draw(found.problem)
+            _messages(session.current(), page.url_path)
+            try:
+                page.run()
+            except NoTable:
+                return table_reading.ask_for_table()
+            except InputError as error:
+                show.error(str(error))
+            folds.fold("Export and reproduce", exports.draw)
+            if adding:
+                from mdcnn.shell import add_scene
+
+                with adding:
+                    add_scene.draw(page.url_path or "overview", found)
+        finally:
+            _running.context = None
+
+
+def _keep_refused_formula(link: dict[str, str]) -> None:
+    """A link's formula that cannot be used stays in its box, to be corrected there."""
+    visitor = session.current()
+    if "formula" in link:
+        try:
+            replace(visitor.settings, formula=link["formula"]).check()
+        except InputError as error:
+            controls.refuse("formula", link["formula"], str(error))
+            visitor.link_notes = [note for note in visitor.link_notes if note != str(error)]
+
+
+def _context() -> Context:
+    visitor, table = session.current(), None
+    with suppress(InputError):  # the page then says what is wrong with the table
+        if visitor.settings.target == TABLE and (own := table_controls.active()):
+            table = own.problem(visitor.settings.seed)
+    return Context(visitor.settings, table=table, network=visitor.shown, pinned=visitor.pinned)
+
+
+def _messages(visitor: session.Session, page: str) -> None:
+    """In one container that is always there, so that the charts below keep their places."""
+    with st.container():
+        if visitor.presenting is not None:
+            presenter.draw(visitor)
+        if visitor.refusal:
+            show.error(visitor.refusal)
+        if visitor.link_notes:
+            show.notes(visitor.link_notes)
+        if not visitor.own or page == "paper" or (page == "train" and not visitor.own.training):
+            return
+        with st.container(horizontal=True, vertical_alignment="center"):
+            if visitor.showing_own:
+                st.badge(f"Showing {_called(visitor.own)}", color="orange")
+                st.button(
+                    "Show constructed",
+                    on_click=setattr,
+                    args=(visitor, "showing_own", False),
+                    type="tertiary",
+                    icon=":material/undo:",
+                )
+            for number, (result, settings) in enumerate(visitor.set_aside().items()):
+                st.button(
+                    f"Show {_called(result)}",
+                    key=f"set aside {number}",
+                    on_click=visitor.return_to,
+                    args=(result, settings),
+                    type="tertiary",
+                    icon=":material/redo:",
+                )
+
+
+def _called(result: Result) -> str:
+    return show.plain(result.name or f"your {result.origin} network")
+
+
+@contextmanager
+def _progress_bar() -> Iterator[None]:
+    """Drawing the bar also lets Streamlit end this run when the visitor has moved on."""
+    place, due = st.container(key="progress").empty(), time.monotonic() + show.PATIENCE
+
+    def draw(fraction: float, text: str) -> None:
+        nonlocal due
+        if time.monotonic() >= due:
+            place.progress(fraction, show.plain(text))
+            due = time.monotonic() + 0.1
+
+    with progress.listen(draw):
+        yield
+    place.empty()
+
+
+@cache
+def _style() -> str:
+    return f"<style>{package_files(__name__).joinpath('style.css').read_text('utf-8')}</style>"

@@ -1,0 +1,194 @@
+"""The one sidebar. At most five controls show unfolded, and none that would do nothing."""
+
+import json
+from dataclasses import replace
+from functools import cache
+from typing import Any
+
+import numpy as np
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from mdcnn import files, limits, network_file
+from mdcnn.architectures import ARCHITECTURES
+from mdcnn.experiment.loaded import loaded_result
+from mdcnn.experiment.problem import Problem
+from mdcnn.experiment.spec import SIZES, Spec
+from mdcnn.experiment.unused import unused
+from mdcnn.setting_fields import declared
+from mdcnn.settings import BEST, SETTINGS, Settings
+from mdcnn.settings_table import AUTOMATIC, FORMULA, OWN_TARGETS, TABLE
+from mdcnn.targets.gallery import FAMILIES, GALLERY
+from mdcnn.ui import controls, folds, session, table_controls, uploads
+
+CLASSES = FAMILIES | OWN_TARGETS
+
+
+def _geometric(low: int, high: int, count: int, step: int = 1) -> list[int]:
+    rounded = (float(f"{value:.2g}") for value in np.geomspace(low, high, count))
+    return sorted({step * round(value / step) for value in rounded})
+
+
+# Even depths, since Theorem 6 gains two knots at a time.
+DEPTHS = sorted({*_geometric(8, limits.DEPTH.most, 60, step=2), Settings.depth})
+DIMENSIONS = [*range(1, 13), 14, 16, 20, 24, 32, 40, 48, 64, 80, 100, 128]
+ACCURACIES = [float(f"{digit}e{power}") for power in range(-9, 2) for digit in (1, 2, 5)]
+
+
+def draw(problem: Problem | None) -> DeltaGenerator | None:
+    """`problem` is None while a table is awaited or cannot be used. Gives the place for adding
+    a scene, if that fold is open: what can be added is known only after the page has run."""
+    adding = None
+    with st.sidebar:
+        _target(problem)
+        if problem:
+            _network(problem)
+            folds.fold("More settings", lambda: _more(problem))
+        folds.fold("Examples", _examples)
+        if (talk := _scenes_fold()).open:
+            from mdcnn.shell import scene_list
+
+            with talk:
+                adding = st.container()
+                scene_list.draw()
+        folds.fold("Open a saved network", _open_network)
+        st.button(
+            "Reset",
+            on_click=_open_example,
+            args=({},),
+            type="tertiary",
+            icon=":material/restart_alt:",
+            help="Go back to the opening settings. Your table and any trained network are kept.",
+        )
+    return adding
+
+
+def _scenes_fold() -> Any:
+    """Other folds close on a change of page, but a talk is gathered from several."""
+    state, key = st.session_state, folds.key("Scenes")
+    if state.get("gathering scenes"):
+        state[key] = True
+    return st.expander(
+        "Scenes", key=key, on_change=lambda: state.update({"gathering scenes": state[key]})
+    )
+
+
+def _target(problem: Problem | None) -> None:
+    visitor = session.current()
+    settings = visitor.settings
+
+    def choose_class(family: str) -> None:
+        target = next((name for name in GALLERY if GALLERY[name].family == family), family)
+        # As a link is read, so that text which this class cannot use gives way to it.
+        chosen, notes = Settings.from_query(replace(visitor.settings, target=target).to_query())
+        visitor.adopt(chosen)
+        visitor.link_notes = notes
+
+    help_text = (
+        "The kind of function to approximate. A **ridge** function varies along one direction "
+        "only. **Sobolev** functions are smooth, and vary in every direction."
+    )
+    options: dict[str, Any] = {"options": list(CLASSES), "format_func": CLASSES.get}
+    controls.widget(
+        st.selectbox,
+        "Target class",
+        "class",
+        settings.family,
+        choose_class,
+        help=help_text,
+        **options,
+    )
+    if settings.target == TABLE:
+        table_controls.choose_outcome()
+        return
+    if settings.target == FORMULA:
+        controls.setting("formula")
+        if "formula" not in controls.refusals():
+            st.latex(settings.typeset)
+    else:
+        labels = {name: e.label for name, e in GALLERY.items() if e.family == settings.family}
+        controls.setting("target", labels=labels)
+    if problem and len(dims := settings.dims) > 1:
+        stops = [dim for dim in DIMENSIONS if dim in dims]
+        controls.setting("dim", value=problem.domain.dim, stops=stops)
+
+
+def _network(problem: Problem) -> None:
+    settings = session.current().settings
+    labels = {
+        name: architecture.label
+        for name, architecture in ARCHITECTURES.items()
+        if problem.is_ridge or not architecture.ridge_only or name == settings.architecture
+    }
+    help_text = "\n\n".join(f"**{a.label}.** {a.summary}" for a in ARCHITECTURES.values())
+    controls.setting("architecture", labels=labels, help=help_text)
+
+    size, terms = settings.sized_by, (limits.KNOTS if problem.is_ridge else limits.TERMS).most
+    usual: Any = {"depth": DEPTHS, "terms": _geometric(1, terms, 60), "accuracy": ACCURACIES}[size]
+    stops: list[Any] = sorted({*usual, getattr(settings, size)})
+    options: dict[str, Any] = {"format_func": lambda stop: stop if stop == BEST else f"{stop:.12g}"}
+    if problem.dataset:
+        stops.insert(0 if size == "accuracy" else len(stops), BEST)
+        best = f" At **{BEST}**, the size that predicts held-out rows best is chosen."
+        options |= {"help": SETTINGS[size].help + best}
+        options |= {"value": BEST} if settings.best_size else {}
+    controls.setting(size, stops=stops, **options)
+
+
+def _more(problem: Problem) -> None:
+    settings = session.current().settings
+    if problem.dataset:
+        table_controls.choose_inputs()
+    elif len(dims := settings.dims) > 12:
+        span = {"min_value": dims[0], "max_value": dims[-1], "value": problem.domain.dim}
+        controls.setting("dim", "Exact dimension", **span)
+    knob = GALLERY[settings.target].knob if settings.target in GALLERY else None
+    claim = ["holder", "lipschitz"] * settings.types_a_profile
+    for name in filter(None, [knob, "direction" * settings.has_direction, *claim]):
+        controls.setting(name)
+
+    size, fixed = settings.sized_by, ARCHITECTURES[settings.architecture].fixed_depth
+    labels = {name: label for name, label in SIZES.items() if not (fixed and name == "depth")}
+    controls.setting("size", labels=labels, value=size)
+    if not settings.has_best_size:
+        options = controls.by_first_digit(settings.accuracy) if size == "accuracy" else {}
+        help_text = "Any value, also between the slider's stops."
+        controls.setting(size, f"Exact {size}", help=help_text, **options)
+
+    if len(fits := {AUTOMATIC, settings.fit, *problem.fits}) > 2:
+        labels = {name: label for name, label in SETTINGS["fit"].labels.items() if name in fits}
+        controls.setting("fit", labels=labels)
+    idle = unused(settings.spec(problem, []).given, problem)
+    for name in declared(Spec):
+        if name in SETTINGS and name not in ("architecture", "fit", *SIZES, *idle):
+            controls.setting(name)
+
+
+def _open_network() -> None:
+    def load(data: bytes, name: str) -> None:
+        visitor, result = session.current(), loaded_result(network_file.from_json(data), name)
+        if result.problem:
+            visitor.adopt(visitor.settings.aimed_at(result.problem))
+        visitor.open(result)
+
+    help_text = "A .json file that mdcnn saved. It stays in memory, for you alone."
+    limit = limits.NETWORK_FILE
+    uploads.upload("Network file", "network", load, limit, type="json", help=help_text)
+
+
+@cache
+def example_links() -> dict[str, dict[str, str]]:
+    links: dict[str, dict[str, str]] = json.loads(
+        (files.app_folder() / "data" / "examples.json").read_bytes()
+    )
+    return links
+
+
+def _examples() -> None:
+    for label, query in example_links().items():
+        st.button(label, on_click=_open_example, args=(query,), width="stretch")
+
+
+def _open_example(query: dict[str, str]) -> None:
+    controls.refusals().clear()
+    session.current().adopt(Settings.from_query(query)[0])

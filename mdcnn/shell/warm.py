@@ -1,0 +1,13 @@
+"""Load what the first page needs while the server and the browser are still starting."""
+
+from mdcnn.pages.overview import panels
+from mdcnn.panels import Context
+from mdcnn.settings import Settings
+from mdcnn.ui import show
+
+
+def warm_up() -> None:
+    context = Context(Settings())
+    panels.lead(context)
+    show.engine_ready.set()
+    panels.layers_and_channels(context)
