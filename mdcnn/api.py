@@ -70,7 +70,7 @@ def train(given: Given) -> Result:
     return _finished(trained_result(problem, spec, run, start), given)
 
 
-@takes(Build, without=("architecture", "depth"))
+@takes(Build)
 def compare(given: Given) -> Report:
     """Count and run every architecture, for one accuracy or number of terms."""
     problem, rest = _split(given)
@@ -81,7 +81,7 @@ def compare(given: Given) -> Report:
     return Report(comparison.rows(), problem, comparison.plan, recorded, _files(given), comparison)
 
 
-@takes(Build, without=("accuracy",))
+@takes(Build)
 def sweep(given: Given) -> Report:
     """Measure one architecture at a range of sizes: a quick one, or up to a depth or terms."""
     problem, rest = _split(given)

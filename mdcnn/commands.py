@@ -56,16 +56,20 @@ class Train(RunSpec, TrainSpec, Build):
     )
 
 
-def takes(
-    home: Callable[P, object], *, without: tuple[str, ...] = ()
-) -> Callable[[Callable[[dict[str, Any]], R]], Callable[P, R]]:
-    """Give a function a keyword for each setting of a dataclass, for editors and for `help`.
+def settings_of(command: str) -> dict[str, Setting]:
+    without = {"compare": ("architecture", "depth"), "sweep": ("accuracy",)}.get(command, ())
+    found = declared(Train if command == "train" else Build)
+    return {name: each for name, each in found.items() if name not in without}
+
+
+def takes(home: Callable[P, object]) -> Callable[[Callable[[dict[str, Any]], R]], Callable[P, R]]:
+    """Give a command a keyword for each of its settings. Editors read them from `home`.
 
     The function is called with one dict, of those that were given and are not None.
     """
 
     def decorate(run: Callable[[dict[str, Any]], R]) -> Callable[P, R]:
-        settings = {name: each for name, each in declared(home).items() if name not in without}
+        settings = settings_of(run.__name__)
 
         @wraps(run, assigned=("__module__", "__name__", "__qualname__"))
         def command(**keywords: Any) -> R:

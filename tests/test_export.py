@@ -162,7 +162,8 @@ def run_tool(name, *arguments, folder):
     if not shutil.which(name):
         pytest.skip(f"{name} is not installed")
     done = subprocess.run([name, *arguments], cwd=folder, capture_output=True, timeout=100)
-    assert (done.returncode, done.stderr) == (0, b""), done.stdout[-1000:]
+    is_making_fonts = b"mktexpk" in done.stderr  # as TeX does on first meeting one
+    assert done.returncode == 0 and (is_making_fonts or not done.stderr), done.stdout[-1000:]
     return done.stdout.decode(errors="replace")
 
 
@@ -297,14 +298,13 @@ def test_importing_exports_loads_no_heavy_library():
 
 
 def test_a_failed_write_leaves_the_old_file_whole(tmp_path, monkeypatch):
-    path, write_bytes = tmp_path / "table.csv", Path.write_bytes
-    files.write(path, b"old")
+    files.write(path := tmp_path / "table.csv", b"old")
 
-    def fill_the_disk(draft, data):
-        write_bytes(draft, data[:1])
+    def fill_the_disk(final, draft):
+        draft.write_bytes(b"n")
         raise OSError(28, "No space left on device")
 
-    monkeypatch.setattr(Path, "write_bytes", fill_the_disk)
+    monkeypatch.setattr(shutil, "copymode", fill_the_disk)
     with pytest.raises(InputError, match="No space"):
         files.write(path, b"new")
     assert (path.read_bytes(), list(tmp_path.iterdir())) == (b"old", [path])

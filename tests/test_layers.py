@@ -5,8 +5,6 @@ from functools import cache
 
 import numpy as np
 import pytest
-from mdcnn.pages.probe_of import places, with_place
-from mdcnn.pages.probe_of import probe as probe_of
 from numpy.testing import assert_allclose
 from showing import showing
 
@@ -16,6 +14,8 @@ from mdcnn.network import Input, Layer, Network
 from mdcnn.pages.layers import contents, panels
 from mdcnn.pages.layers import trace as tracing
 from mdcnn.pages.layers.player import payload
+from mdcnn.pages.layers.probe import places, with_place
+from mdcnn.pages.layers.probe import probe as probe_of
 from mdcnn.settings import Settings
 
 build = cache(mdcnn.build)

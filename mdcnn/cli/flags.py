@@ -4,7 +4,6 @@ import argparse
 import csv
 from collections.abc import Iterable, Sequence
 from functools import partial
-from inspect import signature
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from mdcnn.errors import InputError
@@ -65,12 +64,11 @@ def parse(arguments: Sequence[str]) -> tuple[str, dict[str, Any]]:
 
 
 def _add_settings(parser: argparse.ArgumentParser, command: str) -> "list[Setting]":
-    from mdcnn import api, commands
+    from mdcnn import commands
     from mdcnn.table_choices import CHOICES, READING
 
-    names = READING if command == "predict" else signature(getattr(api, command)).parameters
-    known = commands.declared(commands.Train if command == "train" else commands.Build)
-    settings = [known[name] for name in names if name != "function"]
+    known = commands.settings_of(command)
+    settings = [known[n] for n in (READING if command == "predict" else known) if n != "function"]
     of_table = parser.add_argument_group("a table's columns and rows")
     for each in settings:
         options: dict[str, Any] = {"action": "store_true"}
