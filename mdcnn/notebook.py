@@ -38,7 +38,7 @@ def chart(*things: Result | Report, panel: str | None = None) -> alt.TopLevelMix
     if panel is not None and (len(things) > 1 or isinstance(things[0], Report)):
         raise InputError("A panel shows one result; give one, or leave the panel out.")
     spec = (_together(things) if len(things) > 1 else figure_of(things[0], panel)).standalone()
-    kinds = {"layer": alt.LayerChart, "hconcat": alt.HConcatChart, "mark": alt.Chart}
+    kinds = {"layer": alt.LayerChart, "concat": alt.ConcatChart, "mark": alt.Chart}
     return next(kind for key, kind in kinds.items() if key in spec).from_dict(spec, validate=False)
 
 

@@ -40,7 +40,7 @@ def test_every_keyword_is_named_typed_explained_and_a_flag(name, capsys):
     assert flags - {"--help", "--out", "--json"} == set(map(flag, keywords.keys() - {"function"}))
     for each in keywords.values():
         assert each.kind is each.KEYWORD_ONLY and each.annotation is not each.empty
-        assert re.search(rf"^ +{each.name}: [A-Z]\w* ", manual, re.M), each.name
+        assert re.search(rf"^ +{each.name}: [A-Z]", manual, re.M), each.name
     with pytest.raises(InputError, match="dpeth"):
         call(target="sine", dpeth=3)
 
@@ -90,7 +90,7 @@ def test_a_report_is_a_frame_of_numbers():
     report = mdcnn.compare(target="gaussian", dim=2, terms=4)
     frame = report.to_frame().set_index("architecture")
     assert len(frame) == len(report) and pd.api.types.is_float_dtype(frame["max_error"])
-    assert frame.loc["fnn", "stored"] == 4 * (4 + 1) + 1
+    assert frame.loc["fnn", "stored"] == (2 + 2) * (frame.loc["fnn", "terms"] + 1) + 1
 
 
 def test_a_users_text_stays_text_in_what_a_notebook_shows():

@@ -231,7 +231,7 @@ def test_every_choice_changes_the_reading_and_is_recorded(tmp_path):
     command = recipes.command({"command": "build", **dataset.settings, "table": str(path)})
     assert table_problem(0, **parse(shlex.split(command)[1:])[1]).key == dataset.key
     kept = Rows.of(table_problem(0, path, **settings), 0).problem()
-    assert (kept.key, kept.inputs) == (dataset.key, dataset.inputs)
+    assert (kept.key, kept.dataset.inputs) == (dataset.key, dataset.inputs)
 
 
 @pytest.mark.parametrize("name", declared(TableSpec))

@@ -4,6 +4,7 @@ Building with Altair takes far longer than drawing, and the browser redraws an u
 without compiling it again.
 """
 
+import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache, wraps
@@ -14,6 +15,7 @@ import pandas as pd
 
 P = ParamSpec("P")
 Spec = dict[str, Any]
+_TOP_LEVEL = ("$schema", "usermeta")
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,7 +31,7 @@ class Figure:
 
     def standalone(self, width: int = 560) -> Spec:
         """One Vega-Lite value with its data inside."""
-        size = {} if "hconcat" in self.spec else {"width": width}
+        size = {} if "concat" in self.spec else {"width": width}
         datasets = {
             name: frame.astype(object).where(frame.notna(), None).to_dict("records")
             for name, frame in self.data.items()
@@ -38,13 +40,19 @@ class Figure:
 
 
 def row(title: str, figures: Sequence[Figure]) -> Figure:
-    """Several figures side by side, for print. Their data must have different names."""
+    """Several figures side by side, for print."""
     if len(figures) == 1:
         return figures[0]
-    parts = [{k: v for k, v in f.spec.items() if k != "$schema"} | {"width": 240} for f in figures]
-    spec = {"$schema": figures[0].spec["$schema"], "hconcat": parts}
+    parts, data = [], {}
+    for number, figure in enumerate(figures):
+        text = json.dumps({k: v for k, v in figure.spec.items() if k not in _TOP_LEVEL})
+        for name, frame in figure.data.items():  # two figures may use one name
+            data[own := f"{name}_{number}"] = frame
+            for form in ('{{"name": "{}"}}', "data('{}')"):
+                text = text.replace(form.format(name), form.format(own))
+        parts.append(json.loads(text) | {"width": 240})
+    spec = {"$schema": figures[0].spec["$schema"], "concat": parts, "columns": 3}
     spec["resolve"] = {"scale": {"color": "independent"}}
-    data = {name: frame for figure in figures for name, frame in figure.data.items()}
     return Figure(title, spec, data, figures[0].numbers)
 
 
