@@ -13,16 +13,16 @@ from mdcnn.checks import check_choice, check_type
 from mdcnn.errors import InputError
 from mdcnn.experiment.result import Result
 from mdcnn.experiment.spec import Spec
-from mdcnn.pages.compare.ranking import bar_chart
-from mdcnn.pages.errors import charts
-from mdcnn.pages.errors.convergence import curve_figure, log_points
-from mdcnn.pages.table import PAGES
 from mdcnn.panels import LEAD, Context
 from mdcnn.setting_fields import declared
 from mdcnn.settings import Settings
 from mdcnn.settings_table import TABLE
 from mdcnn.studies import summaries, verdicts
 from mdcnn.studies.report import Report
+from mdcnn.views.compare.ranking import bar_chart
+from mdcnn.views.errors import charts
+from mdcnn.views.errors.convergence import curve_figure, log_points
+from mdcnn.views.table import PAGES
 
 _SHOWN = ("Depth", "Channels", "Stored parameters", "Largest error", "RMS error", "Error bound")
 

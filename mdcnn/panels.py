@@ -1,6 +1,6 @@
 """A panel turns a context into a sentence and figures.
 
-Pages, scenes, exports and notebooks all take theirs from `pages.table.PAGES`.
+Pages, scenes, exports and notebooks all take theirs from `views.table.PAGES`.
 """
 
 from collections.abc import Callable, Hashable, Mapping

@@ -1,4 +1,4 @@
 from mdcnn import shell
-from mdcnn.pages.compare import layout
+from mdcnn.views.compare import layout
 
 layout.draw(shell.context())

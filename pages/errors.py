@@ -1,4 +1,4 @@
 from mdcnn import shell
-from mdcnn.pages.errors import layout
+from mdcnn.views.errors import layout
 
 layout.draw(shell.context())

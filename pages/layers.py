@@ -1,4 +1,4 @@
 from mdcnn import shell
-from mdcnn.pages.layers import layout
+from mdcnn.views.layers import layout
 
 layout.draw(shell.context())

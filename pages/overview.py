@@ -1,4 +1,4 @@
 from mdcnn import shell
-from mdcnn.pages.overview import layout
+from mdcnn.views.overview import layout
 
 layout.draw(shell.context())

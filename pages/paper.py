@@ -1,4 +1,4 @@
 from mdcnn import shell
-from mdcnn.pages.paper import layout
+from mdcnn.views.paper import layout
 
 layout.draw(shell.context())

@@ -1,4 +1,4 @@
 from mdcnn import shell
-from mdcnn.pages.train import layout
+from mdcnn.views.train import layout
 
 layout.draw(shell.context())

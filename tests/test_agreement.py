@@ -12,15 +12,15 @@ import mdcnn
 from mdcnn import cli
 from mdcnn.architectures import ARCHITECTURES, COMPACT, PAPER
 from mdcnn.experiment.unused import in_use
-from mdcnn.pages.compare import panels as compare
-from mdcnn.pages.compare.ranking import comparison_for
-from mdcnn.pages.errors import panels as errors
-from mdcnn.pages.layers import panels as layers
-from mdcnn.pages.overview import panels as overview
 from mdcnn.panels import Context
 from mdcnn.settings import Settings
 from mdcnn.studies import recipes, summaries, sweeps, verdicts
 from mdcnn.studies.comparison import COSTS, cost
+from mdcnn.views.compare import panels as compare
+from mdcnn.views.compare.ranking import comparison_for
+from mdcnn.views.errors import panels as errors
+from mdcnn.views.layers import panels as layers
+from mdcnn.views.overview import panels as overview
 
 NUMBER = r"(\d[\d,]*(?:\.\d+)?(?:e[-+]\d+)?)"
 LABELS = {architecture.label: name for name, architecture in ARCHITECTURES.items()}

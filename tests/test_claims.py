@@ -10,14 +10,14 @@ from mdcnn.errors import InputError
 from mdcnn.experiment.construct import construct, interpolant
 from mdcnn.experiment.result import QUANTITIES
 from mdcnn.experiment.spec import Spec
-from mdcnn.pages.compare import panels as compare
-from mdcnn.pages.paper import claims, sheets, theorems
-from mdcnn.pages.paper import example as examples
-from mdcnn.pages.paper.claims import FAILS, HOLDS, PARTLY, Case
-from mdcnn.pages.paper.example import Example
 from mdcnn.panels import Context
 from mdcnn.settings import Settings
 from mdcnn.text import count
+from mdcnn.views.compare import panels as compare
+from mdcnn.views.paper import claims, sheets, theorems
+from mdcnn.views.paper import example as examples
+from mdcnn.views.paper.claims import FAILS, HOLDS, PARTLY, Case
+from mdcnn.views.paper.example import Example
 
 CASE = Case(dim=4, terms=17)
 

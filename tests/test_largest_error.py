@@ -6,8 +6,8 @@ from scipy.optimize import minimize
 from showing import showing
 
 import mdcnn
-from mdcnn.pages.errors import panels as errors
-from mdcnn.pages.overview import panels as overview
+from mdcnn.views.errors import panels as errors
+from mdcnn.views.overview import panels as overview
 
 
 def gaps(result, x):

@@ -11,12 +11,11 @@ from showing import showing
 import mdcnn
 from mdcnn.experiment.loaded import loaded_result
 from mdcnn.network import Input, Layer, Network
-from mdcnn.pages.layers import contents, panels
-from mdcnn.pages.layers import trace as tracing
-from mdcnn.pages.layers.player import payload
-from mdcnn.pages.layers.probe import places, with_place
-from mdcnn.pages.layers.probe import probe as probe_of
 from mdcnn.settings import Settings
+from mdcnn.views.layers import contents, panels, payload
+from mdcnn.views.layers import trace as tracing
+from mdcnn.views.layers.probe import places, with_place
+from mdcnn.views.layers.probe import probe as probe_of
 
 build = cache(mdcnn.build)
 

@@ -16,15 +16,15 @@ from numpy.testing import assert_array_equal
 import mdcnn
 from mdcnn import cli, limits, tables
 from mdcnn.experiment.table_problem import TableProblem
-from mdcnn.pages.train import charts, panels, race, runs, wording
-from mdcnn.pages.train.runs import LiveRun, Setup, is_active
-from mdcnn.pages.train.state import TrainingState
 from mdcnn.panels import RUN, Context
 from mdcnn.settings import Settings
 from mdcnn.studies import recipes
 from mdcnn.tables.examples import EXAMPLES
 from mdcnn.training import Record
 from mdcnn.ui.session import Session
+from mdcnn.views.train import charts, panels, race, runs, wording
+from mdcnn.views.train.runs import LiveRun, Setup, is_active
+from mdcnn.views.train.state import TrainingState
 
 SMALL = Settings(dim=3, train_layers=3, train_channels=3, samples=256, noise=0.05, seed=3)
 

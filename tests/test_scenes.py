@@ -17,7 +17,6 @@ from mdcnn import InputError, limits, tables
 from mdcnn.cli import main
 from mdcnn.experiment.table_problem import TableProblem
 from mdcnn.experiment.trained import TrainSpec, start_run, trained_result
-from mdcnn.pages.table import PAGES
 from mdcnn.panels import RUN
 from mdcnn.scenes import deck, file
 from mdcnn.scenes.scene import Scene, private_tables, without_rows
@@ -25,6 +24,7 @@ from mdcnn.scenes.slides import offered_by, slide
 from mdcnn.settings import SETTINGS, Settings
 from mdcnn.tables.examples import EXAMPLES
 from mdcnn.training import KINDS, train
+from mdcnn.views.table import PAGES
 
 ROOT = Path(__file__).parents[1]
 FORMAT_1 = ROOT / "tests" / "scenes-format-1.json"  # never written again: users have such files

@@ -15,10 +15,10 @@ from mdcnn import tables
 from mdcnn.architectures import ARCHITECTURES
 from mdcnn.charts import raster
 from mdcnn.experiment.table_problem import TableProblem
-from mdcnn.pages.table import PAGES
 from mdcnn.panels import LEAD, Context
 from mdcnn.settings import Settings
 from mdcnn.tables.examples import EXAMPLES
+from mdcnn.views.table import PAGES
 
 TARGETS = {
     "ridge": {"target": "cusp", "dim": 3},

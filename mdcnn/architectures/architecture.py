@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 from mdcnn.architectures.round_off import of_ridge
 from mdcnn.limits import Limit
@@ -28,8 +29,8 @@ class Layout:
 class Architecture:
     label: str
     summary: str  # one plain sentence, which says whose construction it is
-    build: Callable[[RidgeSum, Layout], Network]
-    outline: Callable[[Layout, int], Outline]  # the shape for a number of terms, unbuilt
+    build: Callable[[Any, Layout], Network]  # of an approximant of its kind
+    outline: Callable[[Layout, Any], Outline]  # the shape, unbuilt; for a sum, from its terms
     fixed_depth: bool = False  # terms add width, not layers
     ridge_only: bool = False
     # What it takes of any limit of its own, for a number of terms.

@@ -3,15 +3,16 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
-from typing import NamedTuple
+from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
 
 from mdcnn import engine
+from mdcnn.approximant import Approximant
 from mdcnn.arrays import Array, Indices
 from mdcnn.network import Layer, Network, Readout
-from mdcnn.ridge_sum import RidgeSum
 
+A = TypeVar("A", bound=Approximant)
 Taps = Sequence[float] | Array
 PerPosition = float | Array
 COPY = (1.0,)
@@ -34,10 +35,10 @@ def positions(first: int, count: int) -> Indices:
 
 
 @dataclass
-class Wiring:
-    """The layers of a network that computes `fit`, added one at a time."""
+class Wiring(Generic[A]):
+    """The layers of a network that computes the approximant `fit`, added one at a time."""
 
-    fit: RidgeSum
+    fit: A
     filter_size: int
     layers: list[Layer] = field(default_factory=list)
 

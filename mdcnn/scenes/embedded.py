@@ -11,10 +11,10 @@ from mdcnn.experiment.loaded import loaded_result
 from mdcnn.experiment.problem import Problem
 from mdcnn.experiment.result import Result, Training
 from mdcnn.experiment.spec import Spec
-from mdcnn.pages.train.race import Snapshots
 from mdcnn.scenes.rows import Count, damaged
 from mdcnn.training import KINDS, Snapshot
 from mdcnn.training.snapshot import Ending, Record
+from mdcnn.views.train.race import Snapshots
 
 Name = Annotated[str, msgspec.Meta(max_length=limits.CAPTION.most)]
 _Size = Annotated[float, msgspec.Meta(ge=0, le=1e300)]

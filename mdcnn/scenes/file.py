@@ -11,13 +11,13 @@ from mdcnn.checks import check_choice
 from mdcnn.errors import InputError, quote
 from mdcnn.experiment.problem import Problem
 from mdcnn.experiment.result import Result
-from mdcnn.pages.table import PAGES
 from mdcnn.panels import LEAD
 from mdcnn.scenes import embedded
 from mdcnn.scenes.embedded import Kept, Run
 from mdcnn.scenes.rows import Count, Rows, damaged
 from mdcnn.scenes.scene import Scene, numbered
 from mdcnn.settings import SETTINGS, Settings
+from mdcnn.views.table import PAGES
 
 FORMAT = 1
 T = TypeVar("T")

@@ -4,10 +4,10 @@ from dataclasses import asdict, replace
 from typing import Any
 
 from mdcnn.experiment.unused import in_use
-from mdcnn.pages.table import PAGES
 from mdcnn.panels import LEAD, Panel
 from mdcnn.scenes.scene import Scene
 from mdcnn.studies import recipes, verdicts
+from mdcnn.views.table import PAGES
 
 
 def offered_by(scene: Scene) -> dict[str, Panel]:

@@ -13,11 +13,11 @@ import streamlit as st
 from mdcnn import files, progress
 from mdcnn.errors import InputError
 from mdcnn.experiment.result import Result
-from mdcnn.pages.table import PAGES
 from mdcnn.panels import Context, NoTable
 from mdcnn.settings_table import TABLE
 from mdcnn.shell import exports, presenter, sidebar
 from mdcnn.ui import controls, folds, session, show, table_controls, table_reading
+from mdcnn.views.table import PAGES
 
 _running = threading.local()
 

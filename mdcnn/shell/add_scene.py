@@ -8,8 +8,6 @@ import streamlit as st
 from mdcnn import limits
 from mdcnn.experiment.problem import Problem
 from mdcnn.experiment.result import Result
-from mdcnn.pages.train import state
-from mdcnn.pages.train.runs import Setup
 from mdcnn.panels import LEAD, RUN, Context
 from mdcnn.scenes.scene import Scene, private_tables, without_rows
 from mdcnn.scenes.slides import offered_by, slide
@@ -17,6 +15,8 @@ from mdcnn.shell import scene_list
 from mdcnn.text import listing
 from mdcnn.training import Snapshot
 from mdcnn.ui import folds, session, show
+from mdcnn.views.train import state
+from mdcnn.views.train.runs import Setup
 
 
 def draw(page: str, context: Context) -> None:

@@ -7,12 +7,12 @@ from functools import partial
 import streamlit as st
 
 from mdcnn import files, limits
-from mdcnn.pages.table import PAGES
 from mdcnn.scenes import deck, file
 from mdcnn.scenes.scene import Scene
 from mdcnn.settings_table import TABLE
 from mdcnn.ui import controls, folds, session, show, uploads
 from mdcnn.ui.own_table import OwnTable
+from mdcnn.views.table import PAGES
 
 _LABEL = 48  # characters of a caption in the list
 

@@ -1,9 +1,9 @@
 """Load what the first page needs while the server and the browser are still starting."""
 
-from mdcnn.pages.overview import panels
 from mdcnn.panels import Context
 from mdcnn.settings import Settings
 from mdcnn.ui import show
+from mdcnn.views.overview import panels
 
 
 def warm_up() -> None:

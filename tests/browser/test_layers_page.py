@@ -3,11 +3,12 @@ from playwright.sync_api import expect
 from test_layers import bare
 
 import mdcnn
-from mdcnn.pages.layers import panels, player
-from mdcnn.pages.layers.contents import channel_name
-from mdcnn.pages.layers.probe import probe
 from mdcnn.panels import Context
 from mdcnn.settings import Settings
+from mdcnn.views import player
+from mdcnn.views.layers import panels
+from mdcnn.views.layers.contents import channel_name
+from mdcnn.views.layers.probe import probe
 
 # Points all over the channels, and reads the sum written for each cell that it meets.
 READ_SUMS = """async () => {

@@ -8,10 +8,10 @@ from string import Template
 from mdcnn import files, progress
 from mdcnn.cache import SHARED
 from mdcnn.export.formats import json_text
-from mdcnn.pages.layers import player
 from mdcnn.scenes import file, libraries
 from mdcnn.scenes.scene import Scene, numbered
 from mdcnn.scenes.slides import slide
+from mdcnn.views import player
 
 
 def page(scenes: Sequence[Scene]) -> bytes:

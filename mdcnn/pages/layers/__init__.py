@@ -1,1 +1,0 @@
-"""One input on its way through the layers."""

@@ -1,0 +1,83 @@
+"""The Compare page, from top to bottom."""
+
+from functools import partial
+
+import streamlit as st
+
+from mdcnn.architectures import ARCHITECTURES
+from mdcnn.panels import Context
+from mdcnn.studies import summaries
+from mdcnn.studies.comparison import Comparison, timed_summary
+from mdcnn.studies.sweeps import Summary
+from mdcnn.ui import controls, folds, pin, session, show
+from mdcnn.views.compare import panels, ranking
+
+_QUICK = 20_000  # units that are built before anyone notices
+_KEY = (
+    "Stored parameters are every tap, bias and readout weight. Nonzero leaves out the zeros. "
+    "Free also counts a bias once where it repeats along a channel, much as the papers do."
+)
+
+
+def draw(context: Context) -> None:
+    result = show.heading(context, with_shortfall=False)  # a comparison has its own
+    comparison = ranking.comparison_for(result, context.spec)
+    show.lead(panels.lead(context))
+    if comparison:
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            controls.setting("cost", width=200)
+            _accuracy(context, comparison)
+            pin.buttons(result)
+        controls.setting("yarotsky")
+    table = folds.box("All the numbers")
+    folds.panels(panels.COMPARE, context)
+    if table.open:  # last, since it builds every rival
+        with table:
+            _table(comparison, ranking.extras(result, context.pinned, comparison))
+
+
+def _accuracy(context: Context, comparison: Comparison) -> None:
+    asked = context.spec.accuracy if context.result.construction else None
+    accuracy = asked or max(ranking.accuracy(comparison), 1e-16)
+    controls.setting(
+        "accuracy",
+        "For an accuracy of",
+        value=accuracy,
+        also={"size": "accuracy"},
+        width=200,
+        help="Type the error that you can accept, to compare the smallest networks for it.",
+        **controls.by_first_digit(accuracy),
+    )
+    if context.spec.accuracy:
+        help_text = "Let the sidebar set the size again, in place of the accuracy."
+        back = partial(session.current().change, size="depth")
+        st.button("Back to a set size", on_click=back, help=help_text)
+
+
+def _table(comparison: Comparison | None, extras: list[ranking.Extra]) -> None:
+    """Filled in as each rival is built, so that a slow one holds nothing up."""
+    place = st.empty()
+    own = [
+        result.derived("timed", partial(timed_summary, result)) | {"label": name}
+        for name, result in extras
+    ]
+    rows: dict[str, Summary] = {}
+    said = comparison.problem.notes if comparison else ()  # they are not about any one rival
+
+    def redraw() -> None:
+        with place.container():
+            show.table("Counts and errors", summaries.side_by_side([*rows.values(), *own]))
+            show.caption(_KEY)
+            notes = dict.fromkeys(note for row in rows.values() for note in row["notes"])
+            show.notes([note for note in notes if note not in said])
+
+    if comparison:
+        rows = {name: comparison.counted(name) for name in ARCHITECTURES}
+        rows["yarotsky"] = comparison.yarotsky(run=False)
+        for name in sorted(ARCHITECTURES, key=lambda name: rows[name]["units"] or 0):
+            if (rows[name]["units"] or 0) > _QUICK:
+                redraw()
+            rows[name] = comparison.built(name)
+        redraw()
+        rows["yarotsky"] = comparison.yarotsky()
+    redraw()

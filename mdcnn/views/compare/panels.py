@@ -1,0 +1,97 @@
+"""Which network is smallest, their shapes, and how their costs grow."""
+
+import pandas as pd
+
+from mdcnn.architectures import ARCHITECTURES
+from mdcnn.charts.figure import Figure
+from mdcnn.panels import LEAD, Context, Page, View
+from mdcnn.studies.comparison import COSTS, Comparison
+from mdcnn.text import plural
+from mdcnn.views.compare import charts, costs, ranking
+
+COMPARE = Page("Compare")
+_GROWTH = "Cost against accuracy and dimension"
+
+
+def _has_target(context: Context) -> bool:
+    return context.result.problem is not None
+
+
+def _comparison(context: Context) -> Comparison:
+    found = ranking.comparison_for(context.result, context.spec)
+    assert found
+    return found
+
+
+@COMPARE.panel(LEAD, "The smallest network", _has_target)
+def lead(context: Context) -> View:
+    result, settings = context.result, context.settings
+    comparison = ranking.comparison_for(result, context.spec)
+    return ranking.smallest(result, comparison, settings.cost, context.pinned, settings.yarotsky)
+
+
+@COMPARE.panel("shapes", "Shapes, to scale", _has_target)
+def shapes(context: Context) -> View:
+    """The networks one under another, on common scales of layers and of cells."""
+    comparison = _comparison(context)
+    outlines = {ARCHITECTURES[name].label: shape for name, shape in comparison.outlines().items()}
+    for name, other in ranking.extras(context.result, context.pinned, comparison):
+        outlines[name] = other.network.outline
+    gap = 0.09 * sum(outline.widest_layer for outline in outlines.values())
+    corners: list[tuple[object, ...]] = []
+    names, top = [], gap
+    for name, outline in outlines.items():
+        middle, layer = top + outline.widest_layer / 2, 0
+        for stretch in outline.stretches:
+            for at, width in ((layer, stretch.width), (layer + stretch.layers, stretch.last_width)):
+                cells = stretch.channels * width
+                corners.append((name, at, middle - cells / 2, middle + cells / 2, cells))
+            layer += stretch.layers
+        names.append((f"{name}: {outline.depth:,} deep, {outline.widest_layer:,} wide", top))
+        top += outline.widest_layer + gap
+    data = {
+        "shapes": pd.DataFrame(corners, columns=["network", "layer", "top", "bottom", "cells"]),
+        "names": pd.DataFrame(names, columns=["label", "top"]),
+    }
+    figure = Figure(
+        "The networks' shapes",
+        charts.shapes(tuple(outlines)),
+        data,
+        data["shapes"][["network", "layer", "cells"]],
+    )
+    return View("", (figure,), "All are drawn to one scale, from counts.")
+
+
+@COMPARE.panel("accuracy", "Cost against accuracy", _has_target, _GROWTH)
+def against_accuracy(context: Context) -> View:
+    comparison, with_yarotsky = _comparison(context), context.settings.yarotsky
+    data = costs.against_accuracy(comparison, _countable(context), with_yarotsky)
+    caption = "Further right is more accurate."
+    caption += " Yarotsky's network stands at its proved error." * with_yarotsky
+    if costs.MAIOROV in set(data["network"]):
+        caption += (
+            " Maiorov's rate is the worst case over a Sobolev class; only its slope is known."
+        )
+    title = f"{comparison.problem.score_name} (measured)"
+    return View("", (_costs("accuracy", title, _countable(context), data),), caption)
+
+
+@COMPARE.panel("dimension", "Cost against dimension", _has_target, _GROWTH)
+def against_dimension(context: Context) -> View:
+    comparison = _comparison(context)
+    data = costs.against_dimension(comparison, _countable(context), context.settings.yarotsky)
+    gives = "give a ridge function" if comparison.plan.method.ridge else "need not give"
+    terms = plural(comparison.terms, "term")
+    caption = f"For {terms}, which {gives} the same error in every dimension."
+    return View("", (_costs("dimension", "Dimension", _countable(context), data),), caption)
+
+
+def _countable(context: Context) -> str:
+    """A curve's networks are not built, and only built ones show which parameters are free."""
+    return "stored" if context.settings.cost == "free" else context.settings.cost
+
+
+def _costs(against: str, title: str, cost: str, data: pd.DataFrame) -> Figure:
+    names = tuple(dict.fromkeys(data["network"]))
+    spec = charts.costs(data.columns[1], title, f"{COSTS[cost]} (counted)", names)
+    return Figure(f"{COSTS[cost]} against {against}", spec, {"costs": data})

@@ -1,0 +1,169 @@
+"""Which network is smallest for this function and this accuracy."""
+
+from dataclasses import replace
+
+import pandas as pd
+
+from mdcnn import limits
+from mdcnn.architectures import ARCHITECTURES
+from mdcnn.charts.figure import Figure
+from mdcnn.experiment.result import Result
+from mdcnn.experiment.spec import Spec
+from mdcnn.panels import View
+from mdcnn.studies import verdicts
+from mdcnn.studies.comparison import COSTS, Comparison
+from mdcnn.studies.comparison import cost as cost_of
+from mdcnn.studies.verdicts import TERMS, pin_name
+from mdcnn.text import at_most, count, plural
+from mdcnn.views.compare import charts
+
+Extra = tuple[str, Result]  # a network shown beside the rivals, with its name there
+_LONGEST = 1e300  # bar; Yarotsky's counts can pass the range of a float
+
+
+def comparison_for(result: Result, spec: Spec) -> Comparison | None:
+    """What `mdcnn compare` gives for the sidebar's accuracy or terms.
+
+    At a set depth, the network's own sum is shared if its fit is the best or was asked for. The
+    paper's even knots would handicap the rivals, so they then get the fewest terms for its error,
+    as they do beside a trained network.
+    """
+    if result.problem is None or result.errors is None or result.score is None:
+        return None
+    if made := result.construction:
+        if not spec.accuracy and (spec.fit or made.plan.method.name == "best"):
+            return Comparison(result.problem, replace(made.plan, name="fnn"), made.allowed)
+        if spec.accuracy or spec.terms:
+            return Comparison.of(result.problem, spec)
+    round_off = 1e-12 * (result.errors.spread or 1.0)
+    error = _as_printed(max(result.score, round_off, limits.ACCURACY.low))
+    accuracy = min(error, limits.ACCURACY.high)
+    return Comparison.of(result.problem, replace(spec, depth=None, terms=None, accuracy=accuracy))
+
+
+def accuracy(comparison: Comparison) -> float:
+    """The error that the comparison is for, as it is printed."""
+    return comparison.met or _as_printed(comparison.accuracy)
+
+
+def _as_printed(error: float) -> float:
+    return float(at_most(error).replace(",", ""))
+
+
+def extras(
+    result: Result, pinned: Result | None, comparison: Comparison | None = None
+) -> list[Extra]:
+    """The pinned network, and the one on show unless it is among those compared."""
+    found = []
+    if result.construction is None:
+        found.append((result.label, result))
+    elif comparison and not _is_among(result, comparison):
+        found.append((f"Sidebar's {result.label}", result))
+    return found + ([(f"{pin_name(result, pinned)}: {pinned.label}", pinned)] if pinned else [])
+
+
+def _is_among(result: Result, comparison: Comparison) -> bool:
+    plan, made = comparison.plans().get(result.architecture), result.construction
+    if not (plan and made and result.problem and result.problem.key == comparison.problem.key):
+        return False
+    same_sum = (made.plan.method, made.fit.terms) == (plan.method, comparison.terms)
+    return same_sum and result.network.outline == plan.outline(comparison.terms)
+
+
+def smallest(
+    result: Result,
+    comparison: Comparison | None,
+    cost: str,
+    pinned: Result | None = None,
+    with_yarotsky: bool = False,
+) -> View:
+    if comparison is None:
+        return View(verdicts.closeness(result))
+    others = extras(result, pinned, comparison)
+    figure = bar_chart(comparison, cost, others, with_yarotsky)
+    bars = _bars(comparison, cost, others, with_yarotsky)
+    misses = {name: why for name, other in others if (why := _misses(other, comparison))}
+    entered = {name: size for name, size in bars.items() if name not in misses}
+    verdict, in_return = verdicts.smallest(comparison.outlines(), cost, entered)
+    least, condition = min(entered.values()), _condition(result, comparison)
+    if not comparison.met and least < min(comparison.sizes(cost).values()):  # it has other terms
+        condition = f"Of those with an error of at most {accuracy(comparison):g}"
+    sentence = f"{condition}, {verdict}"
+    for name, why in misses.items():
+        if bars[name] < least:
+            sentence += f" “{name}” is smaller ({bars[name]:,}), but {why}."
+    if result.construction is None and bars[result.label] > least:
+        sentence += (
+            f" Your network has {bars[result.label]:,}, for an error of {verdicts.score(result)}."
+        )
+    remarks = [
+        *comparison.notes,
+        in_return,
+        f"The coloured bars all add up the same {plural(comparison.terms, 'ReLU term')}, "
+        f"{TERMS[comparison.plan.method.name]}, and so have the same error.",
+        *(
+            f"“{name}” has {plural(made.fit.terms, 'term')} of its own, "
+            f"{TERMS[made.plan.method.name]}."
+            for name, other in others
+            if (made := other.construction) and not _is_among(other, comparison)
+        ),
+        *(
+            f"{plan.architecture.label} cannot be built here, so this count is not known."
+            for plan in comparison.plans().values()
+            if plan.architecture.label not in bars
+        ),
+    ]
+    if with_yarotsky:
+        remarks += comparison.yarotsky(run=False)["notes"]
+    return View(sentence, (figure,), " ".join(filter(None, remarks)), recipe=comparison.settings)
+
+
+def _condition(result: Result, comparison: Comparison) -> str:
+    """What the networks share. Only a search for the fewest terms can speak for an error."""
+    method = comparison.plan.method.name
+    if comparison.met:
+        only = f", with terms {TERMS[method]}" * (method != "best")
+        return f"For an error of at most {comparison.met:,.12g}{only}"
+    if _is_among(result, comparison):
+        error = verdicts.score(result)
+    else:
+        error = verdicts.figure(comparison.problem.score_key, comparison.accuracy)
+    return f"For the same {plural(comparison.terms, 'term')}, which leave an error of {error}"
+
+
+def _misses(other: Result, comparison: Comparison) -> str | None:
+    """Why a network that is drawn cannot win."""
+    if other.problem is None or other.score is None or other.problem.key != comparison.problem.key:
+        return "it is for another target"
+    if other.score > accuracy(comparison):
+        return f"its error is {verdicts.score(other)}"
+    return None
+
+
+def _bars(
+    comparison: Comparison, cost: str, others: list[Extra], with_yarotsky: bool
+) -> dict[str, int]:
+    rows = {name: other.summary() for name, other in others}
+    if with_yarotsky:
+        his = comparison.yarotsky(run=False)
+        rows[his["label"]] = his
+    sizes = {ARCHITECTURES[name].label: size for name, size in comparison.sizes(cost).items()}
+    return sizes | {name: size for name, row in rows.items() if (size := cost_of(row, cost))}
+
+
+def bar_chart(
+    comparison: Comparison, cost: str, others: list[Extra], with_yarotsky: bool = False
+) -> Figure:
+    sizes = _bars(comparison, cost, others, with_yarotsky)
+    errors = {name: f" (error {verdicts.score(other)})" for name, other in others if other.errors}
+    rows = [
+        (name, float(min(size, _LONGEST)), f"{name}: {count(size)}{errors.get(name, '')}")
+        for name, size in sizes.items()
+    ]
+    data = pd.DataFrame(rows, columns=["network", "cost", "label"])
+    data = data.sort_values("cost", kind="stable")
+    is_log = with_yarotsky and max(sizes.values()) > 1000 * min(sizes.values())
+    spec = charts.ranking(COSTS[cost], tuple(sizes), is_log)
+    return Figure(
+        f"{COSTS[cost]} of each network", spec, {"ranking": data}, data[["network", "cost"]]
+    )

@@ -1,0 +1,106 @@
+"""How the error changes with size, dimension and channels, and where it lies."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from mdcnn import limits
+from mdcnn.architectures import COMPACT, PAPER
+from mdcnn.architectures.compact_sum import LEAST_CHANNELS
+from mdcnn.charts.figure import Figure
+from mdcnn.panels import LEAD, Context, Page, View
+from mdcnn.studies import plot_points, sweeps, table_verdict
+from mdcnn.text import plural
+from mdcnn.views.errors import charts
+from mdcnn.views.errors.convergence import against_size, log_points
+
+ERRORS = Page("Errors")
+
+
+def _has_dimensions(context: Context) -> bool:
+    result = context.result
+    return bool(result.problem and result.fit and sweeps.has_every_dimension(result.problem))
+
+
+def leads_with_dimension(context: Context) -> bool:
+    return context.settings.against == "dimension" and _has_dimensions(context)
+
+
+def _can_trade_channels(context: Context) -> bool:
+    fit, is_mdcnn = context.result.fit, context.result.architecture in (PAPER, COMPACT)
+    return bool(is_mdcnn and fit and fit.terms > 1 and not fit.is_ridge)
+
+
+@ERRORS.panel(LEAD, "Error against size", lambda c: c.result.problem)
+def lead(context: Context) -> View:
+    if leads_with_dimension(context):
+        return dimension(context)
+    return against_size(context.result, context.spec, context.pinned)
+
+
+@ERRORS.panel("place", "Where the error lies", lambda c: c.result.problem)
+def place(context: Context) -> View:
+    result, target, joined = context.result, context.result.target, False
+    if result.dataset:
+        data = table_verdict.test_rows(result, result.dataset)
+        data["position"], name = data["predicted"], f"Predicted {result.dataset.outcome}"
+        caption = table_verdict.dots_caption(result)
+    elif target and target.dim > 1 and not (result.fit and result.fit.is_ridge):
+        data, name = plot_points.scattered_errors(result, target), plot_points.ALONG_RIDGE
+        name = name if target.ridge else "Distance from the centre (1 is a corner)"
+        caption = "Each dot is a point of the domain. The worst that was found is among them."
+    else:
+        (name, data), joined, caption = plot_points.section(result, of_error=True), True, ""
+    spec, errors = charts.residual(name, joined), data[["position", "error"]]
+    return View("", (Figure("Where the error lies", spec, {"errors": errors}),), caption)
+
+
+@ERRORS.panel(
+    "dimension",
+    "Error against dimension",
+    lambda c: _has_dimensions(c) and not leads_with_dimension(c),
+)
+def dimension(context: Context) -> View:
+    result, made = context.result, context.result.construction
+    assert result.problem and made
+    terms = made.fit.terms if made.plan.method.ridge else min(made.fit.terms, 32)
+    rows = sweeps.by_dimension(result.problem, made.plan, terms)
+    table = pd.DataFrame(rows, columns=["dimension", "depth", "max_error", "rms_error"])
+
+    def figure(column: str, title: str, kind: str) -> Figure:
+        name = f"{result.label}, {kind}"
+        points = log_points([(name, row["dimension"], row[column]) for row in rows])
+        spec = charts.convergence("Dimension", title, (name,), (), 300)
+        data = {"curves": points, "marks": log_points([])}
+        return Figure(f"{title} against dimension", spec, data, table)
+
+    sentence = f"With {plural(terms, 'term')}, "
+    errors = table["max_error"].to_numpy()
+    if len(errors) and np.ptp(errors) <= 0.05 * errors.max() + 1e-12:
+        sentence += "the error is the same in every dimension; only the network's size grows."
+    else:
+        sentence += "this is the error in each dimension, and the depth that it takes."
+    figures = figure("max_error", "Largest error", "measured"), figure("depth", "Depth", "counted")
+    return View(sentence, figures)
+
+
+@ERRORS.panel("channels", "Trading channels for depth", _can_trade_channels)
+def channels(context: Context) -> View:
+    """The depth of one sum for each number of channels, beside Theorem 9's."""
+    made, own = context.result.construction, context.result.network.outline
+    assert made
+    plan, terms = made.plan, made.fit.terms
+    counts = range(LEAST_CHANNELS, min(terms + 2, limits.CHANNELS.most) + 1)
+    plans = [replace(plan, name=COMPACT, layout=replace(plan.layout, channels=c)) for c in counts]
+    rows = [
+        (other.architecture.label, shape.channels, shape.depth, shape.stored)
+        for other in [replace(plan, name=PAPER), *plans]
+        for shape in [other.outline(terms)]
+    ]
+    table = pd.DataFrame(rows, columns=["network", "channels", "depth", "stored"])
+    current = pd.DataFrame({"channels": [own.channels], "depth": [own.depth]})
+    spec = charts.trade(tuple(dict.fromkeys(table["network"])))
+    figure = Figure("Channels against depth", spec, {"trade": table, "current": current})
+    sentence = f"With more channels, a compact network forms {terms} terms in fewer layers."
+    return View(sentence, (figure,), "The ring marks this network.")

@@ -1,0 +1,5 @@
+"""One input on its way through the layers."""
+
+from mdcnn.views.layers.playing import lead
+
+__all__ = ["lead"]

@@ -1,0 +1,96 @@
+"""One input on its way through the layers."""
+
+import numpy as np
+import pandas as pd
+
+from mdcnn.charts.figure import Figure
+from mdcnn.panels import LEAD, Context, Page, View
+from mdcnn.views.layers import charts, contents, playing, trace
+from mdcnn.views.layers.probe import probe
+
+LAYERS = Page("Layers")
+
+_TABLE = (64, 128)  # the most rows and columns of numbers
+
+
+@LAYERS.panel(LEAD, "The layer player", needs_rows=False)
+def lead(context: Context) -> View:
+    return playing.lead(context.result, context.settings)
+
+
+@LAYERS.panel("all-layers", "Every layer at once", needs_rows=False)
+def all_layers(context: Context) -> View:
+    result, settings = context.result, context.settings
+    network, x = result.network, probe(result, settings).x
+
+    def compute() -> View:
+        found = contents.cell_map(network, x, settings.raw)
+        caption = (
+            "Each band is a channel, with the cells that it uses from top to bottom. Orange is "
+            "positive, blue negative and grey 0, on the channel’s own scale."
+        )
+        if any(layer.offsets is not None for layer in network.layers):
+            caption += " Offsets are left in." if settings.raw else " Offsets are subtracted."
+        caption += " An even sample of the cells is drawn." * found.sampled
+        return View("", (charts.all_layers(found, contents.stages(network)),), caption)
+
+    return result.derived(("all layers", x.tobytes(), settings.raw), compute)
+
+
+def weights(context: Context) -> list[tuple[str, pd.DataFrame, str]]:
+    """The picked layer's tables: each one's title, numbers and explanation."""
+    place = playing.picked(context.result, context.settings)
+    layer, before = contents.with_previous(context.result.network, place - 1)
+    channels, width = layer.bias.shape
+    filters = int(layer.filters.any(axis=2).sum())
+
+    def cut(rows: int, columns: int) -> str:
+        words = f" This is the corner of {rows:,} rows by {columns:,}; the network’s file has all."
+        return words * (rows > _TABLE[0] or columns > _TABLE[1])
+
+    return [
+        (
+            f"Filters of layer {place}",
+            contents.filter_table(layer, before, _TABLE),
+            "Tap 1 weighs the cell in the same position, tap 2 the one before it, and so on. "
+            "Filters that are all 0 are left out." + cut(filters, layer.filters.shape[2]),
+        ),
+        (
+            f"Bias of layer {place}",
+            contents.bias_table(layer, _TABLE),
+            "The bias is added to each cell before ReLU"
+            + ("." if layer.offsets is None else ", and includes any change of offset.")
+            + cut(channels, width),
+        ),
+    ]
+
+
+def downsampling(context: Context) -> str:
+    network = context.result.network
+    layer, before = contents.with_previous(
+        network, playing.picked(context.result, context.settings) - 1
+    )
+    return contents.downsampling(layer, len(before.keep) if before else network.dim)
+
+
+@LAYERS.panel("so-far", "The approximation so far", fold=False)
+def so_far(context: Context) -> View:
+    """The approximation after the picked layer, as a figure that can be exported."""
+    result, settings = context.result, context.settings
+    place, point = playing.picked(context.result, context.settings), probe(result, settings)
+    drawn = trace.backdrop(result, point)
+    step = next(trace.steps(result, point, drawn, range(place - 1, place)))
+    columns = {"position": drawn.position, "target": drawn.target, "so_far": step.so_far}
+    frame = pd.DataFrame(columns | {"settled": np.arange(len(drawn.x)) < step.settled})
+    spec = charts.so_far(
+        drawn.title, (drawn.goal, playing.READINGS[step.reading]), drawn.kind != "rows"
+    )
+    caption = {
+        "none": "Until a term is formed, the approximation is only a constant.",
+        "fitted": "This layer keeps no running total, so this is the closest that a weighted sum "
+        "of its cells comes.",
+    }.get(step.reading, "The faint part is still to be corrected." * (step.settled < len(drawn.x)))
+    low, span = drawn.span
+    ends = pd.DataFrame({"value": [low - 0.16 * span, low + 1.16 * span]})
+    figure = Figure(f"Approximation after layer {place}", spec, {"so_far": frame, "range": ends})
+    return View("", (figure,), caption)

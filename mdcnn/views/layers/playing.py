@@ -1,0 +1,42 @@
+"""What the layer player is given for one input, and the layer at which it stands."""
+
+from mdcnn.experiment.result import Result
+from mdcnn.panels import View
+from mdcnn.settings import Settings
+from mdcnn.text import number, plural
+from mdcnn.views.layers import contents, payload, trace
+from mdcnn.views.layers.probe import probe
+
+READINGS = {
+    "none": "No term has been formed yet",
+    "running": "Approximation so far",
+    "fitted": "Best linear readout",
+    "output": "Network’s output",
+}
+
+
+def picked(result: Result, settings: Settings) -> int:
+    """Counted from 1."""
+    if settings.layer:
+        return min(settings.layer, len(result.network.layers))
+    return result.derived("opening layer", lambda: contents.under_way(result.network))
+
+
+def lead(result: Result, settings: Settings) -> View:
+    network, layer, point = result.network, picked(result, settings), probe(result, settings)
+    run = payload.run_around(network, layer, len(trace.backdrop(result, point).x))
+    key = ("player", run, point.x.tobytes(), point.moved)
+    drawn = result.derived(key, lambda: payload.build(result, point, run))
+    output = network(point.x[None])[0]
+    target = drawn["plot"]["targetHere"] if result.target else None
+    subject = f"The input at {point.name} = {point.value}"
+    if len(point.dials) > 1:
+        subject = "This input"
+    outcome = f"{network.outcome} = " if network.outcome else ""
+    sentence = (
+        f"{subject} passes through {plural(len(network.layers), 'layer')} and comes out as "
+        f"{outcome}{number(output, 4)}"
+    )
+    sentence += "." if target is None else f"; the target is {number(target, 4)}."
+    start = {"layer": layer, "raw": settings.raw, "readings": READINGS}
+    return View(sentence, player=drawn | start)

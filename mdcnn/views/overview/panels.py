@@ -1,0 +1,104 @@
+"""The target beside the network."""
+
+from mdcnn.charts.figure import Figure
+from mdcnn.experiment.result import Result
+from mdcnn.panels import LEAD, Context, Page, View
+from mdcnn.studies import plot_points, table_verdict, verdicts
+from mdcnn.views.overview import charts, maps
+from mdcnn.views.overview.diagram import diagram
+
+OVERVIEW = Page("Overview")
+_MOST_EFFECTS = 12
+
+
+def has_maps(result: Result) -> bool:
+    problem = result.problem
+    return result.network.dim > 1 and not (problem and (problem.is_ridge or problem.dataset))
+
+
+@OVERVIEW.panel(LEAD, "Target and network")
+def lead(context: Context) -> View:
+    result, problem = context.result, context.result.problem
+    sentence = context.verdict or verdicts.closeness(result)
+    if problem and problem.dataset:
+        rows = table_verdict.test_rows(result, problem.dataset)
+        spec = charts.against_actual(problem.dataset.outcome)
+        caption = (
+            f"{table_verdict.dots_caption(result)} A perfect one would lie on the dashed line."
+        )
+        return View(sentence, (Figure("Predicted against actual", spec, {"rows": rows}),), caption)
+    if not has_maps(result):
+        return View(sentence, (section(result, 1),))
+    axes = plane_axes(context)
+    titles = (result.input_names[axes[0]], result.input_names[axes[1]])
+
+    is_slice = result.network.dim > 2
+    worst = result.errors.worst if result.errors and is_slice else None
+
+    def figures() -> tuple[Figure, ...]:
+        grid = plot_points.plane(result, axes)
+        grids = dict.fromkeys(maps.TITLES if problem else ["network"], grid)
+        if worst is not None:
+            grids["error"] = plot_points.plane(result, axes, worst)
+        return tuple(maps.plane(grid, name, titles) for name, grid in grids.items())
+
+    caption = "A slice, with the other inputs at the centre of their range." * is_slice
+    if worst is not None:
+        caption += " The last map is the parallel slice that holds the largest error."
+    if result.network.outcome:
+        caption = f"Its table's rows are not here, so this is the network alone. {caption}"
+    return View(sentence, result.derived(("maps", axes), figures), caption)
+
+
+def plane_axes(context: Context) -> tuple[int, int]:
+    """The two inputs that the maps show, counted from 0."""
+    dim, across, up = context.result.network.dim, context.settings.across, context.settings.up
+    first, second = min(across, dim) - 1, min(up, dim) - 1
+    return first, second if second != first else (first + 1) % dim
+
+
+def section(result: Result, across: int) -> Figure:
+    axis = min(across, result.network.dim) - 1
+    name, data = result.derived(("section", axis), lambda: plot_points.section(result, axis))
+    spec = charts.approximation(name, result.target is not None)
+    return Figure("Target and network", spec, {"section": data})
+
+
+@OVERVIEW.panel("diagram", "Layers and channels", fold=False, needs_rows=False)
+def layers_and_channels(context: Context) -> View:
+    return diagram(context.result)
+
+
+@OVERVIEW.panel("section", "Along one input", lambda c: has_maps(c.result), fold=False)
+def along_one_input(context: Context) -> View:
+    return View("", (section(context.result, context.settings.across),))
+
+
+@OVERVIEW.panel("effects", "The effect of each input", lambda c: c.result.dataset)
+def input_effects(context: Context) -> View:
+    from mdcnn.tables import effects  # the table reader is slow to load
+    from mdcnn.tables.suspects import tied_columns
+    from mdcnn.tables.wording import name_list
+
+    result, dataset = context.result, context.result.dataset
+    assert dataset
+    found = result.derived("effects", lambda: effects(result.network, dataset))
+    groups = found.groupby("input", sort=False)
+    strongest = (
+        (groups["prediction"].max() - groups["prediction"].min()).nlargest(_MOST_EFFECTS).index
+    )
+    scale = found["prediction"].agg(["min", "max"]).to_frame()
+    figures = []
+    for name in strongest:
+        rows = groups.get_group(name)
+        spec = charts.effect(name, dataset.outcome, bool(rows["category"].notna().any()))
+        figures.append(Figure(f"Effect of {name}", spec, {"effect": rows, "scale": scale}))
+    caption = "The mean prediction as one input changes and the others stay as in your rows."
+    caption += f" The strongest {_MOST_EFFECTS} are drawn." * (groups.ngroups > _MOST_EFFECTS)
+    warning = ""
+    if tied := tied_columns(dataset):
+        warning = (
+            f"Take care: in your rows the other inputs nearly fix {name_list(tied)}. Changing one "
+            "of these alone gives cases unlike any row, so its curve can be far off."
+        )
+    return View(warning, tuple(figures), caption)
