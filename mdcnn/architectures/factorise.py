@@ -9,12 +9,12 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from mdcnn import progress
 from mdcnn.arrays import Array
 from mdcnn.errors import InputError
+from mdcnn.jit import njit
 from mdcnn.threads import one_core
 
 Roots = NDArray[np.complex128]

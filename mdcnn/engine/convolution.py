@@ -1,9 +1,9 @@
 """Definitions 1 and 2, one layer at a time, for when every cell is wanted."""
 
 import numpy as np
-from numba import njit
 
 from mdcnn.arrays import Array, Indices
+from mdcnn.jit import njit
 
 
 @njit(cache=True, nogil=True)

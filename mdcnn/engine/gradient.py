@@ -1,11 +1,11 @@
 """A lowered network's outputs together with their gradients in the inputs."""
 
 import numpy as np
-from numba import njit
 
 from mdcnn.arrays import Array
 from mdcnn.engine.lanes import LANES, load, multiply_add, relu, spread, store
 from mdcnn.engine.lowering import Program, Slots
+from mdcnn.jit import njit
 
 
 def run_with_slopes(program: Program, z: Array) -> tuple[Array, Array]:

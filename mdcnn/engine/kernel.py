@@ -1,12 +1,12 @@
 """Run a lowered network, LANES points at a time, in memory that does not grow with depth."""
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from mdcnn.arrays import Array
-from mdcnn.engine.lanes import LANES, load, multiply_add, relu, spread, store
+from mdcnn.engine.lanes import LANES, aligned_rows, load, multiply_add, relu, spread, store
 from mdcnn.engine.lowering import Program, Slots
+from mdcnn.jit import njit
 
 
 def run(program: Program, x: Array, shift: Array, scale: Array) -> Array:
@@ -29,9 +29,7 @@ def _run(
 ) -> Array:
     points, dim = x.shape
     result = np.empty(points)
-    room = np.zeros(slots * LANES + 8)
-    skip = -np.int64(room.ctypes.data // 8) % 8  # start on a cache line
-    state = room[skip : skip + slots * LANES].reshape(slots, LANES)
+    state = aligned_rows(slots)
     readout, one = np.uint64(len(bias) - 1), np.uint64(1)
     for first in range(0, points, LANES):
         count = min(LANES, points - first)

@@ -6,10 +6,14 @@ processor, whatever its registers are.
 
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, models, register_model
+
+from mdcnn.arrays import Array
+from mdcnn.jit import njit
 
 LANES = 32
 _VECTOR = ir.VectorType(ir.DoubleType(), LANES)
@@ -29,10 +33,19 @@ class _LanesModel(models.PrimitiveModel):
         super().__init__(manager, kind, _VECTOR)
 
 
+@njit(cache=True, nogil=True)
+def aligned_rows(rows: int) -> Array:
+    """A (rows, LANES) array of zeros that starts on a cache line."""
+    room = np.zeros(rows * LANES + 8)
+    skip = -np.int64(room.ctypes.data // 8) % 8
+    return room[skip : skip + rows * LANES].reshape(rows, LANES)
+
+
 def _row(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    """A pointer to row arguments[1] of the (rows, LANES) array arguments[0]."""
-    array = context.make_array(signature.args[0])(context, builder, arguments[0])
-    return builder.gep(builder.bitcast(array.data, _VECTOR.as_pointer()), [arguments[1]])
+    """A pointer to the arguments[1]-th run of LANES numbers in the array arguments[0]."""
+    data = context.make_array(signature.args[0])(context, builder, arguments[0]).data
+    vector = ir.VectorType(context.get_data_type(signature.args[0].dtype), LANES)
+    return builder.gep(builder.bitcast(data, vector.as_pointer()), [arguments[1]])
 
 
 @intrinsic
@@ -54,8 +67,14 @@ def load(typing: Any, array: Any, row: Any) -> Any:
 
 @intrinsic
 def store(typing: Any, array: Any, row: Any, value: Any) -> Any:
+    """Into an array of float64, or rounded into one of float32."""
+
     def code(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        builder.store(arguments[2], _row(context, builder, signature, arguments), align=8)
+        vector = arguments[2]
+        if array.dtype == types.float32:
+            vector = builder.fptrunc(vector, ir.VectorType(ir.FloatType(), LANES))
+        place = _row(context, builder, signature, arguments)
+        builder.store(vector, place, align=array.dtype.bitwidth // 8)
         return context.get_dummy_value()
 
     return types.void(array, types.intp, _lanes), code
@@ -121,17 +140,3 @@ def sum_lanes(typing: Any, value: Any) -> Any:
         return builder.extract_element(vector, ir.IntType(32)(0))
 
     return types.float64(_lanes), code
-
-
-@intrinsic
-def store_float32(typing: Any, array: Any, row: Any, value: Any) -> Any:
-    """As `store`, into a float32 array."""
-
-    def code(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        narrow = ir.VectorType(ir.FloatType(), LANES)
-        data = context.make_array(signature.args[0])(context, builder, arguments[0]).data
-        place = builder.gep(builder.bitcast(data, narrow.as_pointer()), [arguments[1]])
-        builder.store(builder.fptrunc(arguments[2], narrow), place, align=4)
-        return context.get_dummy_value()
-
-    return types.void(array, types.intp, _lanes), code

@@ -8,12 +8,12 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from numba.core.codegen import get_host_cpu_features
 from numpy.typing import NDArray
 
 from mdcnn.arrays import Array, Indices
 from mdcnn.engine.convolution import taps_in_range
+from mdcnn.jit import njit
 
 Slots = NDArray[np.int32]
 # Only AVX-512 has the registers for two sums at once: with AVX2, twins ran 1.5 times slower.

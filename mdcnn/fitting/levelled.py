@@ -5,12 +5,12 @@ and find the narrowest tube around it that a line with the allowed number of pie
 """
 
 import numpy as np
-from numba import njit
 
 from mdcnn import limits, progress
 from mdcnn.arrays import Array
 from mdcnn.domain import Domain
 from mdcnn.fitting.tube import thread
+from mdcnn.jit import njit
 from mdcnn.ridge_sum import EPSILON, RidgeSum
 from mdcnn.targets.target import Ridge
 

@@ -6,9 +6,9 @@ Side 0 is the floor and side 1 the ceiling; multiplying by `sign` makes one rule
 """
 
 import numpy as np
-from numba import njit
 
 from mdcnn.arrays import Array, Indices
+from mdcnn.jit import njit
 
 
 @njit(cache=True, nogil=True, error_model="numpy")

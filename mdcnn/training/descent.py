@@ -1,9 +1,9 @@
 """The inner loop of the Gauss-Newton method: momentum on small batches."""
 
 import numpy as np
-from numba import njit
 
 from mdcnn.arrays import Array, Indices
+from mdcnn.jit import njit
 from mdcnn.training.kernel import Single, Wiring, sweep, workspace
 
 BATCH = 128

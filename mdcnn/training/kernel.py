@@ -8,23 +8,23 @@ that numba does not test them for being negative.
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from mdcnn.arrays import Array, Indices
 from mdcnn.engine.lanes import (
     LANES,
     add,
+    aligned_rows,
     load,
     multiply,
     multiply_add,
     relu,
     spread,
     store,
-    store_float32,
     sum_lanes,
     where_above,
 )
+from mdcnn.jit import njit
 
 Single = NDArray[np.float32]
 
@@ -42,11 +42,8 @@ class Wiring(NamedTuple):
 
 @njit(cache=True, nogil=True)
 def workspace(wiring: Wiring) -> Array:
-    """A row for each cell, then two layers' worth of derivatives. It starts on a cache line."""
-    rows = wiring.cells + 2 * wiring.widest
-    room = np.zeros(rows * LANES + 8)
-    skip = -np.int64(room.ctypes.data // 8) % 8
-    return room[skip : skip + rows * LANES].reshape(rows, LANES)
+    """A row for each cell, then two layers' worth of derivatives."""
+    return aligned_rows(wiring.cells + 2 * wiring.widest)
 
 
 @njit(cache=True, nogil=True)
@@ -93,7 +90,7 @@ def _backward(
 
     def record(index: int, derivative: object) -> None:
         if tiles:
-            store_float32(jacobian, index * tiles + tile, derivative)
+            store(jacobian, index * tiles + tile, derivative)
         else:
             gradient[np.uint64(index)] += sum_lanes(derivative)
 

@@ -1,12 +1,12 @@
 """The loss and its gradient, in one pass over blocks that stay in the processor's cache."""
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from mdcnn.arrays import Array
 from mdcnn.fitting.sums.model import BLOCK, Folds, Sample
 from mdcnn.fitting.sums.stages import pulse
+from mdcnn.jit import njit
 
 Floats = NDArray[np.floating]  # all single or all double
 
