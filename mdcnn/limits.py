@@ -45,6 +45,7 @@ def _plain(number: float) -> str:
 
 # Settings
 DIMENSION = Limit("dimension", 1, 128)
+GRID = Limit("number of inputs on a grid", 1, 4_096)
 DEPTH = Limit("depth", 1, 10_000)
 TERMS = Limit("number of fitted terms", 1, 1_000)
 KNOTS = Limit("number of knots", 1, 100_000)  # a ridge's terms are placed, which costs far less

@@ -4,7 +4,9 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
-from numbers import Real
+from math import prod
+from numbers import Integral, Real
+from operator import attrgetter
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -16,6 +18,7 @@ from mdcnn.arrays import Array, Indices
 from mdcnn.checks import check_type
 from mdcnn.domain import Domain
 from mdcnn.errors import InputError
+from mdcnn.geometry import Geometry, Grid, Slide, chain
 from mdcnn.outline import Outline, Stretch
 
 
@@ -28,15 +31,28 @@ class Readout(NamedTuple):
 class Layer:
     """out[o] = relu((sum_i filters[o, i] * in[i])[keep] + bias[o]), with * the full convolution."""
 
-    filters: Array  # (out, in, taps); the paper's s is the number of taps
-    keep: Indices  # (width,), the downsampling set
-    bias: Array  # (out, width)
+    filters: Array  # (out, in, *taps); the paper's s is the number of taps
+    keep: Indices  # the downsampling set, in the shape of the layer's grid: see `Geometry`
+    bias: Array  # (out, width); on two axes the width is rows times columns
     # What a construction knows about the layer. None of it affects the output.
     names: tuple[str, ...] | None = None  # each channel's role
     offsets: Array | None = None  # (out, width); a cell holds its signal plus this
     stage: str | None = None
     caption: str | None = None
     running: Readout | None = None  # reads the approximation so far from this layer
+    shared_bias: bool = False  # the bias is equal along the width, and counts once to a channel
+
+    @classmethod
+    def centred(cls, filters: Array, bias: Array, before: Grid, stride: int = 1) -> "Layer":
+        """torch's Conv with padding taps // 2 and an (out,) bias, but with the taps reversed."""
+        taps = filters.shape[2:]
+        keep = Slide((stride,) * len(taps), tuple(size // 2 for size in taps)).keep(before, taps)
+        return cls(filters, keep, bias[:, None].repeat(keep.size, axis=1), shared_bias=True)
+
+    @property
+    def stored_bias(self) -> Array:
+        """(out, 1) if it is shared, else (out, width)."""
+        return self.bias[:, :1] if self.shared_bias else self.bias
 
 
 @dataclass(frozen=True)
@@ -75,8 +91,8 @@ class Network:
     input_shift: Array  # (d,)
     input_scale: Array  # (d,)
     layers: tuple[Layer, ...]
-    readout: Array  # (channels, width) of the last layer
-    constant: float
+    readout: Array  # (channels, width) of the last layer; for k outputs, (k, channels, width)
+    constant: float | Array  # for k outputs, (k,)
     domain: Domain | None = None  # where the offsets are safe
     inputs: tuple[Input, ...] | None = None
     outcome: str | None = None
@@ -86,6 +102,8 @@ class Network:
     input_names: tuple[str, ...] | None = None  # of a function that names its inputs
     notation: int = 2  # of a formula in `settings`; in 1, one with two readings had the first
     sources: tuple[Path, ...] = ()  # the files that it came from, which saving must not replace
+    grid: Grid | None = None  # the inputs are one signal, or one image row by row
+    shared_readout: bool = False  # as a layer's shared bias: a mean over positions, then linear
 
     def __post_init__(self) -> None:
         _check_shapes(self)
@@ -96,17 +114,27 @@ class Network:
         return f"Network(dim={self.dim}, depth={shape.depth}, channels={shape.channels})"
 
     def __call__(self, x: ArrayLike) -> Array:
-        """Map (n, d) inputs in the user's units to n outputs. A frame's columns go by name."""
+        """Map (n, d) inputs in the user's units to (n,) values, or to (n, k) for k outputs.
+
+        A frame's columns go by name.
+        """
         y = engine.run(self._program, self._points(x), self.input_shift, self.input_scale)
         if not np.isfinite(y).all():
             raise InputError("The network overflows on these inputs; use smaller values.")
-        return y
+        return y if self.readout.ndim == 3 else y[:, 0]
+
+    def with_slopes(self, x: ArrayLike) -> tuple[Array, Array]:
+        """The values at (n, d) inputs, and their (n, d) or (n, k, d) gradients in those inputs."""
+        y, slopes = engine.run_with_slopes(self._program, self._scaled(x))
+        slopes /= self.input_scale
+        return (y, slopes) if self.readout.ndim == 3 else (y[:, 0], slopes[:, 0])
 
     def activations(self, x: ArrayLike) -> Iterator[Array]:
         """Each layer's cells in turn, as (channels, width, n), with their offsets still in."""
-        state = np.ascontiguousarray(((self._points(x) - self.input_shift) / self.input_scale).T)
-        state = state[None]
-        for layer in self.layers:
+        state = np.ascontiguousarray(self._scaled(x).T)[None]
+        for layer, geometry in zip(self.layers, self.geometry, strict=True):
+            if len(geometry.before) == 2:
+                state = state.reshape(len(state), *geometry.before, state.shape[-1])
             state = engine.convolve(layer.filters, layer.keep, state)
             state += layer.bias[:, :, None]
             yield np.maximum(state, 0.0, out=state)
@@ -132,36 +160,61 @@ class Network:
         """Roughly its memory, with a construction's notes and the engine's program."""
         return 1200 * len(self.layers) + 8 * self.outline.stored + 48 * self.outline.units
 
+    @property
+    def stored_readout(self) -> Array:
+        """With a width of 1 if it is shared."""
+        return self.readout[..., :1] if self.shared_readout else self.readout
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether it has one output, and one axis of no more inputs than a function may have."""
+        axes = self.layers[0].keep.ndim
+        return (axes, self.readout.ndim) == (1, 2) and self.dim <= limits.DIMENSION.most
+
+    def check_plain(self, use: str) -> None:
+        """Refuse any other network for a `use` such as "trained"."""
+        if not self.is_plain:
+            raise InputError(
+                f"A network with two axes, several outputs or over {limits.DIMENSION.most} inputs "
+                f"cannot be {use}; call it on an array in Python, or export it."
+            )
+
+    @cached_property
+    def geometry(self) -> tuple[Geometry, ...]:
+        """Each layer's. Layers alike share one."""
+        layers = ((layer.filters.shape[2:], layer.keep) for layer in self.layers)
+        return tuple(chain(self.grid or (self.dim,), layers))
+
     @cached_property
     def outline(self) -> Outline:
-        shapes = groupby((*layer.bias.shape, layer.filters.shape[2]) for layer in self.layers)
-        return Outline.of(Stretch(len(list(run)), *shape) for shape, run in shapes)
+        runs = groupby(self.layers, attrgetter("bias.shape", "filters.shape", "shared_bias"))
+        stretches = (
+            Stretch(len(list(run)), channels, width, prod(filters[2:]), 0, shared)
+            for ((channels, width), filters, shared), run in runs
+        )
+        return Outline.of(stretches, np.size(self.constant), self.shared_readout)
 
     @cached_property
     def parameters(self) -> Parameters:
-        stored, weights = self.readout.size + 1, np.count_nonzero(self.readout)
-        weights += self.constant != 0
+        parts = [self.stored_readout, self.constant, *(layer.filters for layer in self.layers)]
+        weights = int(np.count_nonzero(np.concatenate(parts, axis=None)))
         biases = distinct = 0
-        for _, run in groupby(self.layers, lambda layer: layer.bias.shape):
-            alike = list(run)
-            taps = np.concatenate([layer.filters for layer in alike], axis=None)
-            bias = np.sort(np.concatenate([layer.bias for layer in alike]), axis=1)
-            stored += taps.size + bias.size
-            weights += np.count_nonzero(taps)
+        for _, run in groupby((layer.stored_bias for layer in self.layers), attrgetter("shape")):
+            bias = np.sort(np.concatenate(list(run)), axis=1)
             biases += int(np.count_nonzero(bias))
             distinct += int(np.sum((np.diff(bias, axis=1, prepend=np.nan) != 0) & (bias != 0)))
-        return Parameters(stored, int(weights) + biases, int(weights) + distinct)
+        return Parameters(self.outline.stored, weights + biases, weights + distinct)
 
     @cached_property
     def _program(self) -> engine.Program:
-        connections, width = 0, self.dim
-        for layer in self.layers:
-            in_reach = layer.filters.size // layer.filters.shape[2] * width
-            width = len(layer.keep)
-            connections += min(int(np.count_nonzero(layer.filters)), in_reach) * width
+        pairs = zip(self.geometry, self.layers, strict=True)
+        layers = [(geometry, layer.filters, layer.bias) for geometry, layer in pairs]
+        connections = sum(geometry.multiplications(filters) for geometry, filters, _ in layers)
         limits.CONNECTIONS.refuse_above(connections, "The network", "choose a smaller one")
-        layers = [(layer.filters, layer.keep, layer.bias) for layer in self.layers]
-        return engine.lower(self.dim, layers, self.readout, float(self.constant))
+        return engine.lower(layers, self.readout, np.asarray(self.constant, float))
+
+    def _scaled(self, x: ArrayLike) -> Array:
+        return (self._points(x) - self.input_shift) / self.input_scale
 
     def _points(self, x: ArrayLike) -> Array:
         way_out = f"give an (n, {self.dim}) array of finite numbers"
@@ -190,36 +243,44 @@ def _check_shapes(network: Network) -> None:
 
     for name in ("input_shift", "input_scale", "readout"):
         check_type(f"network's {name}", getattr(network, name), np.ndarray, "an array")
-    check_type("network's constant", network.constant, Real, "a number")
+    check_type("network's constant", network.constant, Real | np.ndarray, "a number or an array")
     check_type("network's layers", network.layers, tuple | list, "a tuple of layers")
-    limits.DIMENSION.check(network.input_shift.size)
+    check_type("network's grid", network.grid, tuple | None, "(width,) or (rows, columns)")
+    (limits.GRID if network.grid else limits.DIMENSION).check(network.input_shift.size)
     channels, width = 1, network.dim
-    scale = network.input_scale
+    scale, grid = network.input_scale, network.grid or (width,)
     require(scale.shape == network.input_shift.shape == (width,), "shift and scale differ in shape")
     require(scale.all(), "an input's scale is 0")
+    is_grid = len(grid) <= 2 and all(isinstance(n, Integral) and n > 0 for n in grid)
+    require(is_grid and prod(grid) == width, f"its {width} inputs do not fill its grid")
     require(network.layers, "it has no layers")
     require(len(network.names) == width, "its inputs are miscounted")
     require(network.input_domain.dim == width, "its domain has another dimension")
-    seen = None
     for number, layer in enumerate(network.layers, 1):
         check_type("network's layer", layer, Layer, "a Layer")
-        filters, keep, shape = layer.filters, layer.keep, layer.bias.shape
-        fits = filters.ndim == 3 and filters.size and filters.shape[1] == channels
-        require(fits, f"layer {number}'s filters do not match the channels before it")
-        length = width + filters.shape[2] - 1
-        if seen != (id(keep), length):  # constructions share one set among thousands of layers
-            inside = keep.ndim == 1 and keep.size and keep.min() >= 0 and keep.max() < length
-            require(inside, f"layer {number} must keep positions from 0 to {length - 1}")
-            seen = (id(keep), length)
-        channels, width = len(filters), len(keep)
+        filters, shape = layer.filters, layer.bias.shape
+        fits = filters.ndim == 2 + len(grid) and filters.size and filters.shape[1] == channels
+        require(fits, f"layer {number}'s filters do not match the channels and axes before it")
+        channels, width = len(filters), layer.keep.size
         require(shape == (channels, width), f"layer {number}'s bias is not {channels} by {width}")
+        if layer.shared_bias:
+            require((layer.bias == layer.stored_bias).all(), f"layer {number}'s shared bias varies")
         notes_fit = (
             (layer.names is None or len(layer.names) == channels)
             and (layer.offsets is None or layer.offsets.shape == shape)
             and (layer.running is None or layer.running.weights.shape == shape)
         )
         require(notes_fit, f"layer {number}'s names, offsets or running readout do not fit it")
-    require(network.readout.shape == (channels, width), f"its readout is not {channels} by {width}")
-    numbers = [network.input_shift, scale, network.readout, np.array(network.constant)]
+    for geometry in dict.fromkeys(network.geometry):  # thousands of layers may share one
+        keep, length = geometry.keep, prod(geometry.full)
+        if not (keep.ndim == len(grid) and keep.size and keep.min() >= 0 and keep.max() < length):
+            number = network.geometry.index(geometry) + 1
+            require(False, f"layer {number} must keep positions from 0 to {length - 1}")
+    readout, outputs = network.readout, np.shape(network.constant)
+    fits = len(outputs) <= 1 and readout.size and readout.shape == (*outputs, channels, width)
+    require(fits, f"its readout is not {channels} by {width} for each constant")
+    limits.CONNECTIONS.refuse_above(readout.size, "The network", "choose a smaller one")
+    numbers = [network.input_shift, scale, network.stored_readout, network.constant]
     numbers += [part for layer in network.layers for part in (layer.filters, layer.bias)]
     require(np.isfinite(np.concatenate(numbers, axis=None)).all(), "a weight is not finite")
+    require((readout == network.stored_readout).all(), "its shared readout varies")

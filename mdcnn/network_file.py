@@ -9,17 +9,27 @@ import msgspec
 import numpy as np
 
 from mdcnn import files, limits
-from mdcnn.arrays import Array
+from mdcnn.arrays import Array, Indices
 from mdcnn.domain import Domain
 from mdcnn.errors import InputError, quote
 from mdcnn.network import Input, Layer, Measured, Network, Readout
 
-FORMAT = 1
+FORMAT = 2  # the newest; a network that format 1 can hold is written in that
 
 T = TypeVar("T")
 _Number = Annotated[float, msgspec.Meta(ge=-1e300, le=1e300)]
 _Position = Annotated[int, msgspec.Meta(ge=0, le=2**31)]
-_Rows = list[_Number | list[_Number]]  # one number stands for a channel that is the same throughout
+_Rows = list[_Number | list[_Number]]  # in notes, one number stands for a whole row of it
+# What a network and its file hold in the same form.
+_COPIED = (
+    "outcome",
+    "outcome_range",
+    "measured",
+    "input_names",
+    "notation",
+    "grid",
+    "shared_readout",
+)
 
 
 class _Running(msgspec.Struct):
@@ -28,14 +38,15 @@ class _Running(msgspec.Struct):
 
 
 class _Layer(msgspec.Struct, omit_defaults=True):
-    filters: list[list[list[_Number]]]
-    keep: list[_Position]
+    filters: list[list[_Rows]]
+    keep: list[_Position | list[_Position]]
     bias: list[list[_Number]]
     names: tuple[str, ...] | None = None
     offsets: _Rows | None = None
     stage: str | None = None
     caption: str | None = None
     running: _Running | None = None
+    shared_bias: bool = False
 
 
 class _Domain(msgspec.Struct):
@@ -58,8 +69,8 @@ class _File(msgspec.Struct, omit_defaults=True):
     input_shift: list[_Number]
     input_scale: list[_Number]
     layers: list[_Layer]
-    readout: list[list[_Number]]
-    constant: _Number
+    readout: list[_Rows]
+    constant: _Number | list[_Number]
     domain: _Domain | None = None
     inputs: list[_Input] | None = None
     outcome: str | None = None
@@ -68,10 +79,12 @@ class _File(msgspec.Struct, omit_defaults=True):
     measured: Measured | None = None
     input_names: tuple[str, ...] | None = None
     notation: int = 1
+    grid: tuple[int, ...] | None = None
+    shared_readout: bool = False
 
 
 def load(path: files.PathLike) -> Network:
-    """Read a saved network. Call it on an (n, d) array to get n outputs."""
+    """Read a saved network. Call it on an (n, d) array to get its outputs."""
     network = from_json(files.read(path, limits.NETWORK_FILE))
     table = (network.settings or {}).get("table")
     beside = [Path(path).parent / table] if isinstance(table, str) and table.isprintable() else []
@@ -105,34 +118,27 @@ def check_document(document: Any, schema: type[T], kind: str, newest: int) -> T:
     try:
         return msgspec.convert(document, schema)
     except (msgspec.ValidationError, UnicodeError) as error:
-        raise InputError(f"The {kind} file is damaged ({error}); save it again.") from None
+        raise _damaged(error, kind) from None
 
 
 def from_document(document: Any) -> Network:
+    """The network in a file's JSON value."""
     file = check_document(document, _File, "network", FORMAT)
-    cells = sum(len(layer.filters) * len(layer.keep) for layer in file.layers)
+    keeps = [_array(layer.keep, np.int64) for layer in file.layers]
+    cells = sum(
+        len(layer.filters) * keep.size for layer, keep in zip(file.layers, keeps, strict=True)
+    )
     limits.CELLS.refuse_above(cells, "The network", "choose a smaller one")
-    try:
-        layers = tuple(map(_read_layer, file.layers))
-        readout = np.array(file.readout)
-    except ValueError:
-        raise InputError(
-            "The network file is damaged (an array's rows differ in length); save it again."
-        ) from None
     return Network(
-        np.array(file.input_shift),
-        np.array(file.input_scale),
-        layers,
-        readout,
-        file.constant,
+        _array(file.input_shift),
+        _array(file.input_scale),
+        tuple(map(_read_layer, file.layers, keeps)),
+        _widened(_array(file.readout), file.shared_readout, keeps[-1].size if keeps else 0),
+        _array(file.constant) if isinstance(file.constant, list) else file.constant,
         _read_domain(file.domain) if file.domain else None,
         tuple(Input(**msgspec.structs.asdict(i)) for i in file.inputs) if file.inputs else None,
-        file.outcome,
-        file.settings,
-        file.outcome_range,
-        file.measured,
-        file.input_names,
-        file.notation,
+        settings=file.settings,
+        **{name: getattr(file, name) for name in _COPIED},
     )
 
 
@@ -145,63 +151,78 @@ def to_document(network: Network) -> dict[str, Any]:
 
 
 def _write(network: Network) -> _File:
-    box = network.domain
+    box, is_plain = network.domain, network.is_plain
     return _File(
-        FORMAT,
+        1 if is_plain else 2,
         network.input_shift.tolist(),
         network.input_scale.tolist(),
-        [_write_layer(layer) for layer in network.layers],
-        network.readout.tolist(),
-        float(network.constant),
+        [_write_layer(layer, is_plain) for layer in network.layers],
+        (network.readout if is_plain else network.stored_readout).tolist(),
+        np.asarray(network.constant, float).tolist(),
         _Domain(box.low.tolist(), box.high.tolist(), box.ball, box.reach) if box else None,
         [_Input(**asdict(source)) for source in network.inputs] if network.inputs else None,
-        network.outcome,
-        dict(network.settings) if network.settings else None,
-        network.outcome_range,
-        network.measured,
-        network.input_names,
-        network.notation,
+        settings=dict(network.settings) if network.settings else None,
+        **{name: getattr(network, name) for name in _COPIED},
     )
 
 
-def _write_layer(layer: Layer) -> _Layer:
+def _write_layer(layer: Layer, in_full: bool) -> _Layer:
     running = layer.running
     return _Layer(
         layer.filters.tolist(),
         layer.keep.tolist(),
-        layer.bias.tolist(),
+        (layer.bias if in_full else layer.stored_bias).tolist(),
         layer.names,
         None if layer.offsets is None else _shorten(layer.offsets),
         layer.stage,
         layer.caption,
         _Running(_shorten(running.weights), float(running.constant)) if running else None,
+        layer.shared_bias,
     )
 
 
-def _read_layer(layer: _Layer) -> Layer:
+def _read_layer(layer: _Layer, keep: Indices) -> Layer:
     def expand(rows: _Rows) -> Array:
         if len(rows) != len(layer.filters):
-            raise ValueError
-        return np.array([r if isinstance(r, list) else [r] * len(layer.keep) for r in rows])
+            raise _damaged("a layer's notes miscount its channels")
+        return _array([row if isinstance(row, list) else [row] * keep.size for row in rows])
 
     running = layer.running
     return Layer(
-        np.array(layer.filters),
-        np.array(layer.keep, dtype=np.int64),
-        np.array(layer.bias),
+        _array(layer.filters),
+        keep,
+        _widened(_array(layer.bias), layer.shared_bias, keep.size),
         layer.names,
         None if layer.offsets is None else expand(layer.offsets),
         layer.stage,
         layer.caption,
         Readout(expand(running.readout), running.constant) if running else None,
+        layer.shared_bias,
     )
 
 
 def _read_domain(box: _Domain) -> Domain:
     low, high = np.array(box.low), np.array(box.high)
     if low.shape != high.shape or not (low < high).all():
-        raise InputError("The network file is damaged (its domain is empty); save it again.")
+        raise _damaged("its domain is empty")
     return Domain(low, high, box.ball, box.reach)
+
+
+def _damaged(fault: object, kind: str = "network") -> InputError:
+    return InputError(f"The {kind} file is damaged ({fault}); save it again.")
+
+
+def _array(rows: list[Any], kind: type = float) -> Any:
+    try:
+        return np.array(rows, kind)
+    except ValueError:
+        raise _damaged("an array's rows differ in length") from None
+
+
+def _widened(array: Array, is_shared: bool, width: int) -> Array:
+    """Shared weights that were written once, at every position."""
+    is_once = is_shared and array.shape[-1] == 1
+    return np.broadcast_to(array, (*array.shape[:-1], width)) if is_once else array
 
 
 def _shorten(array: Array) -> _Rows:

@@ -2,9 +2,12 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import NamedTuple
 
 from mdcnn import limits
+
+_KIND = attrgetter("channels", "taps", "shared_bias")  # what the layers of a stretch have in common
 
 
 class Stretch(NamedTuple):
@@ -12,9 +15,10 @@ class Stretch(NamedTuple):
 
     layers: int
     channels: int
-    width: int  # of the first
-    taps: int
+    width: int  # cells to a channel of the first; on two axes, rows times columns
+    taps: int  # to a filter, counted in the same way
     growth: int = 0
+    shared_bias: bool = False  # one to a channel, not one to a cell
 
     @property
     def last_width(self) -> int:
@@ -28,20 +32,24 @@ class Stretch(NamedTuple):
 @dataclass(frozen=True)
 class Outline:
     stretches: tuple[Stretch, ...]
+    outputs: int = 1
+    shared_readout: bool = False  # one weight to a channel and output, not one to a cell
 
     @classmethod
-    def of(cls, stretches: Iterable[Stretch]) -> "Outline":
+    def of(
+        cls, stretches: Iterable[Stretch], outputs: int = 1, shared_readout: bool = False
+    ) -> "Outline":
         """Drop empty stretches and join those that continue one another."""
         joined: list[Stretch] = []
         for new in (stretch for stretch in stretches if stretch.layers):
-            if joined and (joined[-1].channels, joined[-1].taps) == (new.channels, new.taps):
+            if joined and _KIND(joined[-1]) == _KIND(new):
                 old = joined[-1]
                 growth = new.width - old.last_width
                 if growth >= 0 and all(s.layers == 1 or s.growth == growth for s in (old, new)):
                     joined[-1] = old._replace(layers=old.layers + new.layers, growth=growth)
                     continue
             joined.append(new)
-        return cls(tuple(joined))
+        return cls(tuple(joined), outputs, shared_readout)
 
     @property
     def depth(self) -> int:
@@ -69,12 +77,25 @@ class Outline:
 
     @property
     def stored(self) -> int:
-        """Every tap, bias and readout entry, and the constant."""
-        taps, inputs = 0, 1
-        for layers, channels, _, size, _ in self.stretches:
-            taps += channels * size * (inputs + channels * (layers - 1))
+        """Every tap, bias, readout weight and constant, as torch counts them."""
+        total, inputs = 0, 1
+        for stretch in self.stretches:
+            layers, channels, _, taps, _, shared_bias = stretch
+            total += channels * taps * (inputs + channels * (layers - 1))
+            total += channels * layers if shared_bias else stretch.units
             inputs = channels
-        return taps + self.units + inputs * self.stretches[-1].last_width + 1
+        width = 1 if self.shared_readout else self.stretches[-1].last_width
+        return total + self.outputs * (inputs * width + 1)
+
+    @property
+    def multiplications(self) -> int:
+        """That the layers take for one point, counting taps that are 0 or in the padding."""
+        total, inputs = 0, 1
+        for stretch in self.stretches:
+            first = stretch.channels * stretch.width
+            total += stretch.taps * (inputs * first + stretch.channels * (stretch.units - first))
+            inputs = stretch.channels
+        return total
 
     def demands(self) -> dict[limits.Limit, int]:
         """How much of each limited thing this network takes."""

@@ -44,6 +44,7 @@ def predict(
     check_type("network", network, kinds, "a result, a network or a saved network's path")
     source = network.network if isinstance(network, Result) else network
     model = source if isinstance(source, Network) else load(source)
+    model.check_plain("used on a table")
     if out is not None:
         ending = files.check_output(out, SHEET_ENDINGS, [source, table, *model.sources])
     read = tables.as_fitted(model, _read(table, choices))

@@ -85,7 +85,7 @@ def test_file_with_only_the_required_keys_runs(encoding):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"format": 2}, "update mdcnn"),
+        ({"format": 3}, "update mdcnn"),
         ({"readout": [[1]]}, "readout is not 1 by 2"),
         ({"readout": [[1, 2], [1]]}, "differ in length"),
         ({"input_scale": [1, 0]}, "scale is 0"),

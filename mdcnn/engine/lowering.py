@@ -5,6 +5,7 @@ and a value's storage is reused after its last reader. None of this changes any 
 """
 
 from collections.abc import Sequence
+from math import prod
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +13,7 @@ from numba.core.codegen import get_host_cpu_features
 from numpy.typing import NDArray
 
 from mdcnn.arrays import Array, Indices
-from mdcnn.engine.convolution import taps_in_range
+from mdcnn.geometry import Geometry, window
 from mdcnn.jit import njit
 
 Slots = NDArray[np.int32]
@@ -23,8 +24,8 @@ _ROOM_FOR_TWINS = "+avx512f" in get_host_cpu_features()
 class Program(NamedTuple):
     """Step i stores relu(bias[i] + weights[a:b] . slot[sources[a:b]]) in slot[targets[i]].
 
-    Here a, b = starts[i : i + 2]. The inputs arrive in the first slots. The last step is the
-    readout, which has no ReLU. Where twins[i], steps i and i + 1 read the same values.
+    Here a, b = starts[i : i + 2]. The inputs arrive in the first slots. The last `outputs` steps
+    are the readout, and have no ReLU. Where twins[i], steps i and i + 1 read the same values.
     """
 
     starts: Slots
@@ -34,73 +35,89 @@ class Program(NamedTuple):
     targets: Slots
     twins: NDArray[np.bool_]
     slots: int
+    outputs: int
 
 
 def lower(
-    dim: int, layers: Sequence[tuple[Array, Indices, Array]], readout: Array, constant: float
+    layers: Sequence[tuple[Geometry, Array, Array]], readout: Array, constant: Array | float
 ) -> Program:
-    """`layers` holds (filters, keep, bias) for each layer."""
+    """`layers` holds each one's geometry, filters and bias; the rest is as a `Network` holds it."""
     # The readout is one more layer: a filter as long as its input, at the last position.
-    last = (readout[None, :, ::-1], np.array([readout.shape[1] - 1]), np.array([[constant]]))
-    filters, keep, bias = (np.concatenate(p, axis=None) for p in zip(*layers, last, strict=True))
-    shapes = np.array([(1, 0, 0, dim), *((*f.shape, len(k)) for f, k, _ in (*layers, last))])
-    live, connections = _mark_live(shapes, filters, keep)
-    starts, values, weights, step_bias = _emit(shapes, filters, keep, bias, live, connections)
+    channels, width = readout.shape[-2:]
+    dense = Geometry((width,), (width,), np.array([width - 1]))
+    rows = [*layers, (dense, readout.reshape(-1, channels, width)[..., ::-1], np.ravel(constant))]
+    geometries, filters, biases = zip(*rows, strict=True)
+    dim, outputs = prod(geometries[0].before), np.size(constant)
+    shapes = np.array(
+        [(1, dim, 0, 0, 0, 0), *((len(f), g.keep.size, *g.sizes) for g, f, _ in rows)]
+    )
+    keep = np.concatenate([geometry.keep for geometry in geometries], axis=None)
+    flat = shapes, np.concatenate(filters, axis=None), keep
+    starts, values, weights, bias = _emit(
+        *flat, np.concatenate(biases, axis=None), *_mark_live(*flat)
+    )
     sources, targets, slots = _assign_slots(dim, starts, values)
-    twins = _twins(starts, values) & _ROOM_FOR_TWINS
-    return Program(starts, sources, weights, step_bias, targets, twins, slots)
+    twins = _twins(starts, values, outputs) & _ROOM_FOR_TWINS
+    return Program(starts, sources, weights, bias, targets, twins, slots, outputs)
 
 
 @njit(cache=True, nogil=True)
 def _first_entries(shapes: Indices) -> tuple[Indices, Indices, Indices]:
-    """Where each row of (out, in, taps, width) starts among all cells, taps and kept positions.
+    """Where each row of (channels, width, *sizes) starts among all cells, taps and kept positions.
 
     Row 0 stands for the input, which has cells but neither taps nor a downsampling set.
     """
     cell, tap, kept = np.zeros((3, len(shapes) + 1), np.int64)
-    for row, (outputs, inputs, taps, width) in enumerate(shapes):
-        cell[row + 1] = cell[row] + outputs * width
-        tap[row + 1] = tap[row] + outputs * inputs * taps
+    for row, (channels, width, _, _, tap_rows, tap_columns) in enumerate(shapes):
+        cell[row + 1] = cell[row] + channels * width
+        tap[row + 1] = tap[row] + channels * shapes[row - 1, 0] * tap_rows * tap_columns
         kept[row + 1] = kept[row] + (width if row else 0)
     return cell, tap, kept
 
 
 @njit(cache=True, nogil=True)
+def _room(shapes: Indices) -> Indices:
+    """Two arrays, each large enough for any cell's window or feeders."""
+    return np.empty((2, (shapes[:-1, 0] * shapes[1:, 4] * shapes[1:, 5]).max(), 2), np.int64)
+
+
+@njit(cache=True, nogil=True, inline="always")
 def _feeders(
-    filters: Array, start: int, shape: Indices, position: int, width: int, found: Indices
+    shapes: Indices, row: int, out: int, filters: Array, start: int, reads: Indices, found: Indices
 ) -> int:
-    """Fill `found` with (cell of the layer before, index in `filters`) for one cell's taps."""
-    _, inputs, taps, _ = shape
-    first, last = taps_in_range(position, taps, width)
+    """Fill `found` with (index in `filters`, cell of the layer before) for a cell's non-zero taps.
+
+    The cell is in channel `out` of a layer whose filters begin at `start`; `reads` is its window.
+    """
+    inputs, width, taps = shapes[row - 1, 0], shapes[row - 1, 1], shapes[row, 4] * shapes[row, 5]
     count = 0
     for channel in range(inputs):
-        for tap in range(first, last):
-            index = start + channel * taps + tap
+        for i in range(len(reads)):
+            index = start + (out * inputs + channel) * taps + reads[i, 0]
             if filters[index] != 0.0:
-                found[count, 0] = channel * width + position - tap
-                found[count, 1] = index
+                found[count, 0], found[count, 1] = index, channel * width + reads[i, 1]
                 count += 1
     return count
 
 
 @njit(cache=True, nogil=True)
 def _mark_live(shapes: Indices, filters: Array, keep: Indices) -> tuple[NDArray[np.bool_], int]:
+    """Whether each cell reaches the readout, and how many non-zero taps those cells have."""
     cell, tap, kept = _first_entries(shapes)
-    found = np.empty(((shapes[:, 1] * shapes[:, 2]).max(), 2), np.int64)
+    spare, found = _room(shapes)
     live = np.zeros(cell[-1], np.bool_)
-    live[-1] = True
+    live[cell[-2] :] = True
     connections = 0
     for row in range(len(shapes) - 1, 0, -1):
-        shape, before = shapes[row], shapes[row - 1, 3]
-        outputs, inputs, taps, width = shape
-        for out in range(outputs):
-            for place in range(width):
+        channels, width, sizes = shapes[row, 0], shapes[row, 1], shapes[row, 2:]
+        for place in range(width):
+            reads = spare[: window(sizes, keep[kept[row] + place], spare)]
+            for out in range(channels):
                 if live[cell[row] + out * width + place]:
-                    start = tap[row] + out * inputs * taps
-                    count = _feeders(filters, start, shape, keep[kept[row] + place], before, found)
+                    count = _feeders(shapes, row, out, filters, tap[row], reads, found)
                     connections += count
                     for i in range(count):
-                        live[cell[row - 1] + found[i, 0]] = True
+                        live[cell[row - 1] + found[i, 1]] = True
     return live, connections
 
 
@@ -115,25 +132,24 @@ def _emit(
 ) -> tuple[Slots, Slots, Array, Array]:
     """Steps that read *values*: 0..d-1 are the inputs, and step i makes value d + i."""
     cell, tap, kept = _first_entries(shapes)
-    found = np.empty(((shapes[:, 1] * shapes[:, 2]).max(), 2), np.int64)
-    dim = shapes[0, 3]
+    spare, found = _room(shapes)
+    dim = shapes[0, 1]
     value_of = np.arange(cell[-1], dtype=np.int32)
     starts, step_bias = np.zeros(live.sum() + 1, np.int32), np.empty(live.sum())
     values, weights = np.empty(connections, np.int32), np.empty(connections)
     step = used = 0
     for row in range(1, len(shapes)):
-        shape, before = shapes[row], shapes[row - 1, 3]
-        outputs, inputs, taps, width = shape
+        channels, width, sizes = shapes[row, 0], shapes[row, 1], shapes[row, 2:]
         for place in range(width):  # cells at one position read the same values: keep them close
-            for out in range(outputs):
+            reads = spare[: window(sizes, keep[kept[row] + place], spare)]
+            for out in range(channels):
                 index = cell[row] + out * width + place
                 if not live[index]:
                     continue
-                start = tap[row] + out * inputs * taps
-                count = _feeders(filters, start, shape, keep[kept[row] + place], before, found)
+                count = _feeders(shapes, row, out, filters, tap[row], reads, found)
                 for i in range(count):
-                    values[used + i] = value_of[cell[row - 1] + found[i, 0]]
-                    weights[used + i] = filters[found[i, 1]]
+                    weights[used + i] = filters[found[i, 0]]
+                    values[used + i] = value_of[cell[row - 1] + found[i, 1]]
                 copies = count == 1 and weights[used] == 1.0 and bias[index - dim] == 0.0
                 if copies and 1 < row < len(shapes) - 1:  # relu(relu(v)) = relu(v)
                     value_of[index] = values[used]
@@ -171,10 +187,10 @@ def _assign_slots(dim: int, starts: Slots, values: Slots) -> tuple[Slots, Slots,
 
 
 @njit(cache=True, nogil=True)
-def _twins(starts: Slots, values: Slots) -> NDArray[np.bool_]:
+def _twins(starts: Slots, values: Slots, outputs: int) -> NDArray[np.bool_]:
     """Under dense filters, every channel at one position reads the same values."""
     twins = np.zeros(len(starts) - 1, np.bool_)
-    for step in range(len(twins) - 2):  # never the readout
+    for step in range(len(twins) - outputs - 1):  # never the readout
         first, second, end = starts[step : step + 3]
         twins[step] = np.array_equal(values[first:second], values[second:end])
     return twins

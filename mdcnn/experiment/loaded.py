@@ -18,6 +18,7 @@ from mdcnn.training import KINDS
 
 def loaded_result(network: Network, name: str | None = None) -> Result:
     """`name` is its file's."""
+    network.check_plain("shown or measured")
     network(network.input_shift[None])  # refuses here, not on a page, one that cannot be run
     network = _in_present_notation(network)
     settings = network.settings or {}

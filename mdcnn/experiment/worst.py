@@ -3,7 +3,6 @@
 import numpy as np
 
 from mdcnn.arrays import Array, Indices
-from mdcnn.engine.gradient import run_with_slopes
 from mdcnn.network import Network
 from mdcnn.ridge_sum import RidgeSum
 from mdcnn.targets.landmarks import creases, onto
@@ -120,8 +119,8 @@ def _gap_with_slopes(model: Model, target: Target, z: Array) -> tuple[Array, Arr
         y = model.constant + z @ model.linear + np.einsum("nm,nm->n", pulls, inner)
         slopes = model.linear + pulls @ model.directions
     else:
-        y, slopes = run_with_slopes(model._program, (x - model.input_shift) / model.input_scale)
-        slopes *= domain.radius / model.input_scale
+        y, slopes = model.with_slopes(x)
+        slopes *= domain.radius
     if target.expression is None:
         nudges = np.where(z > 0, -_NUDGE, _NUDGE)[:, :, None] * np.eye(domain.dim)  # (n, d, d)
         truth = target(x)

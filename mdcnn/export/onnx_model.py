@@ -1,19 +1,23 @@
-"""A network as an ONNX model in float64.
+"""A network as an ONNX model, with inputs and outputs in float64.
 
-ONNX Runtime has no float64 Conv, so a convolution is a sum of shifted slices, each times one tap's
-matrix of channels. A layer's cells are held as (n, width, channels).
+ONNX Runtime has no float64 Conv. A network with two axes or a shared bias gets Conv nodes all the
+same, in float32. Any other may be a construction, which needs every digit: its convolutions are
+products with matrices of channels, on cells held as (n, width, channels).
 """
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import count, groupby
+from math import prod
 from typing import Any
 
 import numpy as np
 from onnx import NodeProto, TensorProto, ValueInfoProto, helper, numpy_helper
 
 from mdcnn import limits
+from mdcnn.arrays import Array
 from mdcnn.export.formats import json_text
+from mdcnn.geometry import Geometry, Slide
 from mdcnn.network import Layer, Network
 
 OPSET, IR_VERSION = 17, 9  # runtimes refuse the newest, which onnx would otherwise stamp
@@ -47,19 +51,16 @@ class _Graph:
 
 
 def to_onnx(network: Network) -> bytes:
-    graph = _Graph()
+    """The model's file. Its input is named x, and its output y."""
+    graph, outputs = _Graph(), np.shape(network.constant)
     unit = graph("Div", graph("Sub", "x", network.input_shift), network.input_scale)
-    cells = graph("Unsqueeze", unit, [2])
-    widths = [network.dim, *(len(layer.keep) for layer in network.layers)]
-    for (width, *_), run in groupby(
-        zip(widths, network.layers, strict=False),
-        lambda pair: (pair[0], pair[1].filters.shape, pair[1].keep.tobytes()),
-    ):
-        cells = _alike_layers(graph, cells, width, [layer for _, layer in run])
-    total = graph("MatMul", graph("Flatten", cells), network.readout.T.reshape(-1, 1))
-    total = graph("Add", graph("Squeeze", total, [1]), float(network.constant))
-    graph.nodes.append(helper.make_node("Identity", [total], ["y"]))
-    ends = [_doubles("x", ["n", network.dim])], [_doubles("y", ["n"])]
+    as_conv = any(layer.shared_bias or layer.keep.ndim == 2 for layer in network.layers)
+    cells, readout = (_conv_layers if as_conv else _matrix_layers)(graph, unit, network)
+    total = graph("MatMul", graph("Flatten", cells), readout.reshape(prod(outputs), -1).T)
+    total = total if outputs else graph("Squeeze", total, [1])
+    constant = graph.constant(np.asarray(network.constant, float))
+    graph.nodes.append(helper.make_node("Add", [total, constant], ["y"]))
+    ends = [_doubles("x", ["n", network.dim])], [_doubles("y", ["n", *outputs])]
     model = helper.make_model(
         helper.make_graph(graph.nodes, "mdcnn", *ends, list(graph.constants.values())),
         producer_name="mdcnn",
@@ -75,44 +76,77 @@ def _doubles(name: str, shape: Sequence[int | str]) -> ValueInfoProto:
     return helper.make_tensor_value_info(name, TensorProto.DOUBLE, shape)
 
 
-def _alike_layers(graph: _Graph, cells: str, width: int, layers: list[Layer]) -> str:
+def _conv_layers(graph: _Graph, unit: str, network: Network) -> tuple[str, Array]:
+    """The last layer's cells as (n, channels, *grid), or their means, and the readout for them."""
+    cells = graph("Cast", unit, to=TensorProto.FLOAT)
+    cells = graph("Reshape", cells, [-1, 1, *network.geometry[0].before])
+    for layer, geometry in zip(network.layers, network.geometry, strict=True):
+        axes, taps = layer.keep.ndim, geometry.taps
+        stride, padding = geometry.slide or Slide((1,) * axes, tuple(size - 1 for size in taps))
+        flipped = np.flip(layer.filters, tuple(range(2, 2 + axes))).astype(np.float32)
+        bias = layer.bias.astype(np.float32)
+        shared = [bias[:, 0]] if layer.shared_bias else []
+        cells = graph(
+            "Conv", cells, flipped, *shared, kernel_shape=taps, strides=stride, pads=2 * padding
+        )
+        if not geometry.slide:  # that was the full convolution
+            cells = graph("Gather", graph("Reshape", cells, [0, 0, -1]), layer.keep, axis=2)
+        if not shared:
+            cells = graph("Add", cells, bias.reshape(-1, *layer.keep.shape))
+        cells = graph("Relu", cells)
+    readout = network.readout
+    if network.shared_readout:
+        cells, readout = graph("GlobalAveragePool", cells), readout.sum(axis=-1)
+    return graph("Cast", cells, to=TensorProto.DOUBLE), readout
+
+
+def _matrix_layers(graph: _Graph, unit: str, network: Network) -> tuple[str, Array]:
+    """The last layer's cells as (n, width, channels), and the readout for them."""
+    cells, pairs = graph("Unsqueeze", unit, [2]), zip(network.geometry, network.layers, strict=True)
+    for (geometry, _), run in groupby(pairs, lambda pair: (pair[0], pair[1].filters.shape)):
+        cells = _alike_layers(graph, geometry, cells, [layer for _, layer in run])
+    return cells, network.readout.swapaxes(-1, -2)
+
+
+def _alike_layers(graph: _Graph, geometry: Geometry, cells: str, layers: list[Layer]) -> str:
     """Layers that differ only in their weights: one after another, or as one Scan."""
     filters = np.array([layer.filters.T for layer in layers], float)  # (layers, taps, in, out)
     biases = np.array([layer.bias.T for layer in layers], float)  # (layers, width, out)
     if len(layers) < _SHORTEST_LOOP:
         for weights in zip(filters, biases, strict=True):
-            cells = _layer(graph, layers[0], width, cells, *map(graph.constant, weights))
+            cells = _layer(graph, geometry, cells, *map(graph.constant, weights))
         return cells
     body, shape = _Graph(graph.numbers, graph.constants), ("n", *biases.shape[1:])
     shapes = {"cells": shape, "filters": filters.shape[1:], "bias": biases.shape[1:]}
     inputs = [_doubles(body.name(stem), size) for stem, size in shapes.items()]
-    output = _layer(body, layers[0], width, *(value.name for value in inputs))
+    output = _layer(body, geometry, *(value.name for value in inputs))
     step = helper.make_graph(body.nodes, body.name("layer"), inputs, [_doubles(output, shape)])
     return graph("Scan", cells, filters, biases, body=step, num_scan_inputs=2)
 
 
-def _layer(graph: _Graph, like: Layer, width: int, cells: str, filters: str, bias: str) -> str:
-    dense = len(like.keep) == 1 or like.filters.shape[2] > limits.FILTER_SIZE.most
+def _layer(graph: _Graph, geometry: Geometry, cells: str, filters: str, bias: str) -> str:
+    dense = geometry.keep.size == 1 or geometry.taps[0] > limits.FILTER_SIZE.most
     convolve = _position_by_position if dense else _tap_by_tap
-    return graph("Relu", graph("Add", convolve(graph, like, width, cells, filters), bias))
+    return graph("Relu", graph("Add", convolve(graph, geometry, cells, filters), bias))
 
 
-def _tap_by_tap(graph: _Graph, like: Layer, width: int, cells: str, filters: str) -> str:
+def _tap_by_tap(graph: _Graph, geometry: Geometry, cells: str, filters: str) -> str:
     """(w * h)[i] = sum_k w[k] h[i - k]."""
-    margin = like.filters.shape[2] - 1
+    margin, (length,) = geometry.taps[0] - 1, geometry.full
     padded = graph("Pad", cells, [0, margin, 0] * 2)
     total = None
     for tap in range(margin + 1):
-        shifted = graph("Slice", padded, [margin - tap], [2 * margin + width - tap], [1])
+        shifted = graph("Slice", padded, [margin - tap], [margin - tap + length], [1])
         part = graph("MatMul", shifted, graph("Gather", filters, tap))
         total = graph("Add", total, part) if total else part
-    return graph("Gather", total, like.keep.astype(np.int32), axis=1)
+    return graph("Gather", total, geometry.keep.astype(np.int32), axis=1)
 
 
-def _position_by_position(graph: _Graph, like: Layer, width: int, cells: str, filters: str) -> str:
+def _position_by_position(graph: _Graph, geometry: Geometry, cells: str, filters: str) -> str:
     """(w * h)[i] = sum_j w[i - j] h[j]. The runtime gathers this matrix, so no file holds it."""
+    (width,) = geometry.before
     padded = graph("Pad", filters, [width - 1, 0, 0] * 2)
-    taps = graph("Add", np.arange(width)[::-1, None], like.keep)  # (width, kept), into `padded`
+    taps = graph("Add", np.arange(width)[::-1, None], geometry.keep)  # (width, kept), into `padded`
     blocks = graph("Transpose", graph("Gather", padded, taps), perm=[0, 2, 1, 3])
     flat = graph("MatMul", graph("Flatten", cells), graph("Flatten", blocks, axis=2))
-    return graph("Reshape", flat, [-1, *like.bias.T.shape])
+    return graph("Reshape", flat, [0, geometry.keep.size, -1])

@@ -1,18 +1,21 @@
 """A network as a Python script that needs only torch."""
 
 from string import Template
+from typing import Any
 
 import msgspec
+import numpy as np
 
 from mdcnn.export.formats import json_text
-from mdcnn.network import Network
+from mdcnn.geometry import Geometry
+from mdcnn.network import Layer, Network
 
 # Data enters only as string literals of JSON, so no text of the user's can become code.
 _SCRIPT = Template('''\
 """A network exported by mdcnn. It needs only torch.
 
-In Python, `model(x)` maps (n, $dim) inputs, in their own units, to n outputs in float64.
-As a program, it reads rows of comma-separated inputs and prints one output for each.
+In Python, `model(x)` maps (n, $dim) inputs, in their own units, to $outputs outputs in float64.
+As a program, it reads rows of comma-separated inputs and prints the outputs of each.
 """
 
 import json
@@ -20,7 +23,6 @@ import sys
 
 import torch
 from torch import nn
-from torch.nn.functional import conv1d, conv_transpose1d
 
 
 def tensor(numbers):
@@ -30,18 +32,18 @@ def tensor(numbers):
 class Layer(nn.Module):
     """out[o] = relu((sum_i filters[o, i] * h[i])[keep] + bias[o]), with * the full convolution."""
 
-    def __init__(self, filters, keep, bias):
+    def __init__(self, filters, bias, keep=None, stride=None, padding=None):
         super().__init__()
-        self.filters = nn.Parameter(tensor(filters))  # (out, in, taps)
-        self.bias = nn.Parameter(tensor(bias))  # (out, width)
-        self.keep = keep
+        self.filters = nn.Parameter(tensor(filters))  # (out, in, *taps)
+        self.bias = nn.Parameter(tensor(bias))  # (out, *grid), or one to a channel
+        self.keep, self.stride, self.padding = keep, stride, padding
 
     def forward(self, h):
-        taps = self.filters.shape[2]
-        if h.shape[2] == taps and self.keep == [taps - 1]:  # a dense layer needs one position
-            return torch.relu(conv1d(h, self.filters.flip(2)) + self.bias)
-        full = conv_transpose1d(h, self.filters.transpose(0, 1))
-        return torch.relu(full[:, :, self.keep] + self.bias)
+        if self.stride:  # it stands for `keep`, and only those positions are computed
+            kept = torch.conv${axes}d(h, self.filters.flip($last), None, self.stride, self.padding)
+            return torch.relu(kept + self.bias)
+        full = torch.conv_transpose${axes}d(h, self.filters.transpose(0, 1)).flatten(2)
+        return torch.relu(full[:, :, torch.tensor(self.keep)] + self.bias)
 
 
 class Network(nn.Module):
@@ -50,12 +52,12 @@ class Network(nn.Module):
         self.register_buffer("shift", tensor(input_shift))
         self.register_buffer("scale", tensor(input_scale))
         self.layers = nn.Sequential(*(Layer(**layer) for layer in layers))
-        self.readout = nn.Parameter(tensor(readout))  # (channels, width)
+        self.readout = nn.Parameter(tensor(readout))  # (channels, width) for each output
         self.constant = nn.Parameter(tensor(constant))
 
     def forward(self, x):
-        h = self.layers(((tensor(x) - self.shift) / self.scale)[:, None, :])
-        return h.flatten(1) @ self.readout.flatten() + self.constant
+        h = self.layers(((tensor(x) - self.shift) / self.scale).unflatten(1, $grid))
+        return h.$features @ self.readout.flatten(-2).t() + self.constant
 
 
 SETTINGS = json.loads($settings)
@@ -66,26 +68,39 @@ model = Network(**WEIGHTS).requires_grad_(False)
 
 if __name__ == "__main__":
     rows = [[float(cell) for cell in line.split(",")] for line in sys.stdin if line.strip()]
-    for output in model(rows).tolist() if rows else []:
-        print(output)
+    for outputs in model(rows).reshape(len(rows), -1).tolist() if rows else []:
+        print(*outputs, sep=",")
 ''')
 
 
 def to_script(network: Network) -> bytes:
+    """The script's text, with the weights in it."""
     weights = {
         "input_shift": network.input_shift,
         "input_scale": network.input_scale,
-        "layers": [
-            {"filters": layer.filters, "keep": layer.keep, "bias": layer.bias}
-            for layer in network.layers
-        ],
-        "readout": network.readout,
-        "constant": float(network.constant),
+        "layers": list(map(_layer, network.layers, network.geometry)),
+        "readout": network.stored_readout,
+        "constant": np.asarray(network.constant, float),
     }
     numbers = msgspec.json.encode(weights, enc_hook=lambda array: array.tolist())
+    grid = network.geometry[0].before
     return _SCRIPT.substitute(
         dim=network.dim,
+        outputs=f"(n, {len(network.readout)})" if network.readout.ndim == 3 else "n",
+        axes=len(grid),
+        last="2" if len(grid) == 1 else "2, 3",
+        grid=(1, *map(int, grid)),
+        features="flatten(2).sum(2)" if network.shared_readout else "flatten(1)",
         settings=repr(json_text(network.settings or {})),
         inputs=repr(json_text(network.names)),
         weights=repr(numbers.decode()),
     ).encode()
+
+
+def _layer(layer: Layer, geometry: Geometry) -> dict[str, Any]:
+    """The arguments of the script's Layer."""
+    # Not wherever there is a slide: a construction's long filter would slide mostly over padding.
+    slide = geometry.slide if layer.shared_bias or layer.keep.size == 1 else None
+    grid = (1,) * layer.keep.ndim if layer.shared_bias else layer.keep.shape
+    weights = {"filters": layer.filters, "bias": layer.stored_bias.reshape(-1, *grid)}
+    return weights | (slide._asdict() if slide else {"keep": layer.keep})

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from mdcnn.arrays import Array, Indices
+from mdcnn.arrays import Array
 from mdcnn.engine.lanes import LANES
 from mdcnn.network import Layer, Network
 from mdcnn.training import kernel
@@ -32,6 +32,8 @@ class Model:
 
     @classmethod
     def of(cls, network: Network, unit: float = 1.0) -> "Model":
+        """`unit` is what an output of 1 stands for. Shared weights become separate ones."""
+        network.check_plain("trained")
         wiring = _wire(network)
         parts = [part for layer in network.layers for part in (layer.filters, layer.bias)]
         parts += [network.readout / unit, np.array(network.constant / unit)]
@@ -51,6 +53,7 @@ class Model:
             constant=constant.item() * self.unit,
             settings=None,
             measured=None,
+            shared_readout=False,
         )
 
     def layers(self) -> Iterator[tuple[Array, Array]]:
@@ -81,7 +84,7 @@ class Model:
     @property
     def connections(self) -> int:
         """The multiplications that one point takes."""
-        return int(self.wiring.layers[:, :3].prod(axis=1).sum())
+        return self.origin.outline.multiplications + self.origin.readout.size
 
     def residuals(self, examples: Examples) -> Array:
         return self._sweep(examples)
@@ -121,27 +124,17 @@ def _wire(network: Network) -> Wiring:
     rows, tables = [], []
     known: dict[object, int] = {}  # layers alike share one table
     first = before = used = 0
-    width = network.dim
-    readout = Layer(network.readout[None], np.zeros(1, np.int64), np.zeros((1, 1)))
-    for layer in (*network.layers, readout):
-        (channels, inputs, taps), keep = layer.filters.shape, layer.keep
-        is_readout = layer is readout
-        key = (inputs, taps, width, keep.tobytes(), is_readout)
-        if key not in known:
-            table = np.arange(inputs * width) if is_readout else _reads(inputs, taps, width, keep)
-            tables.append(table)
-            known[key], used = used, used + table.size
-        own = before + inputs * width + 1
-        rows.append((channels, len(keep), inputs * taps, first, known[key], before, own))
-        first += channels * (inputs * taps + len(keep))
-        before, width = own, len(keep)
-    layers = np.array(rows, np.int64)
-    sources = np.concatenate(tables, axis=None).astype(np.uint32)
-    return Wiring(layers, sources, before + 1, int((layers[:, 6] - layers[:, 5]).max()))
-
-
-def _reads(inputs: int, taps: int, width: int, keep: Indices) -> Indices:
-    """(len(keep), inputs, taps) cells; past the edge, the cell that stays 0."""
-    position = keep[:, None, None] - np.arange(taps)
-    cell = np.arange(inputs)[:, None] * width + position
-    return np.where((position >= 0) & (position < width), cell, inputs * width)
+    inputs, width = 1, network.dim
+    for layer, geometry in zip(network.layers, network.geometry, strict=True):
+        channels, cells, fan = len(layer.filters), inputs * width, layer.filters[0].size
+        if (key := (geometry, inputs)) not in known:
+            reads = geometry.table()[:, None]  # (width, 1, taps); padding reads the cell that is 0
+            tables.append(np.where(reads < 0, cells, np.arange(inputs)[:, None] * width + reads))
+            known[key], used = used, used + tables[-1].size
+        inputs, width = channels, len(layer.keep)
+        rows.append((channels, width, fan, first, known[key], before, before + cells + 1))
+        first, before = first + channels * (fan + width), before + cells + 1
+    cells = inputs * width  # the readout is one cell that reads them all
+    layers = np.array([*rows, (1, 1, cells, first, used, before, before + cells + 1)], np.int64)
+    sources = np.concatenate([*tables, np.arange(cells)], axis=None).astype(np.uint32)
+    return Wiring(layers, sources, before + cells + 2, int((layers[:, 6] - layers[:, 5]).max()))

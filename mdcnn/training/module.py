@@ -1,6 +1,7 @@
 """A network as a torch module, and back. Nothing else in training needs torch."""
 
 from dataclasses import replace
+from math import prod
 
 import numpy as np
 import torch
@@ -9,28 +10,35 @@ from torch import Tensor, nn
 from mdcnn.arrays import Array
 from mdcnn.checks import check_type
 from mdcnn.errors import InputError
+from mdcnn.geometry import Geometry
 from mdcnn.network import Layer, Network
 
 
 class LayerModule(nn.Module):
-    """(n, in, width) to (n, out, len(keep)), computing only the kept positions."""
+    """(n, in, *grid before) to (n, out, *grid), computing only the kept positions."""
 
     reads: Tensor
 
-    def __init__(self, layer: Layer, width: int) -> None:
+    def __init__(self, layer: Layer, geometry: Geometry) -> None:
         super().__init__()
-        self.filters, self.bias = _parameter(layer.filters), _parameter(layer.bias)
-        position = layer.keep - np.arange(layer.filters.shape[2])[:, None]  # (taps, len(keep))
-        inside = (position >= 0) & (position < width)
-        self.register_buffer("reads", torch.tensor(np.where(inside, position, width)), False)
+        self.filters, self.bias = _parameter(layer.filters), _parameter(layer.stored_bias)
+        self.grid, self.slide = layer.keep.shape, geometry.slide if layer.shared_bias else None
+        if not self.slide:  # (taps, width); padding reads one more cell, which holds 0
+            reads = geometry.table().T % (prod(geometry.before) + 1)
+            self.register_buffer("reads", torch.tensor(reads.copy()), False)
 
     def forward(self, state: Tensor) -> Tensor:
-        windows = nn.functional.pad(state, (0, 1))[:, :, self.reads]  # position `width` holds 0
-        return torch.relu(self.filters.flatten(1) @ windows.flatten(1, 2) + self.bias)
+        if self.slide:
+            convolve = torch.conv1d if len(self.grid) == 1 else torch.conv2d
+            flipped = self.filters.flip(list(range(2, state.ndim)))
+            return torch.relu(convolve(state, flipped, self.bias[:, 0], *self.slide))
+        windows = nn.functional.pad(state.flatten(2), (0, 1))[:, :, self.reads]
+        cells = torch.relu(self.filters.flatten(1) @ windows.flatten(1, 2) + self.bias)
+        return cells if len(self.grid) == 1 else cells.unflatten(2, self.grid)
 
 
 class NetworkModule(nn.Module):
-    """(n, d) inputs in the user's units to n outputs."""
+    """(n, d) inputs in the user's units to (n,) values, or to (n, k) for k outputs."""
 
     input_shift: Tensor
     input_scale: Tensor
@@ -40,13 +48,15 @@ class NetworkModule(nn.Module):
         self.origin = network
         self.register_buffer("input_shift", torch.tensor(network.input_shift, dtype=torch.float64))
         self.register_buffer("input_scale", torch.tensor(network.input_scale, dtype=torch.float64))
-        widths = [network.dim, *(len(layer.keep) for layer in network.layers)]
-        self.layers = nn.Sequential(*map(LayerModule, network.layers, widths))
-        self.readout, self.constant = _parameter(network.readout), _parameter(network.constant)
+        self.layers = nn.Sequential(*map(LayerModule, network.layers, network.geometry))
+        self.readout = _parameter(network.stored_readout)
+        self.constant = _parameter(network.constant)
 
     def forward(self, x: Tensor) -> Tensor:
-        state = self.layers(((x - self.input_shift) / self.input_scale)[:, None])
-        return state.flatten(1) @ self.readout.flatten() + self.constant
+        state = (x - self.input_shift) / self.input_scale
+        state = self.layers(state.unflatten(1, (1, *self.origin.geometry[0].before))).flatten(2)
+        state = state.sum(2) if self.origin.shared_readout else state.flatten(1)
+        return state @ self.readout.flatten(-2).t() + self.constant
 
 
 def to_module(network: Network) -> nn.Module:
@@ -61,7 +71,12 @@ def from_module(module: nn.Module) -> Network:
         raise InputError("This module is not one of ours; make it with to_module.")
     origin = module.origin
     layers = tuple(
-        Layer(_array(new.filters), old.keep, _array(new.bias))
+        Layer(
+            _array(new.filters),
+            old.keep,
+            _array(new.bias.expand(old.bias.shape)),
+            shared_bias=old.shared_bias,
+        )
         for old, new in zip(origin.layers, module.layers, strict=True)
         if isinstance(new, LayerModule)
     )
@@ -70,8 +85,8 @@ def from_module(module: nn.Module) -> Network:
         input_shift=_array(module.input_shift),
         input_scale=_array(module.input_scale),
         layers=layers,
-        readout=_array(module.readout),
-        constant=module.constant.item(),
+        readout=_array(module.readout.expand(origin.readout.shape)),
+        constant=_array(module.constant) if module.constant.ndim else module.constant.item(),
         settings=None,
         measured=None,
     )

@@ -44,7 +44,7 @@ class Shape:
         check_trainable(self.outline(dim))
         found: list[tuple[tuple[int, int, int], Indices]] = []
         inputs = 1
-        for count, channels, width, taps, growth in self.outline(dim).stretches:
+        for count, channels, width, taps, growth, _ in self.outline(dim).stretches:
             for index in range(count):
                 # An MDCNN keeps "first" and "last" in turn, so every position sees every input.
                 last = self.kind == "fnn" or (self.kind == "mdcnn" and len(found) % 2)
@@ -55,15 +55,11 @@ class Shape:
 
 
 def check_trainable(outline: Outline) -> None:
-    connections, inputs = 0, 1
-    for stretch in outline.stretches:
-        first = stretch.channels * stretch.width
-        connections += stretch.taps * (inputs * first + stretch.channels * (stretch.units - first))
-        inputs = stretch.channels
+    """Refuse a network that is too large to train."""
     for limit, amount in (
         (limits.TRAINED_STORED, outline.stored),
         (limits.TRAINED_CELLS, outline.units),
-        (limits.TRAINED_CONNECTIONS, connections),
+        (limits.TRAINED_CONNECTIONS, outline.multiplications),
     ):
         limit.refuse_above(amount, "The network", "choose fewer layers or channels")
 
