@@ -39,7 +39,7 @@ class Geometry:
     taps: Grid
     keep: Indices  # for each cell, its position in the full convolution; its shape is their grid
 
-    @cached_property
+    @property
     def full(self) -> Grid:
         """The grid of the full convolution."""
         return _full(self.before, self.taps)

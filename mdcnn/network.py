@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
 from math import prod
-from numbers import Integral, Real
+from numbers import Real
 from operator import attrgetter
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -46,6 +46,11 @@ class Layer:
     def centred(cls, filters: Array, bias: Array, before: Grid, stride: int = 1) -> "Layer":
         """torch's Conv with padding taps // 2 and an (out,) bias, but with the taps reversed."""
         taps = filters.shape[2:]
+        if len(taps) != len(before) or bias.shape != filters.shape[:1] or stride < 1:
+            raise InputError(
+                f"Filters {filters.shape}, a bias {bias.shape} and stride {stride} make no layer "
+                f"on the grid {before}; give (out, in, *taps), (out,) and a stride of 1 or more."
+            )
         keep = Slide((stride,) * len(taps), tuple(size // 2 for size in taps)).keep(before, taps)
         return cls(filters, keep, bias[:, None].repeat(keep.size, axis=1), shared_bias=True)
 
@@ -187,10 +192,12 @@ class Network:
 
     @cached_property
     def outline(self) -> Outline:
-        runs = groupby(self.layers, attrgetter("bias.shape", "filters.shape", "shared_bias"))
+        runs = groupby(
+            (layer.bias.shape, layer.filters.shape[2:], layer.shared_bias) for layer in self.layers
+        )
         stretches = (
-            Stretch(len(list(run)), channels, width, prod(filters[2:]), 0, shared)
-            for ((channels, width), filters, shared), run in runs
+            Stretch(len(list(run)), channels, width, prod(taps), 0, shared)
+            for ((channels, width), taps, shared), run in runs
         )
         return Outline.of(stretches, np.size(self.constant), self.shared_readout)
 
@@ -209,8 +216,9 @@ class Network:
     def _program(self) -> engine.Program:
         pairs = zip(self.geometry, self.layers, strict=True)
         layers = [(geometry, layer.filters, layer.bias) for geometry, layer in pairs]
-        connections = sum(geometry.multiplications(filters) for geometry, filters, _ in layers)
-        limits.CONNECTIONS.refuse_above(connections, "The network", "choose a smaller one")
+        if self.outline.multiplications > limits.CONNECTIONS.high:  # else no need to look closer
+            connections = sum(geometry.multiplications(filters) for geometry, filters, _ in layers)
+            limits.CONNECTIONS.refuse_above(connections, "The network", "choose a smaller one")
         return engine.lower(layers, self.readout, np.asarray(self.constant, float))
 
     def _scaled(self, x: ArrayLike) -> Array:
@@ -237,50 +245,63 @@ class Network:
 def _check_shapes(network: Network) -> None:
     """The engine checks no index, so nothing may reach it that fails here."""
 
-    def require(holds: object, fault: str) -> None:
-        if not holds:
-            raise InputError(f"The network is damaged: {fault}; build or save it again.")
-
     for name in ("input_shift", "input_scale", "readout"):
         check_type(f"network's {name}", getattr(network, name), np.ndarray, "an array")
     check_type("network's constant", network.constant, Real | np.ndarray, "a number or an array")
     check_type("network's layers", network.layers, tuple | list, "a tuple of layers")
     check_type("network's grid", network.grid, tuple | None, "(width,) or (rows, columns)")
+    for side in network.grid or ():
+        limits.GRID.check(side)
     (limits.GRID if network.grid else limits.DIMENSION).check(network.input_shift.size)
+    if fault := next(_faults(network), None):
+        raise InputError(f"The network is damaged: {fault}; build or save it again.")
+
+
+def _faults(network: Network) -> Iterator[str]:
+    """What is wrong, in words. Each check relies on those before it, so take only the first."""
     channels, width = 1, network.dim
     scale, grid = network.input_scale, network.grid or (width,)
-    require(scale.shape == network.input_shift.shape == (width,), "shift and scale differ in shape")
-    require(scale.all(), "an input's scale is 0")
-    is_grid = len(grid) <= 2 and all(isinstance(n, Integral) and n > 0 for n in grid)
-    require(is_grid and prod(grid) == width, f"its {width} inputs do not fill its grid")
-    require(network.layers, "it has no layers")
-    require(len(network.names) == width, "its inputs are miscounted")
-    require(network.input_domain.dim == width, "its domain has another dimension")
+    if not scale.shape == network.input_shift.shape == (width,):
+        yield "shift and scale differ in shape"
+    if not scale.all():
+        yield "an input's scale is 0"
+    if len(grid) > 2 or prod(grid) != width:
+        yield f"its {width} inputs do not fill its grid"
+    if not network.layers:
+        yield "it has no layers"
+    if len(network.names) != width:
+        yield "its inputs are miscounted"
+    if network.input_domain.dim != width:
+        yield "its domain has another dimension"
     for number, layer in enumerate(network.layers, 1):
-        check_type("network's layer", layer, Layer, "a Layer")
+        if not isinstance(layer, Layer):
+            yield f"layer {number} is not a Layer"
         filters, shape = layer.filters, layer.bias.shape
-        fits = filters.ndim == 2 + len(grid) and filters.size and filters.shape[1] == channels
-        require(fits, f"layer {number}'s filters do not match the channels and axes before it")
+        if filters.ndim != 2 + len(grid) or not filters.size or filters.shape[1] != channels:
+            yield f"layer {number}'s filters do not match the channels and axes before it"
         channels, width = len(filters), layer.keep.size
-        require(shape == (channels, width), f"layer {number}'s bias is not {channels} by {width}")
-        if layer.shared_bias:
-            require((layer.bias == layer.stored_bias).all(), f"layer {number}'s shared bias varies")
-        notes_fit = (
+        if shape != (channels, width):
+            yield f"layer {number}'s bias is not {channels} by {width}"
+        if layer.shared_bias and (layer.bias != layer.stored_bias).any():
+            yield f"layer {number}'s shared bias varies"
+        if not (
             (layer.names is None or len(layer.names) == channels)
             and (layer.offsets is None or layer.offsets.shape == shape)
             and (layer.running is None or layer.running.weights.shape == shape)
-        )
-        require(notes_fit, f"layer {number}'s names, offsets or running readout do not fit it")
+        ):
+            yield f"layer {number}'s names, offsets or running readout do not fit it"
     for geometry in dict.fromkeys(network.geometry):  # thousands of layers may share one
         keep, length = geometry.keep, prod(geometry.full)
-        if not (keep.ndim == len(grid) and keep.size and keep.min() >= 0 and keep.max() < length):
+        if keep.ndim != len(grid) or not keep.size or keep.min() < 0 or keep.max() >= length:
             number = network.geometry.index(geometry) + 1
-            require(False, f"layer {number} must keep positions from 0 to {length - 1}")
+            yield f"layer {number} must keep positions from 0 to {length - 1}"
     readout, outputs = network.readout, np.shape(network.constant)
-    fits = len(outputs) <= 1 and readout.size and readout.shape == (*outputs, channels, width)
-    require(fits, f"its readout is not {channels} by {width} for each constant")
+    if len(outputs) > 1 or not readout.size or readout.shape != (*outputs, channels, width):
+        yield f"its readout is not {channels} by {width} for each constant"
     limits.CONNECTIONS.refuse_above(readout.size, "The network", "choose a smaller one")
     numbers = [network.input_shift, scale, network.stored_readout, network.constant]
     numbers += [part for layer in network.layers for part in (layer.filters, layer.bias)]
-    require(np.isfinite(np.concatenate(numbers, axis=None)).all(), "a weight is not finite")
-    require((readout == network.stored_readout).all(), "its shared readout varies")
+    if not np.isfinite(np.concatenate(numbers, axis=None)).all():
+        yield "a weight is not finite"
+    if (readout != network.stored_readout).any():
+        yield "its shared readout varies"

@@ -206,7 +206,7 @@ def test_a_network_for_digits_runs_and_its_file_follows_its_parameters(rng):
     x = rng.normal(size=(3, 784))
     assert_allclose(network(x), opened(network, ".py")[0](x), rtol=1e-9)
     assert len(network_file.to_json(network)) < 25 * network.parameters.stored
-    assert network(x[:0]).shape == (0, 10)
+    assert network(x[:0]).shape == opened(network, ".onnx")[0](x[:0]).shape == (0, 10)
 
 
 def test_the_trainer_reads_a_strided_signal_and_unties_its_weights(rng):
@@ -226,7 +226,7 @@ LAYER = IMAGE.layers[0]
     ("change", "cause"),
     [
         ({"grid": (3, 5)}, "12 inputs do not fill its grid"),
-        ({"grid": (-3, -4)}, "do not fill"),
+        ({"grid": (-3, -4)}, "1 to 4,096"),
         ({"grid": (2, 2, 3)}, "do not fill"),
         ({"grid": None}, "channels and axes"),
         ({"constant": 0.0}, "for each constant"),
@@ -241,6 +241,14 @@ LAYER = IMAGE.layers[0]
 def test_a_network_that_does_not_hold_together_names_its_fault(change, cause):
     with pytest.raises(InputError, match=cause):
         replace(IMAGE, **change)
+
+
+@pytest.mark.parametrize(
+    ("biases", "grid", "stride"), [(2, (9,), 1), (3, (3, 3), 1), (2, (3, 3), 0)]
+)
+def test_a_centred_layer_refuses_parts_that_do_not_fit(biases, grid, stride):
+    with pytest.raises(InputError, match="make no layer"):
+        Layer.centred(LAYER.filters, np.zeros(biases), grid, stride)
 
 
 @pytest.mark.parametrize(

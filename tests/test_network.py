@@ -1,5 +1,6 @@
 import json
 import tracemalloc
+from pathlib import Path
 
 import numpy as np
 import oracle
@@ -32,6 +33,16 @@ def test_engine_equals_toeplitz_matrices(rng, count):
     assert_allclose(network(x), oracle.evaluate(network, x), atol=1e-10)
     for ours, theirs in zip(network.activations(x), oracle.layer_states(network, x), strict=True):
         assert_allclose(ours, theirs, atol=1e-10)
+
+
+@given(generators)
+def test_slopes_equal_differences_of_toeplitz_matrices(rng):
+    network = oracle.random_network(rng)
+    x = rng.normal(size=(35, network.dim))
+    y, slopes = network.with_slopes(x)
+    moved = [oracle.evaluate(network, x + step) for step in 1e-7 * np.eye(network.dim)]
+    assert_allclose(y, oracle.evaluate(network, x), atol=1e-10)
+    assert_allclose(slopes.T, (moved - y) / 1e-7, atol=1e-5)
 
 
 @given(generators)
@@ -74,6 +85,17 @@ def test_file_round_trip_is_exact(rng):
     network = oracle.random_network(rng)
     x = rng.normal(size=(5, network.dim))
     assert_array_equal(network_file.from_json(network_file.to_json(network))(x), network(x))
+
+
+@pytest.mark.parametrize("name", ["function", "table"])
+def test_a_file_written_by_commit_61f6ae7_opens_whole(name):
+    folder = Path(__file__).with_name("networks-format-1")
+    then = json.loads((folder / "outputs.json").read_bytes())[name]
+    network = network_file.load(folder / f"{name}.json")
+    assert_allclose(network(then["x"]), then["y"], rtol=1e-13)
+    assert list(network.parameters) == then["parameters"]
+    written = json.loads((folder / f"{name}.json").read_bytes())
+    assert json.loads(network_file.to_json(network)) == written
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
@@ -128,6 +150,17 @@ def test_any_edit_of_a_file_runs_correctly_or_is_refused(data, value):
         return
     with np.errstate(all="ignore"):
         assert_allclose(y, oracle.evaluate(network, x))
+
+
+def test_only_taps_that_are_not_0_count_towards_the_limit_on_connections():
+    def network(taps):
+        wide = Layer(np.ones((1, 1, 1)), np.zeros(8000, np.int64), np.zeros((1, 8000)))
+        layers = wide, Layer(taps[None, None], np.arange(8000), wide.bias)
+        return Network(np.zeros(1), np.ones(1), layers, np.ones((1, 8000)), 0.0)
+
+    assert network(np.eye(1, 8000)[0])([[2.0]]) == [16_000]
+    with pytest.raises(InputError, match="50,000,000 connections"):
+        network(np.ones(8000))([[2.0]])
 
 
 def test_a_large_constant_is_rounded_once(rng):

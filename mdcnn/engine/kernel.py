@@ -1,4 +1,4 @@
-"""Run a lowered network, LANES points at a time, in memory that does not grow with depth."""
+"""Run a lowered network, LANES points at a time: for its values, or for their gradients too."""
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from mdcnn.jit import njit
 
 @njit(cache=True, nogil=True, error_model="numpy")
 def run(program: Program, x: Array, shift: Array, scale: Array) -> Array:
-    """The (n, outputs) values at the (n, d) points (x - shift) / scale."""
+    """The (n, outputs) values at (x - shift) / scale, in memory that does not grow with depth."""
     starts, sources, weights, bias, targets, twins, slots, outputs = program
     points, dim = x.shape
     result, state = np.empty((points, outputs)), aligned_rows(slots)

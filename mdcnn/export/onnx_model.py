@@ -90,7 +90,12 @@ def _conv_layers(graph: _Graph, unit: str, network: Network) -> tuple[str, Array
             "Conv", cells, flipped, *shared, kernel_shape=taps, strides=stride, pads=2 * padding
         )
         if not geometry.slide:  # that was the full convolution
-            cells = graph("Gather", graph("Reshape", cells, [0, 0, -1]), layer.keep, axis=2)
+            cells = graph(
+                "Gather",
+                graph("Reshape", cells, [-1, len(bias), prod(geometry.full)]),
+                layer.keep,
+                axis=2,
+            )
         if not shared:
             cells = graph("Add", cells, bias.reshape(-1, *layer.keep.shape))
         cells = graph("Relu", cells)
@@ -112,22 +117,26 @@ def _alike_layers(graph: _Graph, geometry: Geometry, cells: str, layers: list[La
     """Layers that differ only in their weights: one after another, or as one Scan."""
     filters = np.array([layer.filters.T for layer in layers], float)  # (layers, taps, in, out)
     biases = np.array([layer.bias.T for layer in layers], float)  # (layers, width, out)
+    out = biases.shape[2]
     if len(layers) < _SHORTEST_LOOP:
         for weights in zip(filters, biases, strict=True):
-            cells = _layer(graph, geometry, cells, *map(graph.constant, weights))
+            cells = _layer(graph, geometry, out, cells, *map(graph.constant, weights))
         return cells
     body, shape = _Graph(graph.numbers, graph.constants), ("n", *biases.shape[1:])
     shapes = {"cells": shape, "filters": filters.shape[1:], "bias": biases.shape[1:]}
     inputs = [_doubles(body.name(stem), size) for stem, size in shapes.items()]
-    output = _layer(body, geometry, *(value.name for value in inputs))
+    output = _layer(body, geometry, out, *(value.name for value in inputs))
     step = helper.make_graph(body.nodes, body.name("layer"), inputs, [_doubles(output, shape)])
     return graph("Scan", cells, filters, biases, body=step, num_scan_inputs=2)
 
 
-def _layer(graph: _Graph, geometry: Geometry, cells: str, filters: str, bias: str) -> str:
-    dense = geometry.keep.size == 1 or geometry.taps[0] > limits.FILTER_SIZE.most
-    convolve = _position_by_position if dense else _tap_by_tap
-    return graph("Relu", graph("Add", convolve(graph, geometry, cells, filters), bias))
+def _layer(graph: _Graph, geometry: Geometry, out: int, cells: str, filters: str, bias: str) -> str:
+    if geometry.keep.size == 1 or geometry.taps[0] > limits.FILTER_SIZE.most:
+        flat = _position_by_position(graph, geometry, cells, filters)
+        sums = graph("Reshape", flat, [-1, geometry.keep.size, out])
+    else:
+        sums = _tap_by_tap(graph, geometry, cells, filters)
+    return graph("Relu", graph("Add", sums, bias))
 
 
 def _tap_by_tap(graph: _Graph, geometry: Geometry, cells: str, filters: str) -> str:
@@ -148,5 +157,4 @@ def _position_by_position(graph: _Graph, geometry: Geometry, cells: str, filters
     padded = graph("Pad", filters, [width - 1, 0, 0] * 2)
     taps = graph("Add", np.arange(width)[::-1, None], geometry.keep)  # (width, kept), into `padded`
     blocks = graph("Transpose", graph("Gather", padded, taps), perm=[0, 2, 1, 3])
-    flat = graph("MatMul", graph("Flatten", cells), graph("Flatten", blocks, axis=2))
-    return graph("Reshape", flat, [0, geometry.keep.size, -1])
+    return graph("MatMul", graph("Flatten", cells), graph("Flatten", blocks, axis=2))

@@ -11,7 +11,7 @@ NOT_IMPROVED = "Training has found nothing better than the starting network, so 
 
 
 def diagnose(model: Model, examples: Examples) -> tuple[str, ...]:
-    """A channel is dead when its ReLUs are off at every position, for every example."""
+    """A sentence for each fault. A channel is dead if it is 0 everywhere, for every example."""
     moments = model.moments(examples)
     dead, total, cut = 0, 0, None
     for number, (channels, width, *_, own) in enumerate(model.wiring.layers[:-1].tolist(), 1):

@@ -22,7 +22,7 @@ _NO_MOMENTS = np.empty((0, 2))
 
 @dataclass(frozen=True, eq=False)
 class Model:
-    """Its methods take examples as `scaled` returns them."""
+    """A network's weights as one vector. Its methods take examples as `scaled` returns them."""
 
     origin: Network  # gives the shapes, the input scaling and the labels
     wiring: Wiring
@@ -64,6 +64,7 @@ class Model:
             yield filters, self.weights[middle : middle + channels * width].reshape(channels, width)
 
     def at(self, weights: Array) -> "Model":
+        """The same wiring and centres with other weights."""
         return Model(self.origin, self.wiring, weights, self.centres, self.unit)
 
     def centred_at(self, centres: Array) -> "Model":
@@ -73,6 +74,7 @@ class Model:
         return Model(self.origin, self.wiring, weights, centres, self.unit)
 
     def centred_on(self, examples: Examples) -> "Model":
+        """The same function, with each cell's centre at its mean over the examples."""
         shift = self.moments(examples)[:, 0]
         shift[-1] = 0.0  # nothing reads the output
         return self.centred_at(self.centres + shift)
@@ -90,7 +92,7 @@ class Model:
         return self._sweep(examples)
 
     def gradient(self, examples: Examples) -> Array:
-        """Of half the mean squared residual."""
+        """The gradient of half the mean squared residual, in the weights."""
         gradient = np.zeros(len(self.weights))
         self._sweep(examples, gradient=gradient)
         return gradient / len(examples.y)
