@@ -21,7 +21,7 @@ from mdcnn.experiment.loaded import loaded_result
 from mdcnn.export import export_network
 from mdcnn.geometry import Geometry, Slide, receptive_field
 from mdcnn.network import Layer, Network
-from mdcnn.training.model import Model
+from mdcnn.training.weight_vector import Model
 
 torch = pytest.importorskip("torch")
 

@@ -16,7 +16,7 @@ from mdcnn.errors import InputError
 from mdcnn.network import Layer, Network
 from mdcnn.targets.gallery import gallery_target
 from mdcnn.training import KINDS, Data, Examples, Run, Shape, equal_shapes, train
-from mdcnn.training.model import Model
+from mdcnn.training.weight_vector import Model
 
 GAUSSIAN = gallery_target("gaussian", 3)
 DATA = Data.from_target(GAUSSIAN, 4096)

@@ -9,7 +9,7 @@ from numpy.testing import assert_allclose
 
 from mdcnn.errors import InputError
 from mdcnn.training import Examples
-from mdcnn.training.model import Model
+from mdcnn.training.weight_vector import Model
 
 torch = pytest.importorskip("torch")
 

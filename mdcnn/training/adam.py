@@ -3,7 +3,7 @@
 import numpy as np
 
 from mdcnn.training.data import Examples
-from mdcnn.training.model import Model
+from mdcnn.training.weight_vector import Model
 
 _BATCH = 128
 _WORK = 2e8  # connections times points in one step

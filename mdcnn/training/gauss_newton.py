@@ -11,7 +11,7 @@ from mdcnn.arrays import Array, Indices
 from mdcnn.training.data import Examples
 from mdcnn.training.descent import BATCH, descend
 from mdcnn.training.kernel import Single
-from mdcnn.training.model import Model
+from mdcnn.training.weight_vector import Model
 
 _RATE = 0.12
 _PRIOR = 50.0  # the weight decay, as a precision that the layers share

@@ -3,7 +3,7 @@
 import numpy as np
 
 from mdcnn.training.data import Examples
-from mdcnn.training.model import Model
+from mdcnn.training.weight_vector import Model
 
 DIVERGED = "Training diverged: the error grew without bound, so the best earlier weights are kept."
 UNSTABLE = "Training is diverging: the error is far above its best, whose weights are kept."

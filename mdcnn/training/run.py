@@ -15,9 +15,9 @@ from mdcnn.training import health, initialisation
 from mdcnn.training.adam import Adam
 from mdcnn.training.data import Data, Examples
 from mdcnn.training.gauss_newton import GaussNewton
-from mdcnn.training.model import Model
 from mdcnn.training.shape import Shape, check_trainable
 from mdcnn.training.snapshot import Ending, Record, Snapshot
+from mdcnn.training.weight_vector import Model
 
 METHODS = {"auto": "Suited to the network", "plain": "Plain Adam"}
 DEFAULT_SECONDS = 3.0
