@@ -15,9 +15,10 @@ from mdcnn.architectures import ARCHITECTURES
 from mdcnn.cli import main
 from mdcnn.tables.examples import EXAMPLES
 from mdcnn.targets.gallery import GALLERY
+from mdcnn.views.overview.panels import OVERVIEW
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def blocks(page, language):
@@ -33,7 +34,7 @@ def test_examples_run(page, tmp_path, monkeypatch):
     for line in "".join(blocks(page, "console")).splitlines():
         assert main(shlex.split(line, comments=True)[1:]) == 0, line
     scope = {}
-    with patch.dict(GALLERY), patch.dict(ARCHITECTURES):
+    with patch.dict(GALLERY), patch.dict(ARCHITECTURES), patch.dict(OVERVIEW.panels):
         for code in blocks(page, "python"):
             if re.search("torch|to_module", code):
                 pytest.importorskip("torch")

@@ -42,9 +42,8 @@ def channels(example: Example) -> Figure:
             sheet.row((0, row), names[number][channel], values, _COLOURS[number][channel], scale)
             top += _HEADED
             for cell in range(len(values) * bool(number)):
-                layer, width = layers[number - 1], states[number - 1].shape[1]
-                read = layer.keep[cell] - np.arange(layer.filters.shape[2])
-                sheet.link((cell, row), [(c, r) for r in before for c in read if 0 <= c < width])
+                _, read = example.network.geometry[number - 1].reads(cell)
+                sheet.link((cell, row), [(column, above) for above in before for column in read])
         before = rows
     strongest = (int(states[1][0].argmax()), 0.7 + _HEADED)
     return sheet.figure("What a channel is", 42, strongest)
