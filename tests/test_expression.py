@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from mdcnn.targets import precise
+from mdcnn.targets import many_digits
 from mdcnn.targets.formula import parse
 from mdcnn.targets.gallery import GALLERY, gallery_target
 from mdcnn.targets.operations import FUNCTIONS
@@ -34,7 +34,7 @@ def test_slopes_and_many_digits_agree_with_the_values(text, rng):
     values, slopes = expression.with_slopes(x)
     differences = [(expression(x + h) - expression(x - h)) / 2e-7 for h in 1e-7 * np.eye(4)]
     assert_allclose(slopes, np.transpose(differences), rtol=1e-4, atol=1e-6)
-    fine = [float(precise.value(expression, point, precise.FINE)) for point in x]
+    fine = [float(many_digits.value(expression, point, many_digits.FINE)) for point in x]
     assert_allclose(values, fine, rtol=1e-11)
 
 

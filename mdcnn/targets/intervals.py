@@ -12,8 +12,8 @@ from numpy.lib.mixins import NDArrayOperatorsMixin
 from numpy.typing import ArrayLike
 
 from mdcnn.arrays import Array
+from mdcnn.ridge_sum import EPSILON
 
-EPSILON = float(np.finfo(np.float64).eps)
 _SINC_FALLS = 4.49  # sin(v)/v falls from 0 to here
 
 

@@ -9,16 +9,17 @@ import numpy as np
 
 from mdcnn.arrays import Array
 from mdcnn.errors import InputError
-from mdcnn.targets.accurate import Accurate
+from mdcnn.targets import many_digits
 from mdcnn.targets.descent import lowest_points
 from mdcnn.targets.expression import Expression
+from mdcnn.targets.repair import RepairedFormula
 
 _NEAR = 1e-13  # how well a place is known, at best
 _DIRECTIONS = 8
 _MOST_PLACES = 24  # that are watched
 
 
-def check_bounded(function: Accurate, samples: Array, rng: np.random.Generator) -> None:
+def check_bounded(function: RepairedFormula, samples: Array, rng: np.random.Generator) -> None:
     expression, dim = function.expression, samples.shape[1]
     clearances = dict.fromkeys((hazard.clearance, hazard.is_pole) for hazard in function.hazards)
     for clearance, is_pole in clearances:
@@ -49,8 +50,6 @@ def _grows(
     expression: Expression, clearance: Expression, point: Array, rng: np.random.Generator
 ) -> bool:
     """Closing in on the point, do the values keep a logarithm's pace, or gain on it?"""
-    from mdcnn.targets import precise  # slow to import, and seldom wanted
-
     ways = rng.uniform(0.5, 1.5, (_DIRECTIONS, len(point)))
     ways *= rng.permuted(np.resize([-1, 1], ways.shape[::-1]).T, axis=0)
     ways = np.where(np.abs(point + 0.01 * ways) > 1, -np.sign(point) * np.abs(ways), ways)
@@ -62,7 +61,7 @@ def _grows(
             break
         nearest *= 10
     shells = [
-        [precise.value(expression, point, precise.FINE, (gap * way).tolist()) for way in ways]
+        [many_digits.value(expression, point, many_digits.FINE, gap * way) for way in ways]
         for gap in nearest * 10.0 ** np.arange(3, -1, -1)
     ]
     if any(value is None for shell in shells for value in shell):

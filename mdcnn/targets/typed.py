@@ -7,12 +7,12 @@ import numpy as np
 from mdcnn import limits
 from mdcnn.domain import Domain
 from mdcnn.errors import InputError
-from mdcnn.targets.accurate import Accurate
 from mdcnn.targets.expression import WINDOW, Expression
 from mdcnn.targets.formula import parse
 from mdcnn.targets.gallery import Entry, unit_direction
 from mdcnn.targets.holder import check_claim
 from mdcnn.targets.landmarks import landmarks
+from mdcnn.targets.repair import RepairedFormula
 from mdcnn.targets.singularities import check_bounded
 from mdcnn.targets.target import Ridge, Target
 
@@ -68,12 +68,12 @@ def _one_line(text: str) -> str:
     return " ".join(text.split())
 
 
-def _examine(expression: Expression, names: list[str]) -> tuple[Accurate, tuple[str, ...]]:
+def _examine(expression: Expression, names: list[str]) -> tuple[RepairedFormula, tuple[str, ...]]:
     """Refuse the formula, or return its function and notes."""
     rng = np.random.default_rng(0)  # the same text always gets the same verdict
     cube = Domain.cube(len(names))
     typical = np.asfortranarray(cube.uniform(_SAMPLES, rng))  # formulas read a column at a time
-    function = Accurate(expression, cube, names, typical)
+    function = RepairedFormula(expression, cube, names, typical)
     if expression.constant is not None:
         return function, ("This target is constant, so there is nothing to approximate.",)
     samples = np.vstack([typical, cube.extremes(_SAMPLES // 4, rng), landmarks(expression, cube)])

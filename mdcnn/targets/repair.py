@@ -1,4 +1,4 @@
-"""A typed formula's true values, also where 64-bit arithmetic loses them.
+"""Repair a typed formula's values where 64-bit arithmetic loses them.
 
 (1 - cos t)/t^2 is smooth, yet near 0 it computes as noise, then as 0, and then as 0/0. So round-off
 is followed through every step, and the few points where it matters are computed in more digits.
@@ -14,9 +14,11 @@ from mdcnn import limits
 from mdcnn.arrays import Array
 from mdcnn.domain import Domain
 from mdcnn.errors import InputError
+from mdcnn.ridge_sum import EPSILON
+from mdcnn.targets import many_digits
 from mdcnn.targets.expression import Expression, at
 from mdcnn.targets.hazards import hazards
-from mdcnn.targets.intervals import EPSILON
+from mdcnn.targets.many_digits import FINE, FINEST
 from mdcnn.targets.operations import OPERATIONS, REDUCTIONS
 
 _ALLOWED = 1e-11  # round-off, as a share of the formula's usual size
@@ -24,8 +26,8 @@ _BESIDE = 1e-40  # how far from a point without a value its limit is taken
 _MOST_STEPS = 4  # in many digits, for each point on average; more would take minutes
 
 
-class Accurate:
-    """Maps (n, d) points to finite values, or raises InputError. `samples` show what is usual."""
+class RepairedFormula:
+    """Maps (n, d) points to finite values, or raises InputError. `samples` set its usual size."""
 
     def __init__(
         self, expression: Expression, domain: Domain, names: Sequence[str], samples: Array
@@ -59,12 +61,13 @@ class Accurate:
             pairs = zip(
                 points, (lost | (errors > 1e40 * self._allowed))[doubtful][first], strict=True
             )
-            values[doubtful] = np.array([self._precisely(*pair) for pair in pairs])[back]
+            values[doubtful] = np.array([self._recompute(*pair) for pair in pairs])[back]
         largest = np.abs(values).max(initial=0.0)
         limits.MAGNITUDE.refuse_above(largest, "The formula's value", "scale it down")
         return values
 
     def where(self, point: Array) -> str:
+        """The point as text for a message, such as "t = 0.3"."""
         used = self.expression.inputs(len(point))
         parts = [f"{self.names[i]} = {round(point[i], 6) + 0:.4g}" for i in used]
         return ", ".join(parts if len(parts) <= 4 else [*parts[:3], "…"])
@@ -96,18 +99,13 @@ class Accurate:
             values, errors = self.expression.fold(step)
         return values, errors, lost | (noisy & np.isinf(values))
 
-    def _precisely(self, point: Array, is_lost: bool) -> float:
-        """A point without a value takes the mean of the values on its two sides."""
-        from mdcnn.targets import precise  # slow to import, and seldom wanted
-
-        if (
-            not is_lost
-            and (value := precise.value(self.expression, point, precise.FINE)) is not None
-        ):
+    def _recompute(self, point: Array, is_lost: bool) -> float:
+        """The value in many digits; at a point that has none, the mean of its two sides."""
+        if not is_lost and (value := many_digits.value(self.expression, point, FINE)) is not None:
             return float(value)
         slant = _BESIDE * np.sqrt(np.arange(1, len(point) + 1))  # leaves planes such as x1 = x2
         shifts = (np.where(np.abs(point) < 1, side, -np.sign(point)) * slant for side in (1, -1))
-        sides = [precise.value(self.expression, point, precise.FINEST, s.tolist()) for s in shifts]
+        sides = [many_digits.value(self.expression, point, FINEST, shift) for shift in shifts]
         if found := [float(side) for side in sides if side is not None]:
             return max(found, key=abs) if np.abs(found).max() > 1e30 else float(np.mean(found))
         raise InputError(
