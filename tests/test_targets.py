@@ -99,6 +99,9 @@ UNBOUNDED = [
     *["1e6+log|t|", "1e20+log|t-0.3|", "1e6t+log|t-1/3|", "t+1e-9log|t-0.3|", "log|log|t/2||"],
     *["1e6+log|x-y|", "1/(1-2exp(-1e8(t-0.3)^2))", "(1-cos t)/t^3", "sum(log|x[i]-0.3|)"],
     *["y/(x-0.3)", f"1/({squares(5)})", f"log({squares(128)})"],
+    # Unequal scales and a bent valley, where Newton's steps or L-BFGS stop short of the pole.
+    "log(" + "+".join(f"{1.25**i:.1f}(x{i + 1}-{np.sin(i) / 2:.2f})^2" for i in range(32)) + ")",
+    "log((x1-0.25)^2" + "".join(f"+{2.7**i:.1f}(x{i + 1}-0.7x{i}^2)^2" for i in range(1, 8)) + ")",
 ]
 UNDEFINED = ["sqrt(t)", "log(t)", "t^0.5", "asin(2t)", "sqrt((t-0.3)^2-1e-9)", "sqrt(1-x^2-y^2)"]
 BOUNDED = [

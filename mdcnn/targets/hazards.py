@@ -17,7 +17,7 @@ class Hazard(NamedTuple):
 
 
 def hazards(expression: Expression, domain: Domain) -> list[Hazard]:
-    """Those that the formula's bounds on the domain do not rule out."""
+    """The formula's poles and edges that its bounds on the domain do not rule out."""
     found = []
     for part in expression.parts:
         if not part.arguments:

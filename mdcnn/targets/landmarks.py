@@ -95,7 +95,7 @@ def _hiding(expression: Expression, box: Domain) -> list[Expression]:
 
 
 def _highest(part: Expression, box: Domain, steps: int, rng: np.random.Generator) -> Array:
-    """Branch and bound: cut the boxes with the highest bounds, one input after another."""
+    """Points where `part` is highest, by branch and bound along one input after another."""
     used = part.inputs(box.dim)
     low, high = box.low[None], box.high[None]
     cuts = np.linspace(0, 1, _PIECES + 1)[:, None]
