@@ -13,6 +13,7 @@ _ZOOMS = 7  # each is 8 times finer, down to gaps of 2e-10
 
 
 def check_claim(ridge: Ridge, alpha: float | None, lipschitz: float | None) -> None:
+    """Raise InputError unless alpha and L are both absent, or hold on the profile's samples."""
     if alpha is None and lipschitz is None:
         return
     if alpha is None or lipschitz is None:

@@ -9,8 +9,8 @@ from mdcnn.targets.operations import ALIASES, CONSTANTS, FUNCTIONS, REDUCTIONS
 
 BRACKETS = {"(": ")", "[": "]", "{": "}"}
 OPEN_BAR, CLOSE_BAR = "|<", ">|"
-NUMBER = re.compile(r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e[-+]?[0-9]+)?")
-INPUT = re.compile(r"x\[i(?:[-+][0-9]{1,3})?\]|x[0-9]+|[xyzt]")
+NUMBER_TOKEN = re.compile(r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e[-+]?[0-9]+)?")
+INPUT_TOKEN = re.compile(r"x\[i(?:[-+][0-9]{1,3})?\]|x[0-9]+|[xyzt]")
 NUMPY_SINC = "np.sinc"  # sin(pi x)/(pi x), where sinc is sin(x)/x
 CALLS = {*FUNCTIONS, *(name.removesuffix(" over") for name in REDUCTIONS), NUMPY_SINC}
 
@@ -33,11 +33,12 @@ _NAMES = "|".join(map(re.escape, sorted([*CALLS, *ALIASES, *CONSTANTS], key=len,
 # log3(x) is not a product, so it matches nothing and is refused.
 _TOKEN = re.compile(
     rf"\s*((?!log(?!(?:2|10)(?![0-9.]))[0-9])"
-    rf"(?:{NUMBER.pattern}|{_NAMES}|{INPUT.pattern}|[-+*/^()\[\]{{}}|,√]))"
+    rf"(?:{NUMBER_TOKEN.pattern}|{_NAMES}|{INPUT_TOKEN.pattern}|[-+*/^()\[\]{{}}|,√]))"
 )
 
 
 def tokens(text: str) -> list[str]:
+    """The text's numbers, names and signs in order, with each bar marked as opening or closing."""
     if not isinstance(text, str):
         raise InputError(f"The formula {quote(text)} is not text; put it in quotes.")
     limits.FORMULA_LENGTH.refuse_above(len(text), "The formula", "shorten it")

@@ -21,7 +21,7 @@ _LATEX = {
 
 
 def plain(expression: Expression, names: tuple[str, ...] = ()) -> str:
-    """`names` are the inputs', if not x1, x2, ..."""
+    """The expression as text that parses back to it. `names` stand in for x1, x2, ..."""
     return expression.fold(partial(_write, names, False))[0]
 
 
@@ -41,16 +41,13 @@ def _write(names: tuple[str, ...], typeset: bool, part: Expression, pieces: list
         return f"{texts[0]} {name} {held(1, _PRODUCT)}", _SUM
     if name == "negative":
         return f"-{held(0, _PRODUCT)}", _SUM
-    if name == "*":
-        left = texts[0] if part.arguments[0].name == "negative" else held(0, _PRODUCT)
-        right = held(1, _POWER)
-        sign = "*" if not typeset else r" \cdot " if right[0].isdigit() else r"\,"
-        return left + sign + right, _SUM if left[0] == "-" else _PRODUCT
     if name == "/" and typeset:
         return rf"\frac{{{texts[0]}}}{{{texts[1]}}}", _POWER
-    if name == "/":
+    if name in ("*", "/"):
         left = texts[0] if part.arguments[0].name == "negative" else held(0, _PRODUCT)
-        return f"{left}/{held(1, _POWER)}", _SUM if left[0] == "-" else _PRODUCT
+        right = held(1, _POWER)
+        sign = name if not typeset else r" \cdot " if right[0].isdigit() else r"\,"
+        return left + sign + right, _SUM if left[0] == "-" else _PRODUCT
     if name == "^" and typeset:
         return f"{held(0, _ATOM)}^{{{texts[1]}}}", _POWER
     if name == "^":

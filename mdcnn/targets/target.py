@@ -35,7 +35,7 @@ class Ridge:
         lipschitz: float | None = None,
         function: Function | None = None,
     ) -> "Ridge":
-        """`function` computes the expression on (n, 1) points, if that takes more care."""
+        """The ridge with this profile. `function`, if given, computes it on (n, 1) points."""
 
         def profile(t: Array) -> Array:
             return (function or expression)(np.reshape(t, (-1, 1))).reshape(np.shape(t))
@@ -107,7 +107,7 @@ class Target:
 
     @property
     def meets_theorem_9(self) -> bool | None:
-        """None where its smoothness is not known."""
+        """Whether it is smooth enough for Theorem 9; None where that is not known."""
         return None if self.smoothness is None else self.least_order < self.smoothness
 
     @cached_property

@@ -55,7 +55,7 @@ def formula_target(text: str, dim: int | None = None) -> Target:
 
 
 def has_positions(expression: Expression) -> bool:
-    """Does it run over x[i], and so have a meaning in every dimension?"""
+    """Whether it runs over x[i], and so has a meaning in every dimension."""
     return any(part.name == WINDOW for part in expression.parts)
 
 
@@ -69,7 +69,7 @@ def _one_line(text: str) -> str:
 
 
 def _examine(expression: Expression, names: list[str]) -> tuple[RepairedFormula, tuple[str, ...]]:
-    """Refuse the formula, or return its function and notes."""
+    """The formula as a function on the cube, and notes on it. Refuses one that is not finite."""
     rng = np.random.default_rng(0)  # the same text always gets the same verdict
     cube = Domain.cube(len(names))
     typical = np.asfortranarray(cube.uniform(_SAMPLES, rng))  # formulas read a column at a time
