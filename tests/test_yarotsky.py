@@ -76,10 +76,10 @@ class CompleteBuild:
 
     def square(self, u):
         parts = []
-        for fold in range(1, self.size.folds + 1):
+        for level in range(1, self.size.halvings + 1):
             units = [self.relu(u, plus=-knot) for knot in (0, 0.5, 1)]
             u = mix(*zip((2, -4, 2), units, strict=True))
-            parts += [(1, units[0])] * (fold == 1) + [(-(4.0**-fold), u)]
+            parts += [(1, units[0])] * (level == 1) + [(-(4.0**-level), u)]
         return mix(*parts)
 
     def multiply(self, a, b):
@@ -124,8 +124,8 @@ def test_golden_values():
         assert [size.units for size in sizes] == units
     third = [yarotsky.count(sine_of_sum(dim), 0.001, 3).units for dim in (1, 2, 3)]
     assert third == [1780, 394_176, 115_444_680]
-    assert_allclose([0.09 + yarotsky.square_excess(0.3, folds) for folds in (2, 3)], [0.1, 0.09375])
-    assert_allclose(yarotsky.multiply(0.3, -0.7, folds=3, bound=1), -0.2125)
+    assert_allclose([0.09 + yarotsky.square_excess(0.3, k) for k in (2, 3)], [0.1, 0.09375])
+    assert_allclose(yarotsky.multiply(0.3, -0.7, halvings=3, bound=1), -0.2125)
     size = yarotsky.count(sine_of_sum(2), 0.1, 2)
     assert (size.depth, size.stored - size.units - 1) == (20, 281_820)
     output = yarotsky.measure(sine_of_sum(2), 0.1, np.array([[0.3, 0.6]]), 2)

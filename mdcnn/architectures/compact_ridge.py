@@ -2,28 +2,26 @@
 
 import numpy as np
 
-from mdcnn.architectures import inner_product
 from mdcnn.architectures.architecture import Layout
-from mdcnn.architectures.inner_product import at_end
+from mdcnn.architectures.inner_product import at_end, layers, remark_12, stretch, taps
 from mdcnn.architectures.totals import ridge_offsets
 from mdcnn.architectures.wiring import COPY, Channel, Taps, Wiring, positions
 from mdcnn.network import Network
-from mdcnn.outline import Outline, Stretch
+from mdcnn.outline import Outline
 from mdcnn.ridge_sum import RidgeSum
 
 STAGE = "Several terms a layer"
 
 
 def outline(layout: Layout, terms: int) -> Outline:
-    size = inner_product.taps(layout)
-    first = Stretch(inner_product.layers(layout), 2, layout.dim, size)
-    return Outline.of([first, Stretch(-(-terms // size), 3, layout.dim, size)])
+    depth = -(-terms // taps(layout))
+    return Outline.of([stretch(layout, layers(layout), 2), stretch(layout, depth, 3)])
 
 
 def build(fit: RidgeSum, layout: Layout) -> Network:
-    size, end = inner_product.taps(layout), at_end(layout, 1.0)
+    size, end = taps(layout), at_end(layout, 1.0)
     wiring = Wiring(fit, size)
-    inner_product.remark_12(wiring, layout)
+    remark_12(wiring, layout)
     bound, offsets = float(fit.domain.bound(fit.directions[0])), ridge_offsets(fit)
     carried = at_end(layout, np.full(size, bound))
 

@@ -11,7 +11,7 @@ from mdcnn.architectures.totals import sum_offset
 from mdcnn.architectures.wiring import COPY, Channel, Taps, Wiring
 from mdcnn.errors import InputError
 from mdcnn.network import Network
-from mdcnn.outline import Outline, Stretch
+from mdcnn.outline import Outline
 from mdcnn.ridge_sum import RidgeSum
 
 LEAST_CHANNELS = 3
@@ -20,7 +20,7 @@ LEAST_CHANNELS = 3
 def outline(layout: Layout, terms: int) -> Outline:
     together = _together(layout, terms)
     depth = -(-terms // together) * inner_product.layers(layout)
-    return Outline.of([Stretch(depth, together + 2, layout.dim, inner_product.taps(layout))])
+    return Outline.of([inner_product.stretch(layout, depth, together + 2)])
 
 
 def build(fit: RidgeSum, layout: Layout) -> Network:
@@ -60,6 +60,7 @@ def build(fit: RidgeSum, layout: Layout) -> Network:
 
 
 def _together(layout: Layout, terms: int) -> int:
+    """How many terms one block of layers forms."""
     if layout.channels < LEAST_CHANNELS:
         raise InputError(
             f"The compact sum needs channels for the data, the total and a term; "

@@ -32,6 +32,12 @@ def notes(layout: Layout) -> tuple[str, ...]:
     return (f"Zhou's networks need at least 3 taps, so filter size {layout.filter_size} became 3.",)
 
 
+def widening(layout: Layout, depth: int) -> Stretch:
+    """The first `depth` layers of either network, each taps - 1 cells wider than the last."""
+    taps = taps_of(layout)
+    return Stretch(depth, 1, layout.dim + taps - 1, taps, taps - 1 if depth > 1 else 0)
+
+
 def convolve_up_to_last(fit: RidgeSum, factors: Factors) -> Wiring:
     """Every filter but the last. Layer j holds w_j * ... * w_1 * z, plus one offset throughout."""
     layers, taps = factors.filters.shape
@@ -107,10 +113,8 @@ def _checked(network: Network, fit: RidgeSum) -> Network:
 
 def outline(layout: Layout, terms: int) -> Outline:
     """The published depth adds identity layers when the filter size is odd; we leave them out."""
-    taps = taps_of(layout)
-    depth = layers_needed(_long_taps(layout, terms), taps)
-    growth = taps - 1
-    return Outline.of([Stretch(depth, 1, layout.dim + growth, taps, growth if depth > 1 else 0)])
+    depth = layers_needed(_long_taps(layout, terms), taps_of(layout))
+    return Outline.of([widening(layout, depth)])
 
 
 def demands(layout: Layout, terms: int) -> dict[limits.Limit, int]:

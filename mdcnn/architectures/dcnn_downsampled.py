@@ -4,7 +4,7 @@ import numpy as np
 
 from mdcnn.architectures import round_off
 from mdcnn.architectures.architecture import Architecture, Layout
-from mdcnn.architectures.dcnn import convolve_up_to_last, notes, taps_of
+from mdcnn.architectures.dcnn import convolve_up_to_last, notes, taps_of, widening
 from mdcnn.architectures.factorise import factorise, layers_needed
 from mdcnn.architectures.wiring import Channel
 from mdcnn.errors import InputError
@@ -22,15 +22,12 @@ def build(fit: RidgeSum, layout: Layout) -> Network:
     dim, terms = layout.dim, fit.terms
     factors = factorise(fit.directions[0, ::-1], _short_layers(layout), taps_of(layout), dim)
     wiring = convolve_up_to_last(fit, factors)
+    peak = fit.domain.reach * factors.peaks[-1]
     wiring.add(
         "Downsampling",
         f"The last short filter completes t = ξ·x in position {dim}, and downsampling keeps only "
         f"that and position {2 * dim}, which is never used.",
-        {
-            "t": Channel(
-                {wiring.names[0]: factors.filters[-1]}, fit.domain.reach * factors.peaks[-1]
-            )
-        },
+        {"t": Channel({wiring.names[0]: factors.filters[-1]}, peak)},
         keep=np.array([dim - 1, 2 * dim - 1], dtype=np.int64),
     )
     # With ones at the odd taps, each odd position but the last reads t alone. The last reads 0.
@@ -48,15 +45,9 @@ def build(fit: RidgeSum, layout: Layout) -> Network:
 
 
 def outline(layout: Layout, terms: int) -> Outline:
-    taps, widening = taps_of(layout), _short_layers(layout) - 1
-    growth = taps - 1
-    return Outline.of(
-        [
-            Stretch(widening, 1, layout.dim + growth, taps, growth if widening > 1 else 0),
-            Stretch(1, 1, 2, taps),
-            Stretch(1, 1, terms + 1, 2 * terms + 1),
-        ]
-    )
+    first = widening(layout, _short_layers(layout) - 1)
+    downsampling, spreading = Stretch(1, 1, 2, first.taps), Stretch(1, 1, terms + 1, 2 * terms + 1)
+    return Outline.of([first, downsampling, spreading])
 
 
 def _short_layers(layout: Layout) -> int:

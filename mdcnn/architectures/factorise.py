@@ -31,7 +31,7 @@ class Factors(NamedTuple):
 
 
 def layers_needed(degree: int, taps: int) -> int:
-    """Real filters take complex roots in pairs, so an even number of taps leaves one unused."""
+    """Filters to hold `degree` roots. These come in pairs, so of an even `taps` one goes unused."""
     return max(1, -(-degree // (2 * _pairs_in(taps))))
 
 

@@ -7,18 +7,24 @@ import numpy as np
 from mdcnn.architectures.architecture import Layout
 from mdcnn.architectures.wiring import COPY, Channel, Wiring
 from mdcnn.arrays import Array
+from mdcnn.outline import Stretch
 
 STAGE = "Inner product"
 
 
 def taps(layout: Layout) -> int:
-    """The theorems assume s <= d."""
+    """The paper's s: the filter size, cut to d as the theorems assume."""
     return min(layout.filter_size, layout.dim)
 
 
 def layers(layout: Layout) -> int:
-    """The paper's k."""
+    """The paper's k: the layers that one inner product takes."""
     return 1 if layout.dim == 1 else -(-(layout.dim - 1) // (taps(layout) - 1))
+
+
+def stretch(layout: Layout, depth: int, channels: int) -> Stretch:
+    """`depth` layers of an MDCNN, all of which have width d and s taps."""
+    return Stretch(depth, channels, layout.dim, taps(layout))
 
 
 def notes(layout: Layout) -> tuple[str, ...]:

@@ -1,27 +1,23 @@
 """Theorem 6: a ridge function with 3 channels. Remark 12 finds t, and Lemma 16 sums the terms."""
 
-from mdcnn.architectures import inner_product
 from mdcnn.architectures.architecture import Layout
-from mdcnn.architectures.inner_product import at_end
+from mdcnn.architectures.inner_product import at_end, layers, remark_12, stretch, taps
 from mdcnn.architectures.totals import ridge_offsets
 from mdcnn.architectures.wiring import COPY, Channel, Wiring
 from mdcnn.network import Network
-from mdcnn.outline import Outline, Stretch
+from mdcnn.outline import Outline
 from mdcnn.ridge_sum import RidgeSum
 
 STAGE = "One term a layer"
 
 
 def outline(layout: Layout, terms: int) -> Outline:
-    shape = (layout.dim, inner_product.taps(layout))
-    return Outline.of(
-        [Stretch(inner_product.layers(layout), 2, *shape), Stretch(terms + 1, 3, *shape)]
-    )
+    return Outline.of([stretch(layout, layers(layout), 2), stretch(layout, terms + 1, 3)])
 
 
 def build(fit: RidgeSum, layout: Layout) -> Network:
-    wiring = Wiring(fit, inner_product.taps(layout))
-    inner_product.remark_12(wiring, layout)
+    wiring = Wiring(fit, taps(layout))
+    remark_12(wiring, layout)
     lemma_16(wiring, layout)
     return wiring.network()
 

@@ -6,13 +6,13 @@ from mdcnn.architectures.inner_product import at_end, data, inputs_read, lemma_1
 from mdcnn.architectures.totals import sum_offset
 from mdcnn.architectures.wiring import COPY, Channel, Wiring
 from mdcnn.network import Network
-from mdcnn.outline import Outline, Stretch
+from mdcnn.outline import Outline
 from mdcnn.ridge_sum import RidgeSum
 
 
 def outline(layout: Layout, terms: int) -> Outline:
     depth = (terms + 1) * (inner_product.layers(layout) + 1)
-    return Outline.of([Stretch(depth, 4, layout.dim, inner_product.taps(layout))])
+    return Outline.of([inner_product.stretch(layout, depth, 4)])
 
 
 def build(fit: RidgeSum, layout: Layout) -> Network:

@@ -1,7 +1,8 @@
 """Yarotsky's deep network, which is far too large to build: counted exactly, and run locally.
 
 On [0, 1]^d it blends the Taylor polynomials of order n at the (N + 1)^d nodes of a grid. Every
-product in them is made of ReLUs, from k folds of a sawtooth. A unit may read any earlier unit.
+product in them is made of ReLUs, from a sawtooth whose teeth are halved k times. A unit may
+read any earlier unit.
 """
 
 import math
@@ -32,7 +33,7 @@ class Count:
     dim: int
     order: int  # n
     intervals: int  # N, along each axis
-    folds: int  # k
+    halvings: int  # k
 
     @property
     def nodes(self) -> int:
@@ -49,11 +50,11 @@ class Count:
 
     @property
     def depth(self) -> int:
-        return 2 + (self.dim + self.order - 2) * (self.folds + 1)
+        return 2 + (self.dim + self.order - 2) * (self.halvings + 1)
 
     @property
     def units(self) -> int:
-        return 4 * self._bumps + self.nodes * self.products * (9 * self.folds + 6)
+        return 4 * self._bumps + self.nodes * self.products * (9 * self.halvings + 6)
 
     @property
     def widest_layer(self) -> int:
@@ -64,7 +65,7 @@ class Count:
     @property
     def stored(self) -> int:
         """Every edge, every unit's bias, and the output's constant."""
-        d, k, monomials = self.dim, self.folds, self.monomials
+        d, k, monomials = self.dim, self.halvings, self.monomials
         blend = 2 if d == 1 else 9 * k  # the units whose sum is a node's product of bumps
         factors = 4 + (d - 2) * (9 * k + 2) if d > 1 else 0  # the same, for all products' factors
         if self.order > 1:
@@ -87,6 +88,7 @@ class Count:
 
 
 def why_not(target: Target) -> str | None:
+    """A sentence on why the target has no such network, or None if it has one."""
     if target.derivatives or target.spectrum:
         return None
     return f"{LABEL} needs proved bounds on the target's derivatives, and this target has none."
@@ -103,11 +105,11 @@ def count(target: Target, accuracy: float, order: int | None = None) -> Count:
     log_need = (d + 1) * np.log(2) + n * np.log(d) + log_size[1:] - np.log(accuracy)
     # The least N with N^n >= need / n!, and the least k with 4^k >= need (d + n)^3.
     intervals = _round_up(np.exp(np.minimum((log_need - log_factorial(n)) / n, 700)))
-    folds = _round_up((log_need + 3 * np.log(d + n)) / np.log(4))
+    halvings = _round_up((log_need + 3 * np.log(d + n)) / np.log(4))
     # A higher order can only pay by making the grid coarser.
     coarser = np.diff(np.minimum.accumulate(intervals), prepend=np.inf) < 0
     orders = n[coarser].tolist() if order is None else [order]
-    counts = (Count(d, j, int(intervals[j - 1]), int(folds[j - 1])) for j in orders)
+    counts = (Count(d, j, int(intervals[j - 1]), int(halvings[j - 1])) for j in orders)
     return min(counts, key=lambda size: size.units)
 
 
@@ -132,20 +134,20 @@ def measure(target: Target, accuracy: float, points: Array, order: int | None = 
     return outputs
 
 
-def square_excess(u: Array, folds: int) -> Array:
+def square_excess(u: Array, halvings: int) -> Array:
     """The sawtooth's 3k units interpolate u^2 between multiples of 2^-k, and exceed it by this."""
-    scaled = u * 2.0**folds
+    scaled = u * 2.0**halvings
     along = scaled - np.floor(scaled)
-    return along * (1 - along) * 4.0**-folds
+    return along * (1 - along) * 4.0**-halvings
 
 
-def multiply(a: Array, b: Array, folds: int, bound: float) -> Array:
+def multiply(a: Array, b: Array, halvings: int, bound: float) -> Array:
     """2 R^2 (S(a + b) - S(a) - S(b)), where S(v) is the sawtooth's square of |v| / 2R.
 
     The exact squares come to ab, which is written out so that they need not cancel in float64.
     """
-    folds = min(folds, 500)  # the excess has underflowed by then
-    both, left, right = (square_excess(np.abs(v) / (2 * bound), folds) for v in (a + b, a, b))
+    halvings = min(halvings, 500)  # the excess has underflowed by then
+    both, left, right = (square_excess(np.abs(v) / (2 * bound), halvings) for v in (a + b, a, b))
     return a * b + 2 * bound**2 * (both - left - right)
 
 
@@ -184,13 +186,13 @@ def _relu_products(size: Count, series: Series, bumps: Array, steps: Array) -> A
             return
         for power in range(room):
             if power:
-                term = multiply(term, steps[:, axis], size.folds, bound)
+                term = multiply(term, steps[:, axis], size.halvings, bound)
             factor = series[power, :, :, axis]
             yield from monomials(term, coefficient * factor, axis + 1, room - power)
 
     blend = bumps[:, 0]
     for bump in bumps.T[1:]:
-        blend = multiply(blend, bump, size.folds, bound)
+        blend = multiply(blend, bump, size.halvings, bound)
     return sum(monomials(blend, np.ones_like(series[0, :, :, 0]), 0, size.order), 0 * blend)
 
 

@@ -32,7 +32,10 @@ def of_waves(amplitudes: Array, frequencies: Array, phases: Array) -> Derivative
     """sum_r A_r cos(w_r.z + p_r), whose factors are exp(i w z)."""
 
     def series(z: Array, length: int) -> Series:
-        factors = _wave_series(frequencies[:, None], z, length)
+        terms = [np.exp(1j * frequencies[:, None] * z)]
+        for order in range(1, length):
+            terms.append(terms[-1] * (1j * frequencies[:, None] / order))
+        factors = np.array(terms)
         factors[..., 0] *= (amplitudes * np.exp(1j * phases))[:, None]
         return factors
 
@@ -97,10 +100,3 @@ def of_ishigami() -> Derivatives:
         return np.where(orders, np.maximum(first.max(axis=0), second), np.log(quartic(1.0) + 7))
 
     return Derivatives(series, log_bounds)
-
-
-def _wave_series(frequencies: Array, z: Array, length: int) -> Series:
-    terms = [np.exp(1j * frequencies * z)]
-    for order in range(1, length):
-        terms.append(terms[-1] * (1j * frequencies / order))
-    return np.array(terms)
