@@ -251,10 +251,8 @@ class Parser:
             value.constant is not None and self.at_factor() and self.next not in CALLS
         ):
             # Another plain input belongs to it, as in sin xy; the e in cos 5t e^-t may not.
-            is_new = (
-                INPUT_TOKEN.fullmatch(self.next)
-                and self.next not in self.tokens[start : self.place]
-            )
+            taken = self.tokens[start : self.place]
+            is_new = INPUT_TOKEN.fullmatch(self.next) and self.next not in taken
             is_clear = value.constant is not None or (is_new and self.after_next != "^")
             if self.is_second and (not is_clear or name in ("sqrt", "cbrt")):
                 return value

@@ -1,5 +1,6 @@
 """A formula's value at one point, in hundreds of digits."""
 
+import operator
 import threading
 from functools import cache, partial
 from typing import Any
@@ -23,12 +24,12 @@ def _arithmetic(bits: int) -> tuple[Any, dict[str, Any]]:
     mp = mpmath.MPContext()
     mp.prec = bits
     return mp, {
-        "+": mp.fadd,
-        "-": mp.fsub,
-        "*": mp.fmul,
-        "/": mp.fdiv,
+        "+": operator.add,
+        "-": operator.sub,
+        "*": operator.mul,
+        "/": operator.truediv,
         "^": mp.power,
-        "negative": mp.fneg,
+        "negative": operator.neg,
         "abs": abs,
         "min": min,
         "max": max,
@@ -39,18 +40,19 @@ def _arithmetic(bits: int) -> tuple[Any, dict[str, Any]]:
     }
 
 
-def value(expression: Expression, x: Array, bits: int, shift: Array | float = 0.0) -> Any:
+def value(expression: Expression, x: Array, bits: int, shift: Array | None = None) -> Any:
     """The value at x + shift as an mpmath number, or None if there is none.
 
     Numbers count as the decimals that they print as, so that 3 * 0.3 - 0.9 is 0.
     """
     with _lock, np.errstate(all="ignore"):
         mp, special = _arithmetic(bits)
+        point = np.fromiter((mp.mpf(repr(v)) for v in x.tolist()), object)
         # NumPy picks out, weighs and reduces mpmath's numbers just as it does floats.
-        by_numpy = at(np.array([mp.mpf(repr(v)) for v in x.tolist()]) + shift)
+        by_numpy = at(point if shift is None else point + shift)
 
         def compute(name: str, *arguments: Any) -> Any:
-            if name not in "+-*/" and abs(arguments[-1]) > _HUGE:
+            if name not in "+-*/" and abs(float(arguments[-1])) > _HUGE:
                 raise OverflowError  # exp(exp(1/t)) would never finish
             result = (special.get(name) or getattr(mp, name))(*arguments)
             if not isinstance(result, mp.mpf) or mp.isnan(result):

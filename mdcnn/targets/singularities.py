@@ -46,7 +46,7 @@ def _lowest_points(clearance: Expression, samples: Array, starts: int) -> Array:
     """Descend from the lowest sample in each of `starts` slabs, to nearly the last digit.
 
     The points hold only the inputs that `clearance` reads. Newton's steps (`landmarks.onto`) and
-    L-BFGS both stop short of some poles, where the inputs' scales differ or a valley bends.
+    L-BFGS stop short of some poles, such as those whose inputs differ much in scale.
     """
     all_inputs, used = samples.shape[1], clearance.inputs(samples.shape[1])
     samples, count, dim = samples[:, used], len(samples), len(used)
