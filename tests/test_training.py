@@ -145,7 +145,7 @@ def test_constant_outcomes_and_single_rows_give_finite_errors():
 def test_divergence_is_named_and_leaves_no_nan(monkeypatch):
     run = Run(SMALL, DATA, 0, "plain")
     sound = run.step()
-    monkeypatch.setattr(run._optimiser, "_rate", 1e200)
+    monkeypatch.setattr(run._trainer, "_rate", 1e200)
     snapshot = run.step()
     assert snapshot.ended == "diverged"
     assert "diverged" in snapshot.notes[0]

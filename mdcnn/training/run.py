@@ -12,12 +12,11 @@ from mdcnn.errors import InputError, quote
 from mdcnn.network import Network
 from mdcnn.threads import one_core
 from mdcnn.training import health, initialisation
-from mdcnn.training.adam import Adam
 from mdcnn.training.data import Data, Examples
-from mdcnn.training.gauss_newton import GaussNewton
 from mdcnn.training.model import Model
 from mdcnn.training.shape import Shape, check_trainable
 from mdcnn.training.snapshot import Ending, Record, Snapshot
+from mdcnn.training.trainers import AdamTrainer, GaussNewtonTrainer
 
 METHODS = {"auto": "Suited to the network", "plain": "Plain Adam"}
 DEFAULT_SECONDS = 3.0
@@ -47,11 +46,11 @@ class Run:
             first, self._first_squares = self._measure(model, 0)
             if not np.isfinite(first).all():
                 raise InputError("The network overflows on these examples; start from another.")
-            self._optimiser = self._optimise(data.training, first.training, rng)
+            self._trainer = self._new_trainer(data.training, first.training, rng)
             self._health = self._diagnose(model)
         self._last_gain = first
         self.snapshot = Snapshot(
-            self._optimiser.label, 0, 0.0, (first,), first, None, self._health, cache(model.network)
+            self._trainer.label, 0, 0.0, (first,), first, None, self._health, cache(model.network)
         )
 
     @property
@@ -66,7 +65,7 @@ class Run:
             return old
         began = time.thread_time()
         with one_core(), np.errstate(all="ignore"):
-            model = self._optimiser.step(old.best.validation / self._best.unit)
+            model = self._trainer.step(old.best.validation / self._best.unit)
             record, squares = self._measure(model, old.steps + 1)
             ceiling = 1e6 * max(old.history[0].training, model.unit)
             diverged = not (np.isfinite(record).all() and record.training < ceiling)
@@ -111,24 +110,24 @@ class Run:
         rows, error = self.data.all_rows, self.snapshot.best.validation
         watched = self._best.scaled(rows.thinned(8192))
         with one_core(), np.errstate(all="ignore"):
-            optimiser = self._optimise(rows, error, np.random.default_rng([self.seed, 3]))
-            models = [self._best, *(optimiser.step(error / self._best.unit) for _ in range(5))]
+            trainer = self._new_trainer(rows, error, np.random.default_rng([self.seed, 3]))
+            models = [self._best, *(trainer.step(error / self._best.unit) for _ in range(5))]
             errors = [np.sum(model.residuals(watched) ** 2) for model in models]
         return models[np.nanargmin(errors)].network()
 
-    def _optimise(
+    def _new_trainer(
         self, examples: Examples, error: float, rng: np.random.Generator
-    ) -> Adam | GaussNewton:
-        """An optimiser that starts from the best model, whose RMS error is `error`."""
+    ) -> AdamTrainer | GaussNewtonTrainer:
+        """A trainer that starts from the best model, whose RMS error is `error`."""
         model = self._best
         examples = model.scaled(examples)
         if self.method == "plain":
-            return Adam(model, examples, rng)
-        if GaussNewton.suits(model):  # taps decay towards a given network's, or else towards 0
-            return GaussNewton(model, examples, rng, anchor=model.weights * self._tuning)
+            return AdamTrainer(model, examples, rng)
+        if GaussNewtonTrainer.suits(model):  # taps decay towards a given network's, or else to 0
+            return GaussNewtonTrainer(model, examples, rng, anchor=model.weights * self._tuning)
         # Adam moves every weight by its rate, whatever the error, and the layers' moves add up.
         rate = 1e-2 * min(error / model.unit, 1.0) / len(model.wiring.layers)
-        return Adam(model.centred_on(examples.thinned(256)), examples, rng, rate)
+        return AdamTrainer(model.centred_on(examples.thinned(256)), examples, rng, rate)
 
     def _measure(self, model: Model, step: int) -> tuple[Record, Array]:
         """The errors, and each validation example's squared residual."""

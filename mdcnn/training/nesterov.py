@@ -1,4 +1,4 @@
-"""The inner loop of the Gauss-Newton method: momentum on small batches."""
+"""The inner loop of `GaussNewtonTrainer`: Nesterov's momentum on small batches."""
 
 import numpy as np
 from numba import njit

@@ -1,18 +1,20 @@
-"""Momentum on small batches, preconditioned by diagonal blocks of the Gauss-Newton matrix.
+"""The two ways to train. `step(error)` makes many updates and returns the model to measure.
 
-The matrix costs far more than a gradient, and a ReLU network's kinks keep any one update short. So
-a step factorises it once, and then takes many cheap updates. Their noise shakes the network out of
-poor minima, and a running mean of the weights removes it again.
+Examples are scaled for the model. `error` is the RMS error on unseen ones, in the same units: the
+best guess at the noise.
 """
 
 import numpy as np
 
-from mdcnn.arrays import Array, Indices
+from mdcnn.arrays import Array, Indices, rms
+from mdcnn.optimisers.adam import Adam
+from mdcnn.optimisers.gauss_newton import inverse_root
 from mdcnn.training.data import Examples
-from mdcnn.training.descent import BATCH, descend
 from mdcnn.training.kernel import Single
 from mdcnn.training.model import Model
+from mdcnn.training.nesterov import BATCH, descend
 
+_ADAM_WORK = 2e8  # connections times points in one step of Adam
 _RATE = 0.12
 _PRIOR = 50.0  # the weight decay, as a precision that the layers share
 _MEMORY = 10  # the running mean covers about the last tenth of the steps
@@ -23,7 +25,33 @@ _WORK = 6e8  # multiplications in one step, counting forward passes only
 _EPOCHS = 8  # in one step, or a small table would be overfitted between two measurements
 
 
-class GaussNewton:
+class AdamTrainer:
+    """The stock method, and ours for a network too large for Gauss-Newton."""
+
+    label = "Adam"
+
+    def __init__(
+        self, model: Model, examples: Examples, rng: np.random.Generator, rate: float = 1e-2
+    ) -> None:
+        self._model, self._examples, self._rng, self._rate = model, examples, rng, rate
+        self._adam = Adam(len(model.weights))
+
+    def step(self, error: float) -> Model:
+        for _ in range(int(np.clip(_ADAM_WORK / (BATCH * self._model.connections), 1, 200))):
+            gradient = self._model.gradient(self._examples.drawn(BATCH, self._rng))
+            rate = self._rate / np.sqrt(1 + (self._adam.updates + 1) / 2000)
+            self._model = self._model.at(self._adam.update(self._model.weights, gradient, rate))
+        return self._model
+
+
+class GaussNewtonTrainer:
+    """Momentum on small batches, preconditioned by diagonal blocks of the Gauss-Newton matrix.
+
+    The matrix costs far more than a gradient, and a ReLU network's kinks keep any one update short.
+    So a step factorises it once, and then takes many cheap updates. Their noise shakes the network
+    out of poor minima, and a running mean of the weights removes it again.
+    """
+
     label = "Gauss-Newton"
 
     def __init__(
@@ -54,7 +82,6 @@ class GaussNewton:
         return len(model.weights) <= 50_000 and model.connections <= 400_000
 
     def step(self, error: float) -> Model:
-        """`error` is the RMS error on unseen examples: the best guess at the noise."""
         count = len(self._examples.y)
         sample = self._examples.drawn(min(768, _JACOBIAN // len(self._anchor)), self._rng)
         self._undo_a_blow_up(sample, error)
@@ -93,7 +120,7 @@ class GaussNewton:
 
     def _undo_a_blow_up(self, sample: Examples, error: float) -> None:
         """If the last step doubled the error, go back, and go on at half the rate."""
-        now = float(np.sqrt(np.mean(self._model.residuals(sample) ** 2)))
+        now = rms(self._model.residuals(sample))
         if now <= 2 * max(self._safe[0], error):
             self._safe = now, self._model, self._mean
             self._care = min(1.03 * self._care, 1.0)
@@ -105,17 +132,14 @@ class GaussNewton:
 
 def _inverse_roots(jacobian: Single, blocks: int, damping: float) -> Single:
     """For each diagonal block G of J J'/n, the lower-triangular R with R'R = (G + damping)^-1."""
-    from scipy.linalg import lapack  # here, to keep it out of start-up
-
     weights, points = jacobian.shape
     size = 16 * -(-weights // (16 * blocks))  # whole vectors
     roots = np.zeros((-(-weights // size), size, size), np.float32)
     for root, first in zip(roots, range(0, weights, size), strict=True):
         rows = jacobian[first : first + size]
-        block = rows @ rows.T / points
+        block = rows @ rows.T / points  # unlike `normal_matrix`, this lets other threads run
         # The share of the diagonal outweighs float32's round-off, which could make it indefinite.
-        np.fill_diagonal(block, block.diagonal() * (1 + 1e-4) + max(damping, 1e-12))
-        factor, failed = lapack.spotrf(block, lower=True)
-        if not failed:  # else these weights sit this step out
-            root[: len(rows), : len(rows)] = lapack.strtri(factor, lower=True)[0]
+        np.fill_diagonal(block, block.diagonal() * (1 + 1e-4))
+        # If it is indefinite even so, the root is 0 and these weights sit this step out.
+        root[: len(rows), : len(rows)] = inverse_root(block.T, max(damping, 1e-12))
     return roots

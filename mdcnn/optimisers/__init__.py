@@ -1,0 +1,1 @@
+"""The optimisers that fits and training share. They see arrays of weights, and no model."""
