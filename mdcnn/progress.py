@@ -13,6 +13,7 @@ _listener: ContextVar[Listener] = ContextVar("listener", default=lambda fraction
 
 
 def report(fraction: float, text: str) -> None:
+    """Tell the listener what share of the work is done, and what the work is."""
     _listener.get()(min(max(fraction, 0.0), 1.0), text)
 
 
@@ -36,10 +37,25 @@ def also(listener: Listener) -> AbstractContextManager[None]:
     return listen(both)
 
 
-@contextmanager
-def part(index: int, count: int, text: str) -> Iterator[None]:
-    """Treat what is reported inside as step `index` of `count`."""
-    outer = _listener.get()
-    outer(index / count, text)
-    with listen(lambda fraction, _: outer((index + fraction) / count, text)):
-        yield
+def span(start: float, end: float, text: str = "") -> AbstractContextManager[None]:
+    """What is reported inside runs from `start` to `end` of the whole, and never backwards."""
+    outer, reached = _listener.get(), start
+
+    def relay(fraction: float, _: str) -> None:
+        nonlocal reached
+        if (now := start + (end - start) * fraction) > reached:
+            reached = min(now, end)  # round-off must not carry it past the next span's start
+        outer(reached, text)
+
+    return listen(relay)
+
+
+def part(index: int, count: int, text: str) -> AbstractContextManager[None]:
+    """Announce step `index` of `count`, and give its span."""
+    report(index / count, text)
+    return span(index / count, (index + 1) / count, text)
+
+
+def pulse() -> None:
+    """Within a span, give the listener its chance to cancel."""
+    report(0.0, "")

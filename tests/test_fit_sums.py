@@ -12,8 +12,8 @@ from mdcnn import limits, progress
 from mdcnn.domain import Domain
 from mdcnn.errors import InputError
 from mdcnn.fitting.sums import LADDER, SumFitter
-from mdcnn.fitting.sums.loss import Loss
-from mdcnn.fitting.sums.model import Sample
+from mdcnn.fitting.sums.loss import TAIL, Loss, from_rows, to_rows, weight_decay
+from mdcnn.fitting.sums.sample import Sample
 from mdcnn.fitting.sums.selection import choose, weigh
 from mdcnn.targets.gallery import gallery_target
 from mdcnn.targets.target import Target
@@ -69,9 +69,14 @@ def test_a_count_between_rungs_lies_between_them(gaussian):
 
 @pytest.mark.parametrize(("name", "peer"), [("ishigami", 0.099), ("friedman", 0.017)])
 def test_48_terms_are_far_better_than_a_trained_network_of_48_units(name, peer):
-    """`peer` is MLPRegressor's error in benchmarks/fitting.py."""
+    """`peer` is MLPRegressor's error in benchmarks/fitting.py.
+
+    Round-off can send any one seed to a poorer minimum, so the typical seed is judged.
+    """
     target = gallery_target(name)
-    assert errors(SumFitter(target, 0).fit(48), target)[0] < 0.6 * peer
+    found = [errors(SumFitter(target, seed).fit(48), target)[0] for seed in range(9)]
+    assert np.median(found) < 0.6 * peer
+    assert max(found) < peer
 
 
 def test_a_parabola_gets_the_best_broken_line():
@@ -201,7 +206,7 @@ def test_three_directions_hidden_among_128_inputs_are_found(rng):
 
 
 def test_many_inputs_that_all_matter_are_fitted():
-    """A fold on each axis leaves a quarter of the spread of |x|^2."""
+    """A bend on each axis leaves a quarter of the spread of |x|^2."""
     target = on_cube(26, lambda x: np.sum(x**2, axis=1))
     assert errors(SumFitter(target, 0).fit(36), target)[0] < 0.4
 
@@ -230,7 +235,7 @@ def test_a_count_outside_the_limits_is_refused(terms, gaussian):
 
 @pytest.fixture
 def points(rng):
-    return np.column_stack([np.ones(256), rng.uniform(-1, 1, (256, 3))])
+    return np.column_stack([rng.uniform(-1, 1, (256, 3)), np.ones(256)])
 
 
 @pytest.mark.parametrize("blur", [0.0, 0.3])
@@ -242,8 +247,19 @@ def test_the_gradient_is_the_loss_s_derivative(blur, points, rng):
     assert np.vdot(loss(rows)[1], move) == pytest.approx(difference, rel=1e-6)
 
 
+@pytest.mark.parametrize("blur", [0.0, 0.3])
+def test_the_compiled_loss_is_that_of_the_same_bends(blur, points, rng):
+    rows, signs, values = rng.standard_normal((4, 4)), np.array([1.0, -1.0, 1.0]), points[:, 0] ** 2
+    bends = replace(from_rows(rows, signs), blur=blur)
+    squares = (bends(points.T) - values) ** 2
+    penalty = weight_decay(1e-5) * bends.weights @ bends.weights
+    wanted = (np.mean(squares + TAIL * squares**2 / 1e-10) + penalty) / 2
+    assert Loss(Sample(points, values, 0.0), signs, blur, 1e-5)(rows)[0] == pytest.approx(wanted)
+    assert_allclose(to_rows(bends), rows)
+
+
 def test_choosing_and_dropping_agree_with_trying_every_plane(points, rng):
-    planes, values = rng.standard_normal((9, 4)) * [0.3, 1, 1, 1], rng.standard_normal(256)
+    planes, values = rng.standard_normal((9, 4)) * [1, 1, 1, 0.3], rng.standard_normal(256)
     sample = Sample(points, values, 0.0)
 
     def left(indices):

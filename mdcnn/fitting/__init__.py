@@ -1,1 +1,1 @@
-"""Target -> RidgeSum."""
+"""Fits: each takes a target or a table, and gives a `RidgeSum`."""

@@ -19,6 +19,7 @@ def resolution(terms: Count) -> Count:
 
 
 def interpolate(domain: Domain, ridge: Ridge, n: int) -> RidgeSum:
+    """The sum of 2n + 3 terms that meets the profile at every multiple of 1/n."""
     knots = np.arange(-n - 1, n + 2) / n
     heights = ridge.profile(knots[1:-1])
     # The line climbs from 0 in one step, so a profile far from 0 would need huge weights.

@@ -43,7 +43,7 @@ def level(domain: Domain, ridge: Ridge, terms: int, t: Array, y: Array) -> Ridge
 
 
 def fewest(t: Array, y: Array, width: float) -> int:
-    """No broken line with fewer pieces stays within `width` of these samples."""
+    """The fewest pieces of any broken line that stays within `width` of the samples (t, y)."""
     size = float(np.ptp(y)) or 1.0
     return len(thread(t, (y - y[0]) / size, min(width / size, 1.0), len(t))) - 1
 
@@ -67,7 +67,7 @@ def sizes(ridge: Ridge, t: Array, y: Array) -> list[int]:
 
 
 def sample(ridge: Ridge, terms: int) -> tuple[Array, Array]:
-    """Halve intervals until their chords are far closer to the profile than the fit will be."""
+    """Samples (t, y) whose chords are far closer to the profile than a fit of `terms` will be."""
     count = max(2048, 2 * terms)
     t, profile = np.union1d(np.linspace(-1, 1, count + 1), ridge.landmarks), ridge.profile
     y = profile(t)

@@ -21,6 +21,7 @@ SIDES = np.array([1.0, -1.0])
 
 
 def sample_spectrum(target: Target, terms: int) -> RidgeSum:
+    """A sum of `terms` terms for a target whose spectrum is known. Nothing is optimised."""
     limits.TERMS.check(terms)
     spectrum = target.spectrum
     if spectrum is None:

@@ -4,86 +4,73 @@ import math
 
 import numpy as np
 
+from mdcnn import progress
 from mdcnn.arrays import Array
-from mdcnn.fitting.sums.loss import errors, rms_error, weight_decay
-from mdcnn.fitting.sums.model import Folds, Sample
+from mdcnn.fitting.bends import BendSum
+from mdcnn.fitting.sums.loss import weight_decay
 from mdcnn.fitting.sums.polish import polish
+from mdcnn.fitting.sums.sample import Sample
 from mdcnn.fitting.sums.selection import choose, weigh
-from mdcnn.fitting.sums.stages import stage
 
 SURPLUS = 0.2  # terms added beyond the number wanted, as a share of it
 BLURS_WITH_SURPLUS = (1.2, 0.4)
 BLURS_WITHOUT = (0.5, 0.15)
 
 
-def affine_fit(sample: Sample) -> Folds:
-    return weigh(np.empty((0, sample.width)), sample, 0, 0.0)
-
-
 def grow(
-    folds: Folds, terms: int, sample: Sample, hints: list[Array], rng: np.random.Generator
-) -> Folds:
-    """A sum of `terms` terms, or fewer if exact. `hints` are sets of directions worth trying."""
-    error = rms_error(folds, sample)
+    bends: BendSum | None, terms: int, sample: Sample, hints: list[Array], rng: np.random.Generator
+) -> BendSum:
+    """A sum of `terms` terms, or fewer if exact, grown from `bends` or else from the best line.
+
+    `hints` are sets of directions worth trying.
+    """
+    bends = bends or weigh(np.empty((0, sample.width)), sample, 0, 0.0)
+    error = sample.rms_error(bends)
     if error <= sample.round_off:
-        return folds
-    with stage(0.0, 0.85):
-        trial = _exchange(folds, terms, sample, hints, rng)
-    if rms_error(trial, sample) < error:
-        folds = trial
-    with stage(0.85, 1.0):
-        folds = _reweigh(folds, terms, sample)
-        for _ in range(4):  # an exchange may have failed, or left dead terms
-            if folds.terms < terms and rms_error(folds, sample) > sample.round_off:
-                folds = _add(folds, terms, sample, hints, rng)
-        return _sharpen(folds, sample)
+        return bends
+    trial = _add(bends, terms + math.ceil(SURPLUS * terms), sample, hints, rng)
+    with progress.span(0.17, 0.47):
+        trial = _reweigh(polish(trial, sample, BLURS_WITH_SURPLUS), terms, sample)
+    with progress.span(0.47, 0.85):
+        trial = polish(trial, sample, BLURS_WITHOUT)
+    with progress.span(0.85, 1.0):
+        bends = _reweigh(trial if sample.rms_error(trial) < error else bends, terms, sample)
+        for _ in range(4):  # the trial may have failed, or left dead terms
+            if bends.terms < terms and sample.rms_error(bends) > sample.round_off:
+                bends = _add(bends, terms, sample, hints, rng)
+        return _sharpen(bends, sample)
 
 
-def _exchange(
-    folds: Folds, terms: int, sample: Sample, hints: list[Array], rng: np.random.Generator
-) -> Folds:
-    with stage(0.0, 0.2):
-        folds = _add(folds, terms + math.ceil(SURPLUS * terms), sample, hints, rng)
-    with stage(0.2, 0.55):
-        folds = polish(folds, sample, BLURS_WITH_SURPLUS)
-        folds = _reweigh(folds, terms, sample)
-    with stage(0.55, 1.0):
-        return polish(folds, sample, BLURS_WITHOUT)
-
-
-def _sharpen(folds: Folds, sample: Sample) -> Folds:
+def _sharpen(bends: BendSum, sample: Sample) -> BendSum:
     """Descend on the true loss; again while it plunges, as it does towards an exact fit."""
-    error = rms_error(folds, sample)
-    while True:
-        folds = polish(folds, sample, (0.0,))
-        before, error = error, rms_error(folds, sample)
-        if error >= before / 4:
-            break
-    return _reweigh(folds, folds.terms, sample) if error <= sample.round_off else folds
+    before, error = np.inf, sample.rms_error(bends)
+    while error < before / 4:
+        bends = polish(bends, sample, (0.0,))
+        before, error = error, sample.rms_error(bends)
+    return _reweigh(bends, bends.terms, sample) if error <= sample.round_off else bends
 
 
-def _reweigh(folds: Folds, terms: int, sample: Sample) -> Folds:
-    return weigh(folds.planes, sample, terms, weight_decay(rms_error(folds, sample)))
+def _reweigh(bends: BendSum, terms: int, sample: Sample) -> BendSum:
+    return weigh(bends.planes, sample, terms, weight_decay(sample.rms_error(bends)))
 
 
 def _add(
-    folds: Folds, terms: int, sample: Sample, hints: list[Array], rng: np.random.Generator
-) -> Folds:
+    bends: BendSum, terms: int, sample: Sample, hints: list[Array], rng: np.random.Generator
+) -> BendSum:
     """Up to `terms` terms, the new ones chosen among planes through badly fitted points."""
-    misses = errors(folds, sample) ** 2
+    misses = bends.errors(sample.chunks()) ** 2
     decay = weight_decay(math.sqrt(misses.mean()))
-    count = terms - folds.terms
-    directions = _directions(folds, hints, 100 + 3 * count, rng)
+    count = terms - bends.terms
+    directions = _directions(bends.planes[:, :-1], hints, 100 + 3 * count, rng)
     through = sample.points[rng.choice(len(sample), len(directions), p=misses / misses.sum())]
-    offsets = -np.einsum("jk,jk->j", directions, through[:, 1:]) / through[:, 0]
+    offsets = -np.einsum("jk,jk->j", directions, through[:, :-1]) / through[:, -1]
     part = sample.head(max(2048, 8 * (terms + sample.width)))
-    new = choose(folds.planes, np.column_stack([offsets, directions]), part, count, decay)
-    return weigh(np.vstack([folds.planes, new]), sample, terms, decay)
+    new = choose(bends.planes, np.column_stack([directions, offsets]), part, count, decay)
+    return weigh(np.vstack([bends.planes, new]), sample, terms, decay)
 
 
-def _directions(folds: Folds, hints: list[Array], count: int, rng: np.random.Generator) -> Array:
+def _directions(used: Array, hints: list[Array], count: int, rng: np.random.Generator) -> Array:
     """About `count` unit directions: hinted, random, already in use, and near those in use."""
-    used = folds.planes[:, 1:]
     rank = used.shape[1]
     sets = [*hints, rng.standard_normal((count, rank))]
     sets += [used, used + 0.3 * rng.standard_normal(used.shape) / math.sqrt(rank)]

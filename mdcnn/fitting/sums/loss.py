@@ -1,20 +1,35 @@
-"""The loss and its gradient, in one pass over blocks that stay in the processor's cache."""
+"""The loss and its gradient, in one pass over blocks that stay in the processor's cache.
+
+Since relu(v) = (v + |v|)/2, a `BendSum` is rows[0].p + sum_j signs[j] |rows[1 + j].p|. The loss is
+a function of those rows: each holds a bend's plane and weight together, and has no side to choose.
+"""
 
 import numpy as np
 from numba import njit
-from numpy.typing import NDArray
 
+from mdcnn import progress
 from mdcnn.arrays import Array
-from mdcnn.fitting.sums.model import BLOCK, Folds, Sample
-from mdcnn.fitting.sums.stages import pulse
-
-Floats = NDArray[np.floating]  # all single or all double
+from mdcnn.fitting.bends import BendSum
+from mdcnn.fitting.sums.sample import BLOCK, Sample
+from mdcnn.optimisers.gauss_newton import Floats
 
 TAIL = 0.03  # the fourth power overtakes the square at 1/sqrt(TAIL) times the RMS error
-DECAY = 1e-6  # weights of length 1/sqrt(DECAY) cost as much as the error
+DECAY = 2.5e-7  # weights of length 1/sqrt(DECAY) cost as much as the error
 TINY = 1e-30  # stands for zero in a divisor, in single precision too
 SINGLE_DOWN_TO = 1e-4  # the least error for which single precision, twice as fast, will do
 WORK_BETWEEN_PULSES = 5e8  # multiplications
+
+
+def to_rows(bends: BendSum) -> Array:
+    """(1 + m, r + 1). The signs are those of the weights."""
+    halves = bends.weights / 2
+    return np.vstack([bends.line + halves @ bends.planes, bends.planes * np.abs(halves)[:, None]])
+
+
+def from_rows(rows: Array, signs: Array) -> BendSum:
+    """The sum of these rows, with directions of length 1."""
+    bends = BendSum(rows[0] - signs @ rows[1:], rows[1:], 2 * signs)
+    return bends.divided(np.linalg.norm(rows[1:, :-1], axis=1))
 
 
 @njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
@@ -30,7 +45,7 @@ def _sweep(
 ) -> float:
     """Half the sum of e^2 + tail e^4 over the errors e; adds to the two gradients.
 
-    Within widths[j] of zero, fold j is rounded off by a parabola.
+    Within widths[j] of zero, |rows[1 + j].p| is rounded off by a parabola.
     """
     size = blocks.shape[2]
     pull = np.empty(size, rows.dtype)
@@ -67,19 +82,20 @@ def _sweep(
 
 
 class Loss:
-    """The mean loss of rows with these signs, each fold rounded over `blur` on either side.
+    """The mean loss of rows with these signs, each bend rounded over `blur` on either side.
 
     `error`, the RMS error so far, sets the scale of the penalties and the precision needed.
     """
 
     def __init__(self, sample: Sample, signs: Array, blur: float, error: float) -> None:
-        self._blocks: Floats = sample.single_blocks if error > SINGLE_DOWN_TO else sample.blocks
+        self._blocks = sample.single_blocks if error > SINGLE_DOWN_TO else sample.blocks()
         self._values = sample.values.reshape(-1, BLOCK)
         self._signs: Floats = signs.astype(self._blocks.dtype)
-        self._blur, self._tail, self._decay = blur, TAIL / error**2, weight_decay(error)
+        self._blur, self._tail = blur, TAIL / error**2
+        self._decay = 4 * weight_decay(error)  # a row's length is half its bend's weight
 
     def __call__(self, rows: Array) -> tuple[float, Array]:
-        directions, count, precision = rows[1:, 1:], self._values.size, self._blocks.dtype
+        directions, count, precision = rows[1:, :-1], self._values.size, self._blocks.dtype
         sizes = np.sqrt(np.einsum("jk,jk->j", directions, directions)) + TINY
         widths = (self._blur * sizes + TINY).astype(precision)
         model = rows.astype(precision), self._signs, widths, self._tail
@@ -87,21 +103,13 @@ class Loss:
         stride = int(WORK_BETWEEN_PULSES / (BLOCK * rows.size))
         for first in range(0, len(self._blocks), stride):
             if first:
-                pulse()
+                progress.pulse()
             part = slice(first, first + stride)
             total += _sweep(*model, self._blocks[part], self._values[part], by_rows, by_widths)
         by_rows /= count
         by_sizes = by_widths * (self._blur / count) + self._decay * sizes
-        by_rows[1:, 1:] += (by_sizes / sizes)[:, None] * directions
+        by_rows[1:, :-1] += (by_sizes / sizes)[:, None] * directions
         return total / count + self._decay / 2 * float(sizes @ sizes), by_rows
-
-
-def errors(folds: Folds, sample: Sample) -> Array:
-    return np.concatenate([folds(points) - values for points, values in sample.chunks()])
-
-
-def rms_error(folds: Folds, sample: Sample) -> float:
-    return float(np.sqrt(np.mean(errors(folds, sample) ** 2)))
 
 
 def weight_decay(error: float) -> float:

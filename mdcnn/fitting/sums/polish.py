@@ -1,74 +1,72 @@
-"""Moving every fold at once, by L-BFGS started from Gauss-Newton's matrix."""
+"""Moving every bend at once, by L-BFGS started from Gauss-Newton's matrix."""
+
+from collections.abc import Iterator
 
 import numpy as np
 
 from mdcnn import progress
 from mdcnn.arrays import Array
-from mdcnn.fitting.sums.curvature import Solver, inverse_curvature
-from mdcnn.fitting.sums.loss import Loss, rms_error
-from mdcnn.fitting.sums.model import Folds, Sample
-from mdcnn.fitting.sums.stages import stage
+from mdcnn.fitting.bends import BendSum
+from mdcnn.fitting.sums.loss import TINY, Loss, from_rows, to_rows
+from mdcnn.fitting.sums.sample import WIDE, Sample
+from mdcnn.optimisers.gauss_newton import Floats, Solver, normal_matrix, solver
+from mdcnn.optimisers.lbfgs import lbfgs
 
 STEPS = 18  # for each blur
-BACKTRACKS = 8
 LONGEST = 0.25  # of the length by which blurs are measured, in unit coordinates
+DAMPING = 0.03
+MOST_IN_FULL = 1200  # parameters; with more, the matrix is a Kronecker product
 
 
-def polish(folds: Folds, sample: Sample, blurs: tuple[float, ...]) -> Folds:
-    """Descend once for each blur. Rounded folds slide past points that sharp ones catch on."""
-    error = rms_error(folds, sample)
-    if error == 0 or not folds.terms:
-        return folds
-    # Error over weight is a length, which shrinks with the gaps between folds: the blurs' unit.
-    length = min(error / float(np.median(folds.sizes)), LONGEST)
+def polish(bends: BendSum, sample: Sample, blurs: tuple[float, ...]) -> BendSum:
+    """Descend once for each blur. Rounded bends slide past points that sharp ones catch on."""
+    error = sample.rms_error(bends)
+    if error == 0 or not bends.terms:
+        return bends
+    # Error over weight is a length, which shrinks with the gaps between bends: the blurs' unit.
+    length = min(2 * error / float(np.median(np.abs(bends.weights))), LONGEST)
     for index, share in enumerate(blurs):
-        with stage(index / len(blurs), (index + 1) / len(blurs)):
-            blur = share * length
-            loss = Loss(sample, folds.signs, blur, error)
-            solve = inverse_curvature(folds, sample, blur, error)
-            folds = Folds(_descend(loss, folds.rows, solve), folds.signs)
-    return folds
+        with progress.part(index, len(blurs), ""):
+            blur, rows, signs = share * length, to_rows(bends), np.sign(bends.weights)
+            # Moving a bend through a residual adds curvature that Gauss-Newton leaves out.
+            damping = np.append(0.0, DAMPING * error / (np.abs(bends.weights) / 2 + 1e-3 * error))
+            curvature = _full if rows.size <= MOST_IN_FULL and sample.width <= WIDE else _kronecker
+            solve = curvature(bends, sample, blur, damping)
+            bends = from_rows(lbfgs(Loss(sample, signs, blur, error), rows, solve, STEPS), signs)
+    return bends
 
 
-def _descend(loss: Loss, rows: Array, solve: Solver) -> Array:
-    # For each step so far: the move, the gradient's change, that change solved, and move.change.
-    history: list[tuple[Array, Array, Array, float]] = []
-    value, gradient = loss(rows)
-    solved, scale = solve(gradient), 1.0
-    for index in range(STEPS):
-        progress.report(index / STEPS, "")
-        rest, step, shares = -gradient, -solved, []
-        for move, change, solved_change, curvature in reversed(history):
-            shares.append(np.vdot(move, rest) / curvature)
-            rest -= shares[-1] * change
-            step -= shares[-1] * solved_change
-        step *= scale
-        for move, change, _, curvature in history:
-            step += (shares.pop() - np.vdot(change, step) / curvature) * move
-        found = _backtrack(loss, rows, step, value, float(np.vdot(gradient, step)))
-        if found is None:
-            break
-        step, value, new_gradient = found
-        new_solved = solve(new_gradient)
-        change, solved_change = new_gradient - gradient, new_solved - solved
-        curvature = float(np.vdot(step, change))
-        if curvature > 0:
-            history.append((step, change, solved_change, curvature))
-            scale = curvature / np.vdot(change, solved_change)
-        rows, gradient, solved = rows + step, new_gradient, new_solved
-    return rows
+def _slopes(bends: BendSum, sample: Sample, blur: float) -> Iterator[tuple[Floats, Array]]:
+    """For each chunk: the sum's (1 + m, n) derivatives by the rows' products, and the points."""
+    steep = bends.planes * (np.sign(bends.weights) / (blur + TINY))[:, None]
+    for points, values in sample.chunks():
+        slopes = np.ones((1 + bends.terms, len(values)), np.float32)
+        np.clip(steep @ points, -1, 1, out=slopes[1:])
+        yield slopes, points
 
 
-def _backtrack(
-    loss: Loss, rows: Array, step: Array, value: float, slope: float
-) -> tuple[Array, float, Array] | None:
-    """The step, shortened until the loss falls, with the loss and gradient where it ends."""
-    for _ in range(BACKTRACKS if slope < 0 else 0):
-        with np.errstate(over="ignore", invalid="ignore"):  # a wild step is simply refused
-            new_value, gradient = loss(rows + step)
-        if new_value < value + 1e-4 * slope:
-            return step, new_value, gradient
-        lowest = -slope / (2 * (new_value - value - slope))  # of the parabola through both ends
-        shrink = min(lowest, 0.5) if lowest > 0.1 else 0.1
-        step, slope = shrink * step, shrink * slope
-    return None
+def _full(bends: BendSum, sample: Sample, blur: float, damping: Array) -> Solver:
+    """Solves with Gauss-Newton's matrix for the rows, each with its own damping."""
+    count, width = 1 + bends.terms, sample.width
+    sample = sample.head(max(1024, 6 * count * width))
+    jacobians = (
+        (slopes[:, None] * points.astype(np.float32, order="C")).reshape(count * width, -1)
+        for slopes, points in _slopes(bends, sample, blur)
+    )
+    normal = normal_matrix(jacobians).astype(np.float64) / len(sample)
+    # Stretching a row leaves its bend in place, so only the moves across it are damped.
+    along = bends.planes / np.linalg.norm(bends.planes, axis=1, keepdims=True)
+    across = np.eye(width) - along[:, :, None] * along[:, None]
+    each = np.arange(1, count)
+    normal.T.reshape(count, width, count, width)[each, :, each] += damping[1:, None, None] * across
+    solve = solver(normal, 1e-6)
+    return lambda gradient: solve(gradient.ravel()).reshape(count, width)
+
+
+def _kronecker(bends: BendSum, sample: Sample, blur: float, damping: Array) -> Solver:
+    """The same, as if the side of a bend on which a point lies told nothing about the point."""
+    sample = sample.head(max(4096, 8 * bends.terms))
+    products = normal_matrix(slopes for slopes, _ in _slopes(bends, sample, blur))
+    among_terms = solver(products / len(sample) + np.diag(damping), 1e-5)
+    among_inputs = np.linalg.inv(sample.points.T @ sample.points / len(sample))
+    return lambda gradient: among_terms(gradient) @ among_inputs

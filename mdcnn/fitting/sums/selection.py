@@ -4,22 +4,23 @@ import numpy as np
 from scipy.linalg import blas
 
 from mdcnn.arrays import Array
-from mdcnn.fitting.sums.curvature import cholesky_solver
-from mdcnn.fitting.sums.model import Folds, Sample
-from mdcnn.fitting.sums.stages import pulse
+from mdcnn.fitting.bends import BendSum, column_products
+from mdcnn.fitting.sums.sample import Sample
+from mdcnn.optimisers.gauss_newton import solver
+from mdcnn.progress import pulse
 
 RIDGE = 1e-13  # just above the round-off in a mean product
-NOVELTY = 1e-11  # the mean square by which a new fold must differ from a mix of the others
+NOVELTY = 2.5e-12  # the mean square by which a new bend must differ from a mix of the others
 
 
 def choose(held: Array, offered: Array, sample: Sample, count: int, decay: float) -> Array:
     """Orthogonal least squares: up to `count` offered planes that best add to those held."""
-    products = _mean_products(np.vstack([held, offered]), sample)
+    products = column_products(np.vstack([held, offered]), sample.chunks()) / len(sample)
     given = sample.width + len(held)
     cross = products[:given, given:]
-    explained = cholesky_solver(products[:given, :given], RIDGE)(cross)
+    explained = solver(products[:given, :given], RIDGE)(cross)
     pulse()
-    rest = products[given:, given:] - cross.T @ explained  # what the held folds leave unexplained
+    rest = products[given:, given:] - cross.T @ explained  # what the held bends leave unexplained
     novelties, overlaps = rest.diagonal()[:-1].copy(), rest[-1, :-1].copy()
     basis = np.zeros((count, len(rest)))
     chosen: list[int] = []
@@ -36,22 +37,26 @@ def choose(held: Array, offered: Array, sample: Sample, count: int, decay: float
     return offered[chosen]
 
 
-def weigh(planes: Array, sample: Sample, most: int, decay: float) -> Folds:
-    """The best weights for these planes, less the dead and, down to `most`, the least missed."""
+def weigh(planes: Array, sample: Sample, most: int, decay: float) -> BendSum:
+    """The least-squares sum on at most `most` of these planes, with `decay` on squared weights.
+
+    Planes that miss every point go first, then one by one those whose loss least raises the error.
+    """
     width = sample.width
-    products = _mean_products(planes, sample)
-    # A fold with every point on one side is linear: its mean size is the size of its mean.
-    is_alive = products[0, width:-1] > np.abs(planes @ products[0, :width]) + NOVELTY
+    products = column_products(planes, sample.chunks()) / len(sample)
+    # With every point on one side of a plane, the mean of relu(v) is the relu of the mean of v.
+    means = products[width - 1]
+    is_alive = means[width:-1] > np.maximum(planes @ means[:width], 0.0) + 2 * NOVELTY
     planes, used = planes[is_alive], np.r_[:width, width + np.flatnonzero(is_alive)]
     normal, overlaps = products[np.ix_(used, used)], products[-1, used]
-    folded = np.arange(width, len(normal))
-    normal[folded, folded] += decay
-    solve = cholesky_solver(normal, RIDGE)
+    bent = np.arange(width, len(normal))
+    normal[bent, bent] += decay
+    solve = solver(normal, RIDGE)
     weights = solve(overlaps)
     weights += solve(overlaps - normal @ weights)  # takes the ridge's bias out of an exact fit
     pulse()
     inverse = np.asfortranarray(solve(np.eye(len(normal))))
-    kept = list(folded)
+    kept = list(bent)
     while kept:
         pulse()
         costs = weights[kept] ** 2 / inverse.diagonal()[kept]  # the rise in mean squared error
@@ -61,18 +66,4 @@ def weigh(planes: Array, sample: Sample, most: int, decay: float) -> Folds:
         column = inverse[:, worst].copy()
         weights -= weights[worst] / column[worst] * column
         inverse = blas.dger(-1 / column[worst], column, column, a=inverse, overwrite_a=True)
-    return Folds.of(weights[:width], planes[np.array(kept, int) - width], weights[kept])
-
-
-def _mean_products(planes: Array, sample: Sample) -> Array:
-    """Among the points' coordinates, the folds at these planes and, last, the values."""
-    width = sample.width
-    total = np.zeros((width + len(planes) + 1,) * 2, order="F")
-    for points, values in sample.chunks():
-        columns = np.empty((len(total), len(values)))
-        columns[:width], columns[-1] = points, values
-        np.abs(np.matmul(planes, points, out=columns[width:-1]), out=columns[width:-1])
-        total = blas.dsyrk(1 / len(sample), columns.T, 1.0, total, trans=1, overwrite_c=True)
-    total += np.triu(total, 1).T
-    pulse()
-    return total
+    return BendSum(weights[:width], planes[np.array(kept, int) - width], weights[kept])

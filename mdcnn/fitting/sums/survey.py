@@ -3,10 +3,9 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
 from mdcnn.arrays import Array
-from mdcnn.fitting.sums.stages import pulse
+from mdcnn.progress import pulse
 from mdcnn.targets.target import Target
 
 PROBES = 2048  # points at which the target is evaluated
@@ -22,17 +21,17 @@ class Survey:
     level: float
     spread: float
     basis: Array  # (d, r), orthonormal
-    bends: Array  # (k, d): unit directions along which the target's gradient changes
+    turns: Array  # (k, d): unit directions along which the target's gradient changes
 
     @property
     def hints(self) -> list[Array]:
-        """Sets of directions worth folding along, in the basis: the inputs' axes, and the bends."""
-        sets = (self.basis, self.bends @ self.basis)
+        """Sets of directions worth trying, in the basis: the inputs' axes, and the turns."""
+        sets = (self.basis, self.turns @ self.basis)
         return [each[np.linalg.norm(each, axis=1) > 1e-3] for each in sets]
 
     @property
     def nbytes(self) -> int:
-        return self.basis.nbytes + self.bends.nbytes
+        return self.basis.nbytes + self.turns.nbytes
 
 
 def evaluate(target: Target, z: Array) -> Array:
@@ -45,6 +44,7 @@ def evaluate(target: Target, z: Array) -> Array:
 
 
 def survey(target: Target, rng: np.random.Generator) -> Survey:
+    """Probe the target for its median and spread, and for the span of its gradients."""
     domain = target.domain
     drawn = [domain.uniform(PROBES, rng), domain.extremes(PROBES // 4, rng)]
     z = domain.to_unit(np.vstack([*drawn, target.landmarks]))
@@ -57,13 +57,13 @@ def survey(target: Target, rng: np.random.Generator) -> Survey:
     steps = STEP * np.eye(target.dim)
     rises = [evaluate(target, inside + step) - evaluate(target, inside - step) for step in steps]
     gradients = np.nan_to_num(np.column_stack(rises) / spread / (2 * STEP))
-    bends = np.diff(gradients, axis=0)  # a fold changes the gradient along its own direction
-    lengths = np.linalg.norm(bends, axis=1)
-    bends = bends[lengths > NEGLIGIBLE] / lengths[lengths > NEGLIGIBLE, None]
-    basis = _span(gradients) if len(bends) else np.eye(target.dim)
+    turns = np.diff(gradients, axis=0)  # a bend changes the gradient along its own direction
+    lengths = np.linalg.norm(turns, axis=1)
+    turns = turns[lengths > NEGLIGIBLE] / lengths[lengths > NEGLIGIBLE, None]
+    basis = _span(gradients) if len(turns) else np.eye(target.dim)
     if np.any(np.abs(_moved_across(basis, target, z, rng) - y) > NEGLIGIBLE * spread):
         basis = np.eye(target.dim)  # the gradients missed something, such as a jump
-    return Survey(level, spread, basis, bends if len(bends) else basis)
+    return Survey(level, spread, basis, turns if len(turns) else basis)
 
 
 def _span(gradients: Array) -> Array:
@@ -77,11 +77,7 @@ def _moved_across(basis: Array, target: Target, z: Array, rng: np.random.Generat
     """The target after each point has moved at right angles to the basis, within the domain."""
     move = rng.permutation(z) - z
     move -= move @ basis @ basis.T
-    for _ in range(12):
-        move[_is_outside(target, z + move)] /= 2
-    move[_is_outside(target, z + move)] = 0.0
+    for shrink in [0.5] * 12 + [0.0]:
+        is_outside = np.any(np.abs(target.domain.clip(z + move) - (z + move)) > 1e-12, axis=1)
+        move[is_outside] *= shrink
     return evaluate(target, z + move)
-
-
-def _is_outside(target: Target, z: Array) -> NDArray[np.bool_]:
-    return np.any(np.abs(target.domain.clip(z) - z) > 1e-12, axis=1)

@@ -1,6 +1,6 @@
-"""Dataset -> RidgeSum, with the size and the penalty chosen on validation rows."""
+"""Fitting a table, with the size chosen on validation rows. See docs/fitting-tables.md."""
 
-from mdcnn.fitting.table.fitter import TableFit, TableFitter
-from mdcnn.fitting.table.model import Baselines, baselines
+from mdcnn.fitting.table.rows import Baselines, baselines
+from mdcnn.fitting.table.sizing import TableFit, TableFitter
 
 __all__ = ["Baselines", "TableFit", "TableFitter", "baselines"]

@@ -1,70 +1,31 @@
 """Choosing the size and the penalty on validation rows.
 
-Sizes form a ladder: the line, then sharp and rounded bends, each as single fits of growing width
-and as averages of the widest. A rung depends only on those below it, so every limit on the size
-shares the same work.
+A rung's fit depends only on the rungs below it, so every limit on the size shares the same work.
 """
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 
 from mdcnn import limits, progress
 from mdcnn.arrays import Array, Indices, rms
-from mdcnn.fitting.table.descent import fit_model, parameters
-from mdcnn.fitting.table.model import Model, Rows, average, thin
+from mdcnn.fitting.bends import BendSum
+from mdcnn.fitting.table.rows import Rows, thin
+from mdcnn.fitting.table.rungs import LINE, PIECES, Rung, is_quick, ladder
+from mdcnn.fitting.table.weights import fit_bends
 from mdcnn.ridge_sum import RidgeSum
 from mdcnn.tables import Dataset
 from mdcnn.tables.split import FOLDS, TEST, cross_validation
 from mdcnn.threads import one_core
 
-_WIDTHS = (1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64)
-_MEMBERS = (2, 3, 4, 6)
-_PIECES = 8  # the terms that draw one rounded bend
 _POWERS = range(-4, 2)  # the penalty is 10 to one of these
 _MANY_ROWS = 2500  # past this, or with very many inputs, one fold validates; below, each in turn
 _SEARCH_ROWS = 40_000
-_WORK = 3.5e8  # multiplications in one step on every fold, for up to a thousand rows
 _EVIDENCE = 10.0  # twice the log of the likelihood ratio by which terms must beat the line
 _GAIN = 0.99  # a larger size must bring the validation error below this share
 _PROMISE = 1.15  # more fits are averaged only while their error is within this of the best
-
-
-class _Rung(NamedTuple):
-    width: int
-    members: int = 1
-    pieces: int = 1  # terms to a bend; with several it is rounded
-    power: int = -1
-
-    @property
-    def terms(self) -> int:
-        return self.width * self.members * self.pieces
-
-    @property
-    def penalty(self) -> float:
-        return 10.0**self.power if self.width else 0.0
-
-
-_LINE = _Rung(0)
-
-
-def _is_quick(rows: int, dim: int, width: int, folds: int) -> bool:
-    count = parameters(dim, width)
-    return folds * (min(rows, 1000) + count) * count**2 <= _WORK
-
-
-def _ladder(rows: int, dim: int, folds: int) -> list[_Rung]:
-    # The penalty lets weights outnumber rows, which helps; past 24 bends it mostly costs time.
-    widths = [w for w in _WIDTHS if w <= max(rows / 6, 12)]
-    widths = [w for w in widths if w <= 24 or 4 * parameters(dim, w) <= rows]
-    widths = [w for w in widths if w <= 2 or folds == 1 or _is_quick(rows, dim, w, folds)]
-    widest = widths[-1]
-    rungs = [_Rung(w) for w in widths] + [_Rung(widest, members) for members in _MEMBERS]
-    rungs += [_Rung(w, 1, _PIECES) for w in widths if w in (1, 2, 4, 8, 16, widest)]
-    return sorted([*rungs, _Rung(widest, 2, _PIECES)], key=lambda rung: rung.terms)
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,9 +34,7 @@ class TableFit:
     terms: int  # 0 if the line won; the sums then hold one term, of weight 0
     penalty: float
     validation_rms: float
-    validation_errors: (
-        Array  # on the fitter's `validated` rows, each from a fit that did not see it
-    )
+    validation_errors: Array  # on the `validated` rows, each from a fit that did not see it
     _refit: Callable[[], RidgeSum] = field(repr=False)
 
     @cached_property
@@ -86,7 +45,7 @@ class TableFit:
 
 
 class TableFitter:
-    """Results are stored only when whole, so a cancelled fit goes on where it stopped."""
+    """Fits one table, within any limit on the size. A cancelled fit goes on where it stopped."""
 
     def __init__(self, dataset: Dataset, seed: int = 0) -> None:
         limits.SEED.check(seed)
@@ -94,7 +53,7 @@ class TableFitter:
         self._data = data = Rows(dataset)
         count = len(data.known)
         is_large = count > _MANY_ROWS or (
-            count > 500 and not _is_quick(count, dataset.dim, 6, FOLDS)
+            count > 500 and not is_quick(count, dataset.dim, 6, FOLDS)
         )
         folds = dataset.folds[data.known]
         self.splits = [
@@ -104,19 +63,19 @@ class TableFitter:
         if data.are_few:
             self.splits = cross_validation(dataset.x, dataset.y, seed)
         self.validated = np.concatenate([held_out for _, held_out in self.splits])
-        self._ladder = _ladder(count, dataset.dim, len(self.splits))
+        self._ladder = ladder(count, dataset.dim, len(self.splits))
         self._round_off = 1e-7 * data.y_scale
-        self._models: dict[tuple[object, ...], Model] = {}
-        self._errors: dict[_Rung, Array] = {}
-        self._fits: dict[_Rung, TableFit] = {}
+        self._members: dict[tuple[object, ...], BendSum] = {}
+        self._errors: dict[Rung, Array] = {}
+        self._fits: dict[Rung, TableFit] = {}
 
     @property
     def nbytes(self) -> int:
         """What the fitter holds, apart from the dataset."""
         indices = [self._data.known, *(rows for pair in self.splits for rows in pair)]
-        held: list[np.ndarray | Model] = [*self._models.values(), *self._errors.values(), *indices]
+        held: list[np.ndarray | BendSum] = [*self._members.values(), *self._errors.values()]
         terms = sum(fit.terms + 1 for fit in list(self._fits.values()))
-        return sum(part.nbytes for part in held) + 16 * terms * (self.dataset.dim + 2)
+        return sum(part.nbytes for part in held + indices) + 16 * terms * (self.dataset.dim + 2)
 
     def fit(self, most_terms: int) -> TableFit:
         """The size that validates best within the limit; the line, unless terms clearly beat it."""
@@ -130,25 +89,28 @@ class TableFitter:
     def is_bound_by(self, most_terms: int) -> bool:
         """Did the limit stop the search while it was still gaining, or before it had begun?"""
         fit = self.fit(most_terms)
-        untried = [rung.terms for rung in self._ladder if rung.terms > max(fit.terms, _PIECES - 1)]
+        untried = [rung.terms for rung in self._ladder if rung.terms > max(fit.terms, PIECES - 1)]
         return fit.validation_rms > self._round_off and min(untried, default=0) > most_terms
 
     def _choose(self, most_terms: int, enough: float) -> TableFit:
+        """Climb the ladder until the validation error is `enough`, and keep the best rung."""
         limits.TERMS.check(most_terms)
-        ladder = [rung for rung in self._ladder if rung.terms <= most_terms]
+        allowed = [rung for rung in self._ladder if rung.terms <= most_terms]
         enough = max(enough, self._round_off)
         # Other widths take the penalty of the last rung of their kind.
         tuned = (1, 4, min(self._ladder[-1].width, 16))
-        best, last = _LINE, {1: _LINE, _PIECES: _LINE}  # the last rung of each kind
+        best, last = LINE, {1: LINE, PIECES: LINE}  # the last rung of each kind
         with one_core():
-            for done, rung in enumerate(ladder):
+            for done, rung in enumerate(allowed):
                 if self._score(best) <= enough:
                     break
                 below = last[rung.pieces]
                 if rung.members > 1 and not self._is_promising(below, best):
                     continue
                 rung = rung._replace(power=below.power)
-                with progress.part(done, len(ladder) + 1, f"Validating a sum of size {rung.terms}"):
+                with progress.part(
+                    done, len(allowed) + 1, f"Validating a sum of size {rung.terms}"
+                ):
                     if rung.members == 1 and rung.width in tuned:
                         rung = self._tune(rung)
                     if self._score(rung) < _GAIN * self._score(best) and self._beats_line(rung):
@@ -156,12 +118,12 @@ class TableFitter:
                 last[rung.pieces] = rung
             return self._finish(best)
 
-    def _is_promising(self, rung: _Rung, best: _Rung) -> bool:
+    def _is_promising(self, rung: Rung, best: Rung) -> bool:
         """Is it worth averaging more such fits? It is not if they are fits of noise."""
-        is_noise = rung.members > 1 and self._score(rung) > self._score(_LINE)
+        is_noise = rung.members > 1 and self._score(rung) > self._score(LINE)
         return not is_noise and self._score(rung) < _PROMISE * self._score(best)
 
-    def _tune(self, rung: _Rung) -> _Rung:
+    def _tune(self, rung: Rung) -> Rung:
         """Walk the penalty up, or else down, for as long as validation improves."""
         for step in (1, -1):
             start = rung
@@ -174,41 +136,36 @@ class TableFitter:
                 break
         return rung
 
-    def _score(self, rung: _Rung) -> float:
+    def _score(self, rung: Rung) -> float:
         return rms(self._validate(rung)) * self._data.y_scale
 
-    def _validate(self, rung: _Rung) -> Array:
+    def _validate(self, rung: Rung) -> Array:
         """The error on each validation row, of a fit that did not see it."""
         if rung not in self._errors:
             errors = []
             for fold, (rows, held_out) in enumerate(self.splits):
-                members = [self._model(rung, j, fold, rows) for j in range(rung.members)]
-                errors.append(self._data.errors(average(members, rung.pieces), held_out))
+                members = [self._member(rung, j, fold, rows) for j in range(rung.members)]
+                errors.append(rung.average(members).errors(self._data.chunks(held_out)))
             self._errors[rung] = np.concatenate(errors)
         return self._errors[rung]
 
-    def _beats_line(self, rung: _Rung) -> bool:
+    def _beats_line(self, rung: Rung) -> bool:
         """A likelihood ratio test: among many sizes, one will beat the line a little by luck."""
         margin = np.exp(-_EVIDENCE / (2 * len(self.validated)))
-        return bool(self._score(rung) < margin * self._score(_LINE))
+        return bool(self._score(rung) < margin * self._score(LINE))
 
-    def _model(
-        self, rung: _Rung, member: int, stage: int, rows: Indices, start: Model | None = None
-    ) -> Model:
-        """`stage` names the rows: a fold, then all but the test rows, then all."""
+    def _member(
+        self, rung: Rung, member: int, stage: int, rows: Indices, start: BendSum | None = None
+    ) -> BendSum:
+        """One of a rung's fits. `stage` names the rows: a fold, all but the test rows, or all."""
         key = (rung.width, rung.pieces, rung.power, member, stage)
-        if key not in self._models:
+        if key not in self._members:
             rng = np.random.default_rng([self.seed, rung.width, member, stage])
-            self._models[key] = (
-                fit_model(
-                    self._data, rows, rung.width, rung.penalty, float(rung.pieces > 1), rng, start
-                )
-                if rung.width
-                else self._data.solve(rows)
-            )
-        return self._models[key]
+            size = rung.width, rung.penalty, float(rung.pieces > 1)
+            self._members[key] = fit_bends(self._data, rows, *size, rng, start)
+        return self._members[key]
 
-    def _finish(self, rung: _Rung) -> TableFit:
+    def _finish(self, rung: Rung) -> TableFit:
         if rung not in self._fits:
             data, stage = self._data, len(self.splits)
             starts = [self._best_fold(rung, member) for member in range(rung.members)]
@@ -217,30 +174,31 @@ class TableFitter:
             tested = self._refit(rung, stage, np.flatnonzero(self.dataset.folds != TEST), unseen)
             final = (stage + 1, np.arange(len(self.dataset.y)), starts if data.are_few else tested)
             self._fits[rung] = TableFit(
-                data.ridge_sum(average(tested, rung.pieces)),
+                data.ridge_sum(rung.average(tested)),
                 rung.terms,
                 rung.penalty,
                 self._score(rung),
                 self._validate(rung) * data.y_scale,
-                lambda: data.ridge_sum(average(self._refit(rung, *final), rung.pieces)),
+                lambda: data.ridge_sum(rung.average(self._refit(rung, *final))),
             )
         return self._fits[rung]
 
-    def _best_fold(self, rung: _Rung, member: int) -> Model:
-        """A new random start could land somewhere worse than the fits that were validated."""
+    def _best_fold(self, rung: Rung, member: int) -> BendSum:
+        """The validated fit with the least loss: a new random start could land somewhere worse."""
         sample = thin(self._data.known, _MANY_ROWS)
 
-        def loss(model: Model) -> float:
-            return float(np.sum(self._data.errors(model, sample) ** 2)) + rung.penalty * model.size
+        def loss(bends: BendSum) -> float:
+            size = np.sum(bends.planes[:, :-1] ** 2) + np.sum(bends.weights**2)
+            return float(np.sum(bends.errors(self._data.chunks(sample)) ** 2) + rung.penalty * size)
 
         splits = enumerate(self.splits)
-        return min((self._model(rung, member, fold, rows) for fold, (rows, _) in splits), key=loss)
+        return min((self._member(rung, member, fold, rows) for fold, (rows, _) in splits), key=loss)
 
     def _refit(
-        self, rung: _Rung, stage: int, rows: Indices, starts: Sequence[Model | None]
-    ) -> list[Model]:
+        self, rung: Rung, stage: int, rows: Indices, starts: Sequence[BendSum | None]
+    ) -> list[BendSum]:
         members = []
         for member, start in enumerate(starts):
             with progress.part(member, len(starts), "Refitting the chosen size"):
-                members.append(self._model(rung, member, stage, rows, start))
+                members.append(self._member(rung, member, stage, rows, start))
         return members

@@ -1,15 +1,22 @@
 """The points that a sum is fitted on."""
 
 import math
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from mdcnn.arrays import Array
+from mdcnn import progress
+from mdcnn.arrays import Array, rms
 from mdcnn.domain import Domain
-from mdcnn.fitting.sums.model import BLOCK, Sample
+from mdcnn.fitting.bends import BendSum, Chunks
 from mdcnn.fitting.sums.survey import Survey, evaluate
+from mdcnn.optimisers.gauss_newton import Floats
 from mdcnn.targets.target import Target
 
+BLOCK = 128  # points that the loss works on together; a drawn sample holds whole blocks
+CHUNK = 512  # points in a work array with a row for each term
+WIDE = 24  # points with more coordinates than this are slow to fit
 FEWEST_POINTS = 2048
 MOST_POINTS = 65_536
 STRETCH = 1.05  # of the even points, so that some land on faces
@@ -20,8 +27,43 @@ LARGEST_VALUE = 1e9  # in spreads; a needle that the survey missed must not over
 LATTICE_DIMENSIONS = 12  # above this a lattice is no more even than chance
 
 
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """Bends are homogeneous, so a point is weighted by scaling it, its 1 and its value alike."""
+
+    points: Array  # (n, r + 1), in an order such that any first part is a fair sample
+    values: Array  # (n,)
+    round_off: float  # an RMS error below this is an exact fit
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    @property
+    def width(self) -> int:
+        return self.points.shape[1]
+
+    def head(self, count: int) -> "Sample":
+        return Sample(self.points[:count], self.values[:count], self.round_off)
+
+    def chunks(self) -> Chunks:
+        for first in range(0, len(self), CHUNK):
+            progress.pulse()
+            yield self.points[first : first + CHUNK].T, self.values[first : first + CHUNK]
+
+    def rms_error(self, bends: BendSum) -> float:
+        return rms(bends.errors(self.chunks()))
+
+    @cached_property
+    def single_blocks(self) -> Floats:
+        return self.blocks(np.float32)
+
+    def blocks(self, precision: type[np.floating] = np.float64) -> Floats:
+        """The points as (n / BLOCK, r + 1, BLOCK)."""
+        return self.points.reshape(-1, BLOCK, self.width).mT.astype(precision, order="C")
+
+
 def draw_sample(target: Target, survey: Survey, terms: int, rng: np.random.Generator) -> Sample:
-    """Of every eight points, six are even, one is extreme and one is far."""
+    """Points to fit `terms` terms on. Of every eight, six are even, one extreme and one far."""
     domain = target.domain
     count = _size(terms * (1 + survey.basis.shape[1]))
     place = np.arange(count)
@@ -30,7 +72,7 @@ def draw_sample(target: Target, survey: Survey, terms: int, rng: np.random.Gener
     z = np.empty((count, domain.dim))
     z[is_even] = domain.clip(STRETCH * _even_points(domain, int(is_even.sum()), rng))
     z[is_extreme] = _extreme_points(domain, int(is_extreme.sum()), rng)
-    z[is_far] = _far_points(domain, survey.bends, int(is_far.sum()), rng)
+    z[is_far] = _far_points(domain, survey.turns, int(is_far.sum()), rng)
     if len(landmarks := target.landmarks[::2]):  # the others stay unseen, for measuring the error
         chosen = np.flatnonzero(place % 16 == 2)[: len(landmarks)]
         z[chosen] = domain.to_unit(rng.choice(landmarks, len(chosen), replace=False))
@@ -41,7 +83,7 @@ def draw_sample(target: Target, survey: Survey, terms: int, rng: np.random.Gener
     values = np.clip(np.nan_to_num(y - survey.level), -largest, largest) / survey.spread
     weights = np.select([is_extreme, is_far], [EXTREME_WEIGHT, FAR_WEIGHT], 1.0)
     weights[np.isnan(y)] = 1e-20  # no say for a point such as 0 in sin(x)/x
-    points = np.column_stack([np.ones(count), z @ survey.basis])
+    points = np.column_stack([z @ survey.basis, np.ones(count)])
     points *= weights[:, None]
     values *= weights
     return Sample(points, values, round_off=1e-10 + 1e-15 * abs(survey.level) / survey.spread)
@@ -70,8 +112,8 @@ def _extreme_points(domain: Domain, count: int, rng: np.random.Generator) -> Arr
     return np.vstack([np.zeros(domain.dim), rng.permutation(points)[: count - 1]])
 
 
-def _far_points(domain: Domain, bends: Array, count: int, rng: np.random.Generator) -> Array:
-    """Points pushed along the target's bends. Among many inputs, chance seldom goes that far."""
-    pushes = rng.choice(bends, count) * rng.uniform(-FAR, FAR, (count, 1))
+def _far_points(domain: Domain, turns: Array, count: int, rng: np.random.Generator) -> Array:
+    """Points pushed along the target's turns. Among many inputs, chance seldom goes that far."""
+    pushes = rng.choice(turns, count) * rng.uniform(-FAR, FAR, (count, 1))
     pushes[::2] = 10 * (pushes[::2] + rng.permutation(pushes[::2]))  # these reach corners
     return domain.clip(domain.to_unit(domain.uniform(count, rng)) + pushes)
