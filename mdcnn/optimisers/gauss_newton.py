@@ -20,9 +20,9 @@ Solver = Callable[[Array], Array]  # a gradient -> the inverse of a matrix times
 
 def normal_matrix(jacobians: Iterable[Floats]) -> Floats:
     """The lower triangle of J J', in Fortran order, given J a few points at a time."""
-    total = None
+    total, blas = None, scipy.linalg.blas
     for jacobian in jacobians:
-        (syrk,) = scipy.linalg.get_blas_funcs(("syrk",), (jacobian,))
+        syrk = blas.ssyrk if jacobian.dtype == np.float32 else blas.dsyrk
         total = syrk(1.0, jacobian.T, 1.0, total, trans=1, lower=1, overwrite_c=True)
     return np.asarray(total)
 
@@ -78,7 +78,7 @@ def _factorise(normal: Floats, damping: Array | float, precision: DTypeLike) -> 
     """Cholesky's factor of normal + diag(damping), in the lower triangle; None if indefinite."""
     damped = np.array(normal, precision, order="F")
     damped.flat[:: len(damped) + 1] += damping
-    (potrf,) = scipy.linalg.get_lapack_funcs(("potrf",), (damped,))
+    potrf = scipy.linalg.lapack.spotrf if precision is np.float32 else scipy.linalg.lapack.dpotrf
     factor, failed = potrf(damped, lower=1, clean=0, overwrite_a=1)
     return None if failed else factor
 

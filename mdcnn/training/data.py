@@ -1,4 +1,4 @@
-"""What a network learns from, is chosen on, and is judged on."""
+"""Training, validation and test examples."""
 
 from dataclasses import dataclass
 from typing import NamedTuple

@@ -60,13 +60,13 @@ class Job:
         self._polled = time.monotonic()
 
     def poll(self) -> Status:
-        """Call this every few seconds at least: a job that nobody watches pauses."""
+        """The job's status. Ask every few seconds at least: a job that nobody watches pauses."""
         with self._pool.lock:
             self._polled = time.monotonic()
             place = self._pool.place(self) if self._state == "waiting" else None
             used = sum(
-                1.0 if s.ended else max(s.seconds / self._seconds, s.steps / (self._steps or 1e99))
-                for s in self._snapshots.values()
+                1.0 if snapshot.ended else snapshot.share_used(self._seconds, self._steps)
+                for snapshot in self._snapshots.values()
             )
             fraction = min(used / self._count, 1.0)
             snapshots = dict(self._snapshots)
@@ -84,13 +84,13 @@ class Job:
     def pause(self) -> None:
         with self._pool.lock:
             if self._state in ("waiting", "running"):
-                self._rest("paused")
+                self._halt("paused")
 
     def cancel(self) -> None:
         """End for good, keeping each run's best."""
         with self._pool.lock:
             if self._state not in ("done", "failed"):
-                self._rest("done")
+                self._halt("done")
 
     def _ask(self, turns: float) -> None:
         with self._pool.lock:
@@ -100,7 +100,8 @@ class Job:
             if self._state in ("waiting", "running"):
                 self._owed, self._message = turns, None
 
-    def _rest(self, state: State, message: str | None = None) -> None:
+    def _halt(self, state: State, message: str | None = None) -> None:
+        """Go to "paused", "done" or "failed", and leave the queue."""
         self._state, self._message, self._owed = state, message, 0
         if state != "paused":
             self._alive, self._unmade = {}, {}
@@ -114,7 +115,7 @@ class Job:
             if self._state != "running":
                 return
             if time.monotonic() - self._polled > self._pool.patience:
-                self._rest("paused", "Training paused because nobody was watching it.")
+                self._halt("paused", "Training paused because nobody was watching it.")
                 return
             make, self._stepping = None, True
             if self._unmade and len(self._alive) < _TOGETHER:
@@ -140,9 +141,9 @@ class Job:
                 self._alive[name] = run
             self._owed = max(self._owed - (make is None), 0)
             if not (self._alive or self._unmade):
-                self._rest("done")
+                self._halt("done")
             elif not self._owed and self._state == "running":
-                self._rest("paused")
+                self._halt("paused")
 
 
 class Pool:
@@ -159,6 +160,7 @@ class Pool:
         self._workers: dict[threading.Thread, Job] = {}
 
     def admit(self, job: Job) -> None:
+        """Give a paused job a worker, or else a place in the queue."""
         if job in self._workers.values():  # paused so lately that its worker has not left
             job._state = "running"
         elif len(self._workers) < self._most:
@@ -178,7 +180,7 @@ class Pool:
         return self._queue.index(job) + 1
 
     def set_aside(self, job: Job) -> None:
-        """A paused job keeps its runs in memory, so only so many may stay paused."""
+        """Take a job out of the queue. Paused jobs hold memory, so if too many are, end one."""
         self._queue = [other for other in self._queue if other is not job]
         self._paused = [other for other in self._paused if other is not job]
         if job._state == "paused" and (job._alive or job in self._workers.values()):
@@ -187,7 +189,7 @@ class Pool:
         most = limits.PAUSED_JOBS.most if held <= limits.PAUSED_MEMORY.high else 1
         if len(self._paused) > most:
             forgotten = min(self._paused, key=lambda other: other._polled)
-            forgotten._rest("done", "Training ended to make room for others; its best is kept.")
+            forgotten._halt("done", "Training ended to make room for others; its best is kept.")
 
     def close(self) -> None:
         """End every job, and wait for the steps in progress."""
@@ -222,7 +224,7 @@ class Pool:
                 message = "Training failed unexpectedly; try another seed or a smaller network."
             with self.lock:
                 job._stepping = False
-                job._rest("failed", message)
+                job._halt("failed", message)
 
 
 POOL = Pool()

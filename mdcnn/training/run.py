@@ -55,7 +55,7 @@ class Run:
 
     @property
     def megabytes(self) -> float:
-        """About what it holds between steps: copies of the examples and of the weights."""
+        """The memory held between steps, roughly: copies of the examples and of the weights."""
         return (3 * self.data.training.x.nbytes + 12 * self._best.weights.nbytes) / 1e6
 
     def step(self) -> Snapshot:
@@ -155,10 +155,8 @@ def train(run: Run, seconds: float | None = None, steps: int | None = None) -> S
     try:
         with one_core():
             while not (now := run.stop_if_spent(seconds, steps)).ended:
-                done = max(now.seconds / seconds, now.steps / steps if steps else 0.0)
-                progress.report(
-                    done, f"Step {now.steps}, validation error {now.best.validation:.3g}"
-                )
+                text = f"Step {now.steps}, validation error {now.best.validation:.3g}"
+                progress.report(now.share_used(seconds, steps), text)
                 run.step()
     except KeyboardInterrupt:
         return run.stop()
@@ -166,7 +164,7 @@ def train(run: Run, seconds: float | None = None, steps: int | None = None) -> S
 
 
 def budget(seconds: float | None, steps: int | None) -> float:
-    """Check both, and give the seconds that a run may take."""
+    """The seconds that a run may take, given either limit, both or neither. Both are checked."""
     if steps is not None:
         limits.STEPS.check(steps)
     if seconds is None:

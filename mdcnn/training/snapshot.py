@@ -37,6 +37,10 @@ class Snapshot:
     notes: tuple[str, ...]  # a plain sentence each
     build: Callable[[], Network] = field(repr=False)
 
+    def share_used(self, seconds: float, steps: int | None) -> float:
+        """The larger of the shares of these seconds and of these steps that the run has taken."""
+        return max(self.seconds / seconds, self.steps / steps if steps else 0.0)
+
     @property
     def network(self) -> Network:
         """The network that `best` describes: the same object until a better one is found."""
