@@ -1,5 +1,12 @@
 """The dashboard. Start it with `python3 run.py`, `mdcnn` or `streamlit run app.py`."""
 
-from mdcnn.ui import shell
+import streamlit as st
 
-shell.run()
+from mdcnn import server
+
+if __name__ == "__main__":  # Streamlit runs this file to draw each page
+    from mdcnn.ui import shell
+
+    shell.run()
+else:  # `streamlit run` imports it once, to build the server
+    app = st.App(__file__, middleware=server.middleware(st.get_option("server.address")))
