@@ -1,55 +1,36 @@
 """Any text or number as LaTeX that pdflatex sets with its standard fonts."""
 
 import math
+import re
 import unicodedata
 from decimal import Decimal
 from functools import lru_cache
 from numbers import Integral, Real
 
+from pylatexenc.latexencode import unicode_to_latex
+
 LONGEST_WORD = 24  # a longer one may break anywhere
 
-
-def _commands(characters: str, names: str, form: str) -> dict[str, str]:
-    return {c: form % name for c, name in zip(characters, names.split(), strict=True)}
-
-
-_SYMBOLS = {
-    **{c: "\\" + c for c in "#$%&_{}"},
+# Half of pylatexenc's commands need further fonts or packages, so it gets only these characters.
+_IN_STANDARD_FONTS = re.compile(r"[ -·¹-ňŊ-žΑ-ΡΣ-Ωα-ω–—‘’“”…‰•€⁄−≤≥≠≈∞√∑∏∫∂∈→←⌈⌉⌊⌋‖]")
+_LITERAL = {
     **{c: "{" + c + "}" for c in "[]*"},  # after a row's end these would be its options
-    **_commands(
-        "\\~^<>|`–—‘’“”…°£€¥§©®¿¡‰•",
-        "backslash asciitilde asciicircum less greater bar asciigrave endash emdash quoteleft "
-        "quoteright quotedblleft quotedblright ellipsis degree sterling euro yen section copyright "
-        "registered questiondown exclamdown perthousand bullet",
-        r"\text%s{}",
-    ),
-    **_commands("«»", "guillemotleft guillemotright", r"\%s{}"),
-    **_commands("ßæÆœŒøØłŁđĐðÐþÞı", "ss ae AE oe OE o O l L dj DJ dh DH th TH i", r"\%s{}"),
-    **_commands(
-        "αβγδεζηθικλμνξπρςστυφχψωΓΔΘΛΞΠΣΥΦΨΩ",
-        "alpha beta gamma delta varepsilon zeta eta theta iota kappa lambda mu nu xi pi rho "
-        "varsigma sigma tau upsilon varphi chi psi omega "
-        "Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega",
-        r"$\%s$",
-    ),
-    **dict(zip("ΑΒΕΖΗΙΚΜΝΟΡΤΧο⁄", "ABEZHIKMNOPTXo/", strict=True)),
-    **_commands(
-        "×·÷±≤≥≠≈∞√∑∏∫∂∈→←⌈⌉⌊⌋‖",
-        "times cdot div pm leq geq neq approx infty surd Sigma Pi int partial in rightarrow "
-        "leftarrow lceil rceil lfloor rfloor Vert",
-        r"$\%s$",
-    ),
-    "−": "$-$",
+    '"': '"',  # this and the next would become curly quotes
+    "`": r"\textasciigrave{}",
 }
-_ACCENTS = _commands(
-    "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0323\u0327\u0328",
-    "` ' ^ ~ = u . \" r H v d c k",
-    r"\%s",
+# For letters that pylatexenc lacks, as in Vietnamese: each combining accent's command.
+_ACCENTS = dict(
+    zip(
+        "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0323\u0327\u0328",
+        "`'^~=u.\"rHvdck",
+        strict=True,
+    )
 )
 _SCRIPTS = {"<super>": r"\textsuperscript", "<sub>": r"\textsubscript"}
 
 
 def escape(text: str) -> str:
+    """LaTeX that prints this text on one line. A character that no font has shows its code."""
     words = unicodedata.normalize("NFC", text).split()
     joined = " ".join(
         (r"\allowbreak{}" if len(word) > LONGEST_WORD else "").join(map(_character, word))
@@ -60,18 +41,16 @@ def escape(text: str) -> str:
 
 @lru_cache(maxsize=1024)
 def _character(character: str) -> str:
-    if character in _SYMBOLS:
-        return _SYMBOLS[character]
     if unicodedata.category(character) in ("Cc", "Cf", "Mn"):  # takes no room of its own
         return ""
-    if character.isascii():
-        return character
+    if _IN_STANDARD_FONTS.match(character):
+        return _LITERAL.get(character) or unicode_to_latex(character)
     parts = unicodedata.normalize("NFKD", character)
     if parts == character:
         return rf"{{[}}U+{ord(character):04X}{{]}}"  # no standard font has it
     latex = ""
     for part in parts:
-        latex = f"{_ACCENTS[part]}{{{latex}}}" if part in _ACCENTS else latex + _character(part)
+        latex = rf"\{_ACCENTS[part]}{{{latex}}}" if part in _ACCENTS else latex + _character(part)
     script = _SCRIPTS.get(unicodedata.decomposition(character).partition(" ")[0])
     return f"{script}{{{latex}}}" if script else latex
 
