@@ -12,7 +12,7 @@ from pylatexenc.latexencode import unicode_to_latex
 LONGEST_WORD = 24  # a longer one may break anywhere
 
 # Half of pylatexenc's commands need further fonts or packages, so it gets only these characters.
-_IN_STANDARD_FONTS = re.compile(r"[ -·¹-ňŊ-žΑ-ΡΣ-Ωα-ω–—‘’“”…‰•€⁄−≤≥≠≈∞√∑∏∫∂∈→←⌈⌉⌊⌋‖]")
+_IN_STANDARD_FONTS = re.compile(r"[ -·¹-ķĹ-ňŊ-žΑ-ΡΣ-Ωα-ω–—‘’“”…‰•€⁄−≤≥≠≈∞√∑∏∫∂∈→←⌈⌉⌊⌋‖]")
 _LITERAL = {
     **{c: "{" + c + "}" for c in "[]*"},  # after a row's end these would be its options
     '"': '"',  # this and the next would become curly quotes
