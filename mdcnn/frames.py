@@ -1,7 +1,7 @@
 """A data frame's columns, found by name and put in the order of a network's inputs."""
 
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -20,7 +20,7 @@ def spelling(columns: Sequence[Any], own: Sequence[str]) -> Sequence[str] | None
     """What these columns call a function's inputs: its `own` names, x1, x2, ... or x, y, z."""
     dim = len(own)
     spellings = [own, [f"x{j + 1}" for j in range(dim)], list("xyz"[:dim]) if dim <= 3 else []]
-    counts = [sum(bool(_matches(columns, name)) for name in names) for names in spellings]
+    counts = [sum(bool(matches(columns, name)) for name in names) for names in spellings]
     return spellings[counts.index(max(counts))] if any(counts) else None
 
 
@@ -34,10 +34,11 @@ def by_name(frame: Any, inputs: Sequence[Wanted]) -> Any:
     """A category's input comes from its column of text, or from one named "column = category"."""
     columns = []
     for column, category in inputs:
+        own = f"{column} = {category}"
         if category is None:
             columns.append(_numbers(frame, column))
-        elif not _named(frame, column) and _named(frame, f"{column} = {category}"):
-            columns.append(_numbers(frame, f"{column} = {category}"))
+        elif not matches(frame.columns, column) and matches(frame.columns, own):
+            columns.append(_numbers(frame, own))
         else:
             known = [str(other) for name, other in inputs if name == column]
             columns.append(_categories(frame, column, known) == known.index(category))
@@ -49,18 +50,15 @@ def fold(text: object) -> str:
     return " ".join(unicodedata.normalize("NFKC", str(text)).casefold().split())
 
 
-def _matches(names: Sequence[Any], wanted: object) -> list[Any]:
-    """Case and spacing count only where they tell two names apart."""
-    exact = [name for name in names if str(name) == str(wanted)]
-    return exact or [name for name in names if fold(name) == fold(wanted)]
-
-
-def _named(frame: Any, column: str) -> list[Any]:
-    return _matches(list(frame.columns), column)
+def matches(names: Iterable[Any], wanted: object) -> list[Any]:
+    """The names that mean `wanted`. Case and spacing count only where they tell two apart."""
+    key = fold(wanted)
+    alike = [name for name in names if fold(name) == key]
+    return [name for name in alike if str(name) == str(wanted)] or alike
 
 
 def _cells(frame: Any, column: str) -> Any:
-    found = _named(frame, column)
+    found = matches(frame.columns, column)
     if len(found) != 1:
         raise InputError(
             f"The frame has {len(found) or 'no'} columns named {quote(column)}; "
@@ -85,7 +83,7 @@ def _categories(frame: Any, column: str, known: list[str]) -> Any:
     texts, rows = np.unique(_cells(frame, column).astype(str), return_inverse=True)
     places = []
     for text in texts:
-        found = _matches(known, text) or _matches(known, text.removesuffix(".0"))
+        found = matches(known, text) or matches(known, text.removesuffix(".0"))
         if not found:
             raise InputError(
                 f"{quote(text)} is not a category of {quote(column)}; "

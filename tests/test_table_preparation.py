@@ -7,7 +7,7 @@ from numpy.testing import assert_array_equal
 
 from mdcnn.errors import InputError
 from mdcnn.tables import from_frame, prepare
-from mdcnn.tables.suspects import tied_columns
+from mdcnn.tables.cautions import tied_columns
 
 
 @pytest.fixture

@@ -1,7 +1,8 @@
 """The user's own rows: bytes -> Table -> Dataset, and predictions for new rows."""
 
 from mdcnn.tables.dataset import Dataset
-from mdcnn.tables.prediction import as_fitted, effects, predict
+from mdcnn.tables.dependence import effects
+from mdcnn.tables.prediction import as_fitted, predict
 from mdcnn.tables.preparation import prepare
 from mdcnn.tables.reading import from_case, from_frame, read_file, read_table
 from mdcnn.tables.table import Table

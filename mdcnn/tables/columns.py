@@ -1,21 +1,18 @@
 """One column of cells becomes numbers, dates or text."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
-import pyarrow.compute as pc
 
 from mdcnn import limits
 from mdcnn.arrays import Array, Indices
 from mdcnn.errors import quote
 from mdcnn.frames import fold
 from mdcnn.table_choices import DATE_ORDERS, MARKS, Choices, Question
-from mdcnn.tables.dates import DATE, DAYS, date_orders, read_dates
-from mdcnn.tables.grid import STORED, cell_text, tidy
+from mdcnn.tables.dates import DATE, DAYS, date_order, read_dates
+from mdcnn.tables.grid import STORED, as_text, tidy
 from mdcnn.tables.numerals import METRIC, MISSING, NO_NUMBER, factor, is_like, read_numbers
-from mdcnn.tables.table import Cells
 
 _SAMPLE = 1000  # cells that show whether a column holds dates
 _FEW = 12  # a column with no more different values may be a scale such as 1, 2, 3, 4+
@@ -23,73 +20,87 @@ _FEW = 12  # a column with no more different values may be a scale such as 1, 2,
 
 @dataclass(frozen=True, eq=False)
 class Column:
-    values: pd.Series  # float64 or str
+    values: pd.Series  # float64 or str, by row number
     unit: str = ""
-    unread: pd.Series | None = None  # by position: the cells among numbers that are not numbers
+    unread: pd.Series = field(default_factory=pd.Series)  # by row, text among numbers or dates
     converted: tuple[str, ...] = ()  # the other units that its numbers were given in
-    proves: dict[str, str] = field(default_factory=dict)  # a "decimal" or "date_order"
-    doubt: tuple[str, int, str] | None = None  # one of those that is open, a position and its text
-    has_whole: bool = False  # some numbers are written without any mark
+    proves: dict[str, str | None] = field(default_factory=dict)  # a "decimal" or "date_order"
+    needs: str = ""  # one of those two, if its values depend on it and nothing settles it
+    question: Question | None = None  # about that, unless the usual answer is safe
 
 
-def read_column(cells: Cells, choices: Choices, kind: str = "", unit: str = "") -> Column:
+class _Cells:
+    """A column's different cells, so that each is read once."""
+
+    def __init__(self, cells: pd.Series, missing: tuple[str, ...]) -> None:
+        self.places, different = pd.factorize(cells)  # each row's place among the different ones
+        self.rows, self.counts = cells.index, np.bincount(self.places)
+        self.is_stored = np.asarray(different.str.startswith(STORED))
+        self.text = tidy(pd.Series(different).str.lstrip(STORED))
+        if missing:
+            self.text[self.text.str.lower().isin(list(map(fold, missing)))] = ""
+        self.is_filled = ~is_like(self.text, NO_NUMBER)
+
+    def by_row(self, values: Array | pd.Series) -> pd.Series:
+        return pd.Series(values.take(self.places)).set_axis(self.rows)
+
+    def where(self, chosen: np.ndarray) -> pd.Series:
+        """The text of the rows that hold one of the chosen cells."""
+        rows = chosen[self.places]
+        return self.text.take(self.places[rows]).set_axis(self.rows[rows])
+
+
+def read_column(
+    given: pd.Series, choices: Choices, separator: str | None, kind: str = "", unit: str = ""
+) -> Column:
     """`kind` is one of KINDS, or else the cells decide. Numbers are converted to any `unit`."""
-    if isinstance(cells, pd.Series):
-        if cells.dtype.kind in "fiu" and kind in ("", "numbers"):
-            stored = cells.astype(float).reset_index(drop=True) + 0.0
-            usable = (stored.abs() <= limits.MAGNITUDE.high) & ~stored.isin(_codes(choices))
-            return Column(stored.where(usable))
-        cells = pa.chunked_array([list(map(cell_text, cells.tolist()))], pa.string())
-    # Each different cell is read once.
-    encoded = pc.dictionary_encode(cells.combine_chunks())
-    places = encoded.indices.to_numpy()
-    text = tidy(pc.utf8_ltrim(encoded.dictionary, STORED))
-    if choices.missing:
-        text = text.mask(text.str.lower().isin([fold(code) for code in choices.missing]), "")
-    is_filled = ~is_like(text, NO_NUMBER)
-    sample = places[is_filled[places]][:_SAMPLE]
-    if kind == "dates" or (not kind and is_like(text.take(sample), DATE).sum() > len(sample) / 2):
-        dates = _dates(text, places, is_filled, choices)
-        if kind or dates.values.count() > 0.8 * is_filled[places].sum():  # 1.0.12 is a version
+    if given.dtype.kind in "fiu" and kind in ("", "numbers"):
+        stored = given.astype(float) + 0.0
+        usable = (stored.abs() <= limits.MAGNITUDE.high) & ~stored.isin(_missing_numbers(choices))
+        return Column(stored.where(usable))
+    if given.dtype.kind in "fiu":
+        given = as_text(given)
+    cells = _Cells(given, choices.missing)
+    filled = cells.places[cells.is_filled[cells.places]]
+    sample = cells.text.take(filled[:_SAMPLE])
+    if kind == "dates" or (not kind and is_like(sample, DATE).sum() > len(sample) / 2):
+        dates = _dates(cells, choices)
+        if kind or dates.values.count() > 0.8 * len(filled):  # 1.0.12 is a version
             return dates
-    if kind != "categories":
-        is_stored = pc.starts_with(encoded.dictionary, STORED).to_numpy(zero_copy_only=False)
-        column = _numbers(text, places, is_filled, is_stored, choices, unit, bool(kind))
-        if column is not None:
-            return column
-    return Column(text.mask(is_like(text, MISSING)).take(places).reset_index(drop=True))
+    if kind != "categories" and (numbers := _numbers(cells, choices, separator, unit, bool(kind))):
+        return numbers
+    return Column(cells.by_row(cells.text.mask(is_like(cells.text, MISSING))))
 
 
-def _dates(text: pd.Series, places: Indices, is_filled: np.ndarray, choices: Choices) -> Column:
-    orders, matters = date_orders(text)
-    proves = {"date_order": next(iter(orders))} if len(orders) == 1 else {}
-    order = proves.get("date_order", choices.date_order)
-    is_date = is_like(text, DATE + r"|(19|20)\d{6}")
-    values = read_dates(text.where(is_date, ""), order or "dmy")
-    doubt = _first("date_order", text, places, is_date) if matters and not order else None
-    unread = _unread(text, places, is_filled & np.isnan(values))
-    return Column(pd.Series(values[places]), DAYS, unread, proves=proves, doubt=doubt)
+def _dates(cells: _Cells, choices: Choices) -> Column:
+    order, matters = date_order(cells.text)
+    is_date = is_like(cells.text, DATE + r"|(19|20)\d{6}")
+    values = read_dates(cells.text.where(is_date, ""), order or choices.date_order or "dmy")
+    unread = cells.where(cells.is_filled & np.isnan(values))
+    column = Column(cells.by_row(values), DAYS, unread, proves={"date_order": order})
+    if order or choices.date_order or not matters or not is_date.any():
+        return column
+    row, text = next(iter(cells.where(is_date).items()))
+    question = Question(
+        f"Row {row} has {quote(text)}, and no date shows whether the day or the month is first",
+        {label: {"date_order": order} for order, label in DATE_ORDERS.items()},
+    )
+    return replace(column, needs="date_order", question=question)
 
 
 def _numbers(
-    text: pd.Series,
-    places: Indices,
-    is_filled: np.ndarray,
-    is_stored: np.ndarray,
-    choices: Choices,
-    unit: str,
-    is_wanted: bool,
+    cells: _Cells, choices: Choices, separator: str | None, unit: str, is_wanted: bool
 ) -> Column | None:
     """None if the cells are better taken as text."""
-    readings, counts = read_numbers(text), np.bincount(places)
+    readings, counts = read_numbers(cells.text), cells.counts
     is_number, units = readings.is_number, readings.units
-    written = is_number & ~is_stored
+    written = is_number & ~cells.is_stored
     only = {"point": np.isnan(readings.comma), "comma": np.isnan(readings.point)}
     marks = [mark for mark, sure in only.items() if (written & sure).any()]
-    proves = {"decimal": marks[0]} if len(marks) == 1 else {}
-    mark = proves.get("decimal", choices.decimal)
-    values = np.where(is_stored, readings.point, readings.values(MARKS[mark or "point"]))
-    values[np.isin(values, _codes(choices))] = np.nan
+    proved = marks[0] if len(marks) == 1 else None
+    mark = proved or choices.decimal
+    values = np.where(cells.is_stored, readings.point, readings.values(MARKS[mark or "point"]))
+    values[np.isin(values, _missing_numbers(choices))] = np.nan
     converted: tuple[str, ...] = ()
     if (units != "").any():
         totals = pd.Series(counts[is_number]).groupby(units[is_number]).sum()
@@ -107,15 +118,20 @@ def _numbers(
             scale[written & (units == "") & (np.abs(values) > 1)] = np.nan
         values, is_number = values * scale, is_number & ~np.isnan(scale)
         converted = tuple(suffix for suffix in suffixes if abs(scales[suffix] - 1) > 0)
-    is_word = is_filled & ~is_number
+    is_word = cells.is_filled & ~is_number
     numbers, words = counts[is_number].sum(), counts[is_word].sum()
-    is_scale = len(text) <= _FEW and words > max(numbers / 9, 2 * is_word.sum())
+    is_scale = len(counts) <= _FEW and words > max(numbers / 9, 2 * is_word.sum())
     if not is_wanted and (words > numbers or is_scale):
         return None
-    doubt = None if mark else _first("decimal", text, places, written & readings.doubtful)
-    has_whole = bool((written & (readings.point == readings.comma)).any())
-    unread = _unread(text, places, is_word)
-    return Column(pd.Series(values[places]), unit, unread, converted, proves, doubt, has_whole)
+    unread = cells.where(is_word)
+    column = Column(cells.by_row(values), unit, unread, converted, {"decimal": proved})
+    if mark or not (is_open := written & readings.doubtful).any():
+        return column
+    row, text = next(iter(cells.where(is_open).items()))
+    # Thousands points come with semicolons, or in a column where small numbers have no point.
+    has_whole = (written & (readings.point == readings.comma)).any()
+    asks = "," in text or separator == ";" or (separator != "," and has_whole)
+    return replace(column, needs="decimal", question=_decimal_question(row, text) if asks else None)
 
 
 def _are_multiples(suffixes: list[str], values: Array, units: np.ndarray) -> bool:
@@ -136,44 +152,18 @@ def _are_codes(suffixes: list[str], unit: str, counts: Indices) -> bool:
     return differ and is_few and not is_unit
 
 
-def _codes(choices: Choices) -> Array:
+def _missing_numbers(choices: Choices) -> Array:
     """The numbers that stand for a missing value."""
     if not choices.missing:
         return np.zeros(0)
     return read_numbers(pd.Series(choices.missing, dtype="str")).values(".")
 
 
-def _first(
-    choice: str, text: pd.Series, places: Indices, chosen: np.ndarray
-) -> tuple[str, int, str] | None:
-    position = int(chosen[places].argmax())
-    return (choice, position, text.iloc[places[position]]) if chosen.any() else None
-
-
-def _unread(text: pd.Series, places: Indices, is_word: np.ndarray) -> pd.Series | None:
-    where = np.flatnonzero(is_word[places])
-    return text.take(places[where]).set_axis(where) if len(where) else None
-
-
-def needs_asking(column: Column, separator: str | None) -> bool:
-    """Thousands points come with semicolons, or in a column where small numbers have no point."""
-    if column.doubt is None:
-        return False
-    choice, _, text = column.doubt
-    may_group = separator == ";" or (separator != "," and column.has_whole)
-    return choice != "decimal" or "," in text or may_group
-
-
-def question(column: Column, rows: Indices) -> Question:
-    assert column.doubt is not None
-    choice, position, text = column.doubt
-    cell = f"Row {rows[position]} has {quote(text)}"
-    if choice == "date_order":
-        answers = {label: {choice: order} for order, label in DATE_ORDERS.items()}
-        return Question(f"{cell}, and no date shows whether the day or the month is first", answers)
+def _decimal_question(row: object, text: str) -> Question:
     marks = ("comma", "point") if "," in text else ("point", "comma")
     longer, whole = text + "0" * text[-1].isdigit(), text.replace(",", "").replace(".", "")
     return Question(
-        f"{cell}, which may mean a decimal or thousands, like {quote(longer)} or {quote(whole)}",
-        {"A decimal": {choice: marks[0]}, "Thousands": {choice: marks[1]}},
+        f"Row {row} has {quote(text)}, which may mean a decimal or thousands, "
+        f"like {quote(longer)} or {quote(whole)}",
+        {"A decimal": {"decimal": marks[0]}, "Thousands": {"decimal": marks[1]}},
     )

@@ -4,8 +4,6 @@ import re
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
-import pyarrow.compute as pc
 
 from mdcnn.arrays import Array
 
@@ -22,25 +20,22 @@ _YEAR_LAST = r"^(\d\d?)[-/.](\d\d?)[-/.](\d\d(?:\d\d)?)\b"
 _EPOCH = pd.Timestamp(0, unit="s", tz="UTC")
 
 
-def date_orders(text: pd.Series) -> tuple[set[str], bool]:
-    """The orders of day and month that these dates prove, and whether the order matters."""
+def date_order(text: pd.Series) -> tuple[str | None, bool]:
+    """The order of day and month that these dates prove, if one, and whether it matters."""
     found = pd.Series(text[text.str.match(_YEAR_LAST)].str[:6].unique(), dtype="str")
     first, second = found.str.extract(r"(\d+)\D(\d+)").astype(int).to_numpy().T
     proofs = {"dmy": (first > 12) | found.str.contains(".", regex=False), "mdy": second > 12}
-    return {order for order, proof in proofs.items() if proof.any()}, bool((first != second).any())
+    orders = [order for order, proof in proofs.items() if proof.any()]
+    return orders[0] if len(orders) == 1 else None, bool((first != second).any())
 
 
 def read_dates(text: pd.Series, order: str) -> Array:
     """Days since 1970, or NaN. A time without a zone counts as it is written."""
     # With the year first, pandas needs no order, and takes a path that is many times faster.
-    cells = pa.array(text)
-    for pattern, rewritten in (
-        (_YEAR_LAST, r"\3-\2-\1" if order == "dmy" else r"\3-\1-\2"),
-        (r"^([0-6]\d-\d\d?-\d)", r"20\1"),
-        (r"^([7-9]\d-\d\d?-\d)", r"19\1"),
-    ):
-        cells = pc.replace_substring_regex(cells, pattern, rewritten)
-    times = pd.to_datetime(pd.Series(cells), format="mixed", errors="coerce", utc=True)
+    text = text.str.replace(_YEAR_LAST, r"\3-\2-\1" if order == "dmy" else r"\3-\1-\2", regex=True)
+    text = text.str.replace(r"^([0-6]\d-\d\d?-\d)", r"20\1", regex=True)
+    text = text.str.replace(r"^([7-9]\d-\d\d?-\d)", r"19\1", regex=True)
+    times = pd.to_datetime(text, format="mixed", errors="coerce", utc=True)
     return np.asarray((times.dt.as_unit("us") - _EPOCH) / pd.Timedelta(days=1), float)
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import chain, repeat
 from typing import Any
 
 import numpy as np
@@ -12,12 +11,12 @@ import pyarrow.compute as pc
 from python_calamine import CellError
 
 from mdcnn import limits, progress
-from mdcnn.arrays import Indices
 
 HEAD = 200  # the header, and any title above it, lie within this many rows
 STORED = "\x00"  # marks a number that was stored as one, so that its point is beyond doubt
 UNCALCULATED = "#FORMULA!"  # stands for a formula whose value the workbook does not hold
 _BLOCK = 100_000  # cells held as Python strings at a time
+_ROW = pa.list_(pa.large_string())
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,45 +32,40 @@ class Source:
 
 @dataclass(frozen=True, eq=False)
 class Grid:
-    columns: list[pa.ChunkedArray]  # of strings; an empty cell is ""
-    rows: Indices  # (n,), numbers in the source; empty rows are not here
-    widths: Indices  # (n,), how many cells the source gave each row
-    separator: str | None = None  # None if cells cannot slip into the wrong column
+    cells: pd.DataFrame  # of strings, by row number from 1, without the empty rows
+    widths: pd.Series  # how many cells the source gave each row
+    separator: str | None  # None if cells cannot slip into the wrong column
 
-    def block(self, places: Indices) -> np.ndarray:
-        """Some rows' text, as a (rows, columns) array."""
-        cells = pa.chunked_array([c for x in self.columns for c in x.take(places).chunks])
-        return tidy(cells).to_numpy(dtype=object).reshape(len(self.columns), -1).T
+    def text(self, rows: list[int] | np.ndarray) -> np.ndarray:
+        """These rows' tidied text, as a (rows, columns) array."""
+        cells = self.cells.loc[rows].to_numpy(object)
+        return tidy(pd.Series(cells.ravel(), dtype="str")).to_numpy(object).reshape(cells.shape)
+
+    def usual_width(self, rows: np.ndarray) -> int:
+        return int(self.widths[rows].mode().iloc[0])
 
 
-def gather(source: Source) -> Grid:
+def read_grid(source: Source) -> Grid:
     """Store the rows compactly, and stop as soon as they pass a limit."""
-    separator = source.separator
-    rows = source.rows if separator else (list(map(cell_text, row)) for row in source.rows)
-    numbers: list[int] = []
-    widths: list[int] = []
-    blocks: list[list[pa.Array]] = []
-    waiting: list[Sequence[str]] = []
-    widest = 0
-    for number, cells in enumerate(rows, 1):
-        if not "".join(cells).strip():
-            continue
-        numbers.append(number)
-        widths.append(len(cells))
-        waiting.append(cells)
-        widest = max(widest, len(cells))
-        if len(waiting) * widest >= _BLOCK or widest > limits.TABLE_COLUMNS.high:
+    given = source.rows if source.separator else (list(map(cell_text, r)) for r in source.rows)
+    numbers, blocks, waiting, widest = [], [], [], 0
+    for number, cells in enumerate(given, 1):
+        if "".join(cells).strip():
+            numbers.append(number)
+            waiting.append(cells)
+            widest = max(widest, len(cells))
+        if len(waiting) * widest >= _BLOCK:
             check_size(len(numbers) - HEAD, widest)
             progress.report(len(numbers) / limits.TABLE_ROWS.high, "Reading rows")
-            blocks.append(_by_column(waiting, widest))
+            blocks.append(pa.array(waiting, _ROW))
             waiting = []
     check_size(len(numbers) - HEAD, widest)
-    blocks.append(_by_column(waiting, widest))
-    columns = [
-        pa.chunked_array([b[j] if j < len(b) else pa.repeat("", len(b[0])) for b in blocks])
-        for j in range(widest)
-    ]
-    return Grid(columns, np.array(numbers, np.int64), np.array(widths, np.int64), separator)
+    rows = pa.concat_arrays([*blocks, pa.array(waiting, _ROW)])
+    starts, widths = rows.offsets.to_numpy()[:-1], rows.value_lengths().to_numpy()
+    places = (pa.array(starts + j, mask=widths <= j) for j in range(widest))
+    columns = {j: pd.array(rows.values.take(p).fill_null(""), "str") for j, p in enumerate(places)}
+    index = pd.Index(np.array(numbers, np.int64))
+    return Grid(pd.DataFrame(columns, index), pd.Series(widths, index), source.separator)
 
 
 def check_size(rows: int, columns: int) -> None:
@@ -93,20 +87,15 @@ def cell_text(value: object) -> str:
     return "" if value is None or value is pd.NA or value is pd.NaT else str(value)
 
 
-def tidy(cells: pa.Array | pa.ChunkedArray) -> pd.Series:
+def as_text(values: pd.Series) -> pd.Series:
+    return pd.Series(list(map(cell_text, values.tolist())), values.index, "str")
+
+
+def tidy(text: pd.Series) -> pd.Series:
     """Text as a person sees it: composed accents, single spaces, no control characters."""
-    text = pd.Series(cells, dtype="str")
-    odd = text.str.contains(r"[^!-~]")
+    text, odd = text.copy(), text.str.contains(r"[^!-~]")
     if odd.any():
-        visible = pc.replace_substring_regex(
-            pa.array(text[odd]), r"\x1b\[[0-9;]*m|[\x00\x{200b}\x{feff}]", ""
-        )
-        spaced = pc.utf8_trim(pc.replace_substring_regex(visible, r"[\pZ\p{Cc}]+", " "), " ")
-        text[odd] = pd.Series(spaced, dtype="str").str.normalize("NFC").array
+        visible = text[odd].str.replace("\x1b\\[[0-9;]*m|[\x00\u200b\ufeff]", "", regex=True)
+        spaced = pc.replace_substring_regex(pa.array(visible), r"[\pZ\p{Cc}]+", " ")
+        text[odd] = pd.Series(spaced, dtype="str").str.strip(" ").str.normalize("NFC").array
     return text
-
-
-def _by_column(rows: list[Sequence[str]], width: int) -> list[pa.Array]:
-    padded = chain.from_iterable(chain(row, repeat("", width - len(row))) for row in rows)
-    cells = pa.array(list(padded), pa.string())
-    return [cells.take(np.arange(j, len(cells), width)) for j in range(width)]

@@ -25,65 +25,60 @@ _UNIT = (
 class Layout:
     names: list[str] | None  # one for each column of the grid; "" where the header has a gap
     header: int  # its row in the file, or 0
-    body: Indices  # the rows of the grid that are data
-    skipped: dict[int, str]  # the others, by their row in the file
+    body: Indices  # the rows of data
+    skipped: dict[int, str]  # the rows that are neither, and why
 
 
 def find_layout(grid: Grid, choices: Choices) -> Layout:
-    is_comment = _comments(grid) & ~np.isin(grid.rows, choices.keep_rows)
-    is_unwanted = np.isin(grid.rows, choices.skip_rows)
-    places = np.flatnonzero(~is_comment & ~is_unwanted)
-    if not len(places):
+    """Find the header, unless one is chosen, and the comments and other text around it."""
+    rows = grid.cells.index.to_numpy()
+    comments = set(rows[_is_comment(grid)].tolist()) - set(choices.keep_rows)
+    unwanted = set(rows[np.isin(rows, choices.skip_rows)].tolist())
+    others = rows[~np.isin(rows, [*comments, *unwanted])]
+    if not len(others):
         raise InputError("Every row is left out; keep some.")
     if choices.header is None:
-        found, below = _find_header(grid.block(places[:HEAD]), grid.rows[places])
-        headers, first = list(places[found]), np.append(places, len(grid.rows))[below]
-        if not headers:  # programs often write it as a comment
-            above = np.flatnonzero((is_comment & ~is_unwanted)[:first])[-HEAD:]
-            width = usual_width(grid.widths[places])
-            headers = _commented_header(grid, above, width)
+        found, below = _find_header(grid.text(others[:HEAD]), others)
+        first = np.append(others, rows[-1] + 1)[below]
+        above = sorted(row for row in comments - unwanted if row < first)[-HEAD:]
+        headers = others[found].tolist() or _commented_header(grid, above, grid.usual_width(others))
+    elif choices.header and choices.header not in rows:
+        raise InputError(f"Row {choices.header} is empty; name another as the header.")
     else:
-        headers = list(np.flatnonzero(grid.rows == choices.header))
-        if choices.header and not headers:
-            raise InputError(f"Row {choices.header} is empty; name another as the header.")
-        first = headers[0] + 1 if headers else 0
-    reasons = np.full(len(grid.rows), "", dtype=object)
-    reasons[:first] = "units or other text under the header"
-    reasons[: headers[0] if headers else first] = "text above the table"
-    reasons[np.isin(grid.rows, choices.keep_rows)] = ""
-    reasons[is_comment], reasons[is_unwanted] = "a comment", "chosen to be left out"
-    reasons[headers] = "the header"
-    body = np.flatnonzero(reasons == "")
-    names = _names(grid, headers, body[:HEAD]) if headers else None
-    if headers and names is None:
-        reasons[headers] = "no header, since its words and the columns differ in number"
-    is_skipped = (reasons != "") & (reasons != "the header")
-    skipped = dict(zip(grid.rows[is_skipped].tolist(), reasons[is_skipped], strict=True))
-    return Layout(names, int(grid.rows[headers[-1]]) if names else 0, body, skipped)
+        headers, first = [choices.header] if choices.header else [], choices.header + 1
+    top = headers[0] if headers else first
+    reasons = {
+        row: "text above the table" if row < top else "units or other text under the header"
+        for row in rows[rows < first].tolist()
+        if row not in choices.keep_rows
+    }
+    reasons |= dict.fromkeys(comments, "a comment")
+    reasons |= dict.fromkeys(unwanted, "chosen to be left out")
+    reasons |= dict.fromkeys(headers, "no header, since its words and the columns differ in number")
+    body = rows[~np.isin(rows, list(reasons))]
+    if not headers or (names := _names(grid, headers, body[:HEAD])) is None:
+        return Layout(None, 0, body, reasons)
+    return Layout(names, headers[-1], body, {r: w for r, w in reasons.items() if r not in headers})
 
 
-def usual_width(widths: np.ndarray) -> int:
-    return int(np.bincount(widths).argmax())
-
-
-def _comments(grid: Grid) -> np.ndarray:
+def _is_comment(grid: Grid) -> np.ndarray:
     """Rows that start with #, unless all the data do, as with the labels #1, #2 and so on."""
-    first = pd.Series(grid.columns[0], dtype="str").str.lstrip()
+    first = grid.cells[0].str.lstrip()
     marked = first.str.startswith("#").to_numpy() & ~is_like(first, MISSING)
     if grid.separator != " ":
-        marked &= ~((first == "#").to_numpy() & (grid.widths > 1))  # a column's name
+        marked &= ~((first == "#") & (grid.widths > 1)).to_numpy()  # a column's name
     below = marked[int(marked.argmin()) :]
     return marked & (below.mean() < 0.5 or (~below).sum() > 5)
 
 
-def _commented_header(grid: Grid, comments: Indices, width: int) -> list[int]:
+def _commented_header(grid: Grid, comments: list[int], width: int) -> list[int]:
     """The last comment with a word for each column, unless it gives the units of another."""
     found: list[int] = []
-    for place in comments:
-        cells = pd.Series(grid.block(np.array([place]))[0], dtype="str").str.lstrip("# ")
+    for row, text in zip(comments, grid.text(comments), strict=True):
+        cells = pd.Series(text, dtype="str").str.lstrip("# ")
         words = cells[(cells != "") & ~read_numbers(cells).is_number]
         if len(words) - cells[0].endswith(":") == width and not (found and _are_units(words)):
-            found = [place]
+            found = [row]
     return found
 
 
@@ -169,7 +164,8 @@ def _counts_columns(values: np.ndarray) -> bool:
 
 
 def _names(grid: Grid, headers: list[int], first_rows: Indices) -> list[str] | None:
-    *above, names = map(list, grid.block(np.array(headers)))
+    """A name for each column, or None if the header's words cannot be matched to the columns."""
+    *above, names = map(list, grid.text(headers))
     names[0] = re.sub(r"(?i)^#+\s*(?=[^#])(?!of )|^(data|columns): ", "", names[0])
     if above:  # fill gaps from the upper row, and tell repeated names apart by their group
         groups = pd.Series(above[0]).replace("", None).ffill().fillna("")
@@ -179,8 +175,8 @@ def _names(grid: Grid, headers: list[int], first_rows: Indices) -> list[str] | N
         ]
     if grid.separator is None or not len(first_rows):
         return names
-    body, given = grid.block(first_rows), int(grid.widths[headers].max())
-    usual = usual_width(np.max((body != "") * np.arange(1, len(names) + 1), axis=1))
+    body, given = grid.text(first_rows), int(grid.widths[headers].max())
+    usual = int(np.bincount(np.max((body != "") * np.arange(1, len(names) + 1), axis=1)).argmax())
     if given == usual + 1 and names[0].endswith(":"):  # as in "Data:  y  x"
         return [*names[1:], ""]
     labels = pd.Series(body[:, 0], dtype="str")
@@ -189,14 +185,16 @@ def _names(grid: Grid, headers: list[int], first_rows: Indices) -> list[str] | N
     counts = list(labels) == [str(row + 1) for row in range(len(body))]
     if usual == given + 1 and (counts or (are_labels and grid.separator != ",")):
         return ["", *names[:-1]]  # as R writes a table: no name above the row labels
-    if grid.separator == " " and usual != given and not REMARKS.fullmatch(names[given - 1]):
+    if REMARKS.fullmatch(names[given - 1]):  # they may run on, or be absent
+        return names
+    if grid.separator == " " and usual != given:
         return None
-    if usual > given and not REMARKS.fullmatch(names[given - 1]):
+    if usual > given:
         way_out = "name every column"
         if grid.separator == ",":
             way_out += ", and use semicolons between numbers with decimal commas"
         raise InputError(
-            f"Line {grid.rows[headers[-1]]} has {plural(given, 'name')}, from {quote(names[0])} "
+            f"Line {headers[-1]} has {plural(given, 'name')}, from {quote(names[0])} "
             f"on, but the rows have {plural(usual, 'cell')}; {way_out}."
         )
     return names

@@ -9,21 +9,19 @@ import pandas as pd
 from mdcnn import progress
 from mdcnn.arrays import Array, Indices
 from mdcnn.errors import InputError, quote
-from mdcnn.frames import fold, spelling
+from mdcnn.frames import fold, matches, spelling
 from mdcnn.network import Input, Network
 from mdcnn.table_choices import Choices
-from mdcnn.tables.columns import Column, needs_asking, question, read_column
-from mdcnn.tables.dataset import Dataset
+from mdcnn.tables.columns import Column, read_column
 from mdcnn.tables.dates import DAYS, date_text
 from mdcnn.tables.numerals import read_numbers
 from mdcnn.tables.reading import read_file
-from mdcnn.tables.table import Table, match
+from mdcnn.tables.table import Table
 from mdcnn.tables.wording import name_list
 from mdcnn.text import plural
 
 _SLACK = 1e-9  # of a range: a value at its very end may be off by round-off
 _BLOCK = 2048  # rows between two reports of progress
-_EFFECT_POINTS, _EFFECT_RUNS = 25, 50_000
 
 
 def predict(network: Network, table: Table) -> pd.DataFrame:
@@ -33,7 +31,7 @@ def predict(network: Network, table: Table) -> pd.DataFrame:
     unknown category gets the mean over the known ones.
     """
     inputs = network_inputs(network)
-    places = _places(inputs)
+    places = input_places(inputs)
     found, fitted = _match_columns(network, list(places), table), _fitted_choices(network)
     x = np.zeros((len(table.rows), network.dim))
     flags = _Flags(len(x))
@@ -44,7 +42,8 @@ def predict(network: Network, table: Table) -> pd.DataFrame:
             x[:, place[0]] = _numbers(table, found[column], source, fitted, flags)
         else:
             names = [str(inputs[j].category) for j in place]
-            codes, missing = _codes(_read(table, found[column], fitted, "categories").values, names)
+            cells = _read(table, found[column], fitted, "categories").values
+            codes, missing = _category_places(cells, names)
             x[:, place] = codes[:, None] == np.arange(len(place))
             unknown.append((place, (codes < 0) & ~missing))
             flags.add(unknown[-1][1], f"unknown category in {quote(column)}")
@@ -79,36 +78,6 @@ def network_inputs(network: Network) -> tuple[Input, ...]:
     return network.inputs or tuple(map(Input, network.names, box.low.tolist(), box.high.tolist()))
 
 
-def effects(network: Network, dataset: Dataset) -> pd.DataFrame:
-    """Partial dependence: the mean prediction over a sample of rows, with one column set by hand.
-
-    "input" is the column's name. A number stands in "value"; a category stands in "category".
-    """
-    places = _places(dataset.inputs)
-    count = min(len(dataset.y), 200, _EFFECT_RUNS // (_EFFECT_POINTS * len(places)))
-    sample = dataset.x[np.random.default_rng(0).choice(len(dataset.y), count, replace=False)]
-    parts = []
-    for done, (column, place) in enumerate(places.items()):
-        progress.report(done / len(places), "Finding each input's effect")
-        names = [dataset.inputs[j].category for j in place]
-        is_number = names[0] is None
-        settings = _stops(dataset.x[:, place[0]])[:, None] if is_number else np.eye(len(place))
-        points = np.tile(sample, (len(settings), 1))
-        points[:, place] = np.repeat(settings, count, axis=0)
-        part = {
-            "input": column,
-            "value": settings[:, 0] if is_number else np.nan,
-            "category": None if is_number else names,
-            "prediction": network(points).reshape(-1, count).mean(axis=1),
-        }
-        if dataset.inputs[place[0]].unit == DAYS:
-            start = np.floor(settings[0, 0])
-            part["input"] = f"{column} (days after {date_text(start)})"
-            part["value"] = settings[:, 0] - start
-        parts.append(pd.DataFrame(part).astype({"category": "str"}))
-    return pd.concat(parts, ignore_index=True)
-
-
 class _Flags:
     def __init__(self, count: int) -> None:
         self.text = np.full(count, "", dtype=object)
@@ -124,7 +93,7 @@ class _Flags:
         self.usable &= ~(rows & withhold)
 
 
-def _places(inputs: Sequence[Input]) -> dict[str, list[int]]:
+def input_places(inputs: Sequence[Input]) -> dict[str, list[int]]:
     """Which of the inputs come from each column."""
     places: dict[str, list[int]] = {}
     for j, source in enumerate(inputs):
@@ -143,7 +112,7 @@ def _match_columns(network: Network, inputs: list[str], table: Table) -> dict[st
     """The table's column for each of the network's."""
     spelled = inputs if network.inputs else spelling(table.columns, inputs)
     wanted = list(spelled or inputs)
-    found = {column: name for column in wanted if (name := match(column, table.columns))}
+    found = {c: alike[0] for c in wanted if len(alike := matches(table.columns, c)) == 1}
     if len(set(found.values())) == len(wanted):
         return dict(zip(inputs, found.values(), strict=True))
     # A header that names some of the inputs was meant to name them all.
@@ -167,14 +136,14 @@ def _read(table: Table, name: str, fitted: Choices, kind: str, unit: str = "") -
     """A column, read as the fitted one was. That also settles what this file leaves open."""
     if table.is_uncalculated(name):
         raise table.doubts[name]
-    cells = table.cells.get(name, table.frame[name])
+    cells = table.cells.get(name, table.frame[name].set_axis(table.rows))
     choices = table.choices.answered({"missing": fitted.missing})
-    column = read_column(cells, choices, kind, unit)
-    if column.doubt and needs_asking(column, table.separator):
-        if (habit := getattr(fitted, column.doubt[0])) is None:
-            raise question(column, table.rows)
-        return read_column(cells, choices.answered({column.doubt[0]: habit}), kind, unit)
-    return column
+    column = read_column(cells, choices, table.separator, kind, unit)
+    if column.question is None:
+        return column
+    if (habit := getattr(fitted, column.needs)) is None:
+        raise column.question
+    return read_column(cells, choices.answered({column.needs: habit}), table.separator, kind, unit)
 
 
 def _numbers(table: Table, name: str, source: Input, fitted: Choices, flags: _Flags) -> Array:
@@ -189,14 +158,14 @@ def _numbers(table: Table, name: str, source: Input, fitted: Choices, flags: _Fl
     outside = (values < source.low - slack) | (values > source.high + slack)
     span = " to ".join(map(date_text if is_date else "{:.6g}".format, (source.low, source.high)))
     flags.add(outside, f"outside the fitted range of {label} ({span})")
-    unread = np.isin(np.arange(len(values)), [] if column.unread is None else column.unread.index)
+    unread = column.values.index.isin(column.unread.index)
     wanted = "a date" if is_date else f"a number in {source.unit}".removesuffix(" in ")
     flags.add(unread, f"missing value in {label} (the cell is not {wanted})", withhold=True)
     flags.add(np.isnan(values) & ~unread, f"missing value in {label}", withhold=True)
     return values
 
 
-def _codes(cells: pd.Series, categories: list[str]) -> tuple[Indices, np.ndarray]:
+def _category_places(cells: pd.Series, categories: list[str]) -> tuple[Indices, np.ndarray]:
     """Each row's place among the categories, or -1, and whether its cell is empty."""
     codes, different = pd.factorize(cells)
     known = {fold(name): j for j, name in enumerate(categories)}
@@ -226,20 +195,8 @@ def _run(
         total = np.zeros(len(block))
         for turn in range(turns.max()):
             for place, is_unknown in unknown:
-                points[np.ix_(is_unknown[block], np.array(place))] = np.eye(len(place))[
-                    turn % len(place)
-                ]
+                category = np.eye(len(place))[turn % len(place)]
+                points[np.ix_(is_unknown[block], np.array(place))] = category
             total[turns > turn] += network(points[turns > turn])
         np.divide(total, turns, out=y[first : first + _BLOCK], where=turns > 0)
     return y
-
-
-def _stops(values: Array) -> Array:
-    """The column's own values if they are few; else even steps, leaving out the far ends."""
-    different = np.unique(values)
-    if len(different) <= _EFFECT_POINTS:
-        return different
-    low, high = np.quantile(values, [0.01, 0.99])
-    if low == high:
-        low, high = different[0], different[-1]
-    return np.linspace(low, high, _EFFECT_POINTS)

@@ -10,10 +10,10 @@ from mdcnn.errors import InputError, quote
 from mdcnn.frames import fold
 from mdcnn.network import Input
 from mdcnn.table_choices import Choices
+from mdcnn.tables.cautions import find_cautions, is_wild
 from mdcnn.tables.dataset import Dataset, group_duplicates
 from mdcnn.tables.roles import check_outcome, choose_inputs, is_constant, unusable, usual_outcome
 from mdcnn.tables.split import split
-from mdcnn.tables.suspects import is_wild, suspects
 from mdcnn.tables.table import Table
 from mdcnn.tables.wording import name_list, row_list
 from mdcnn.text import plural
@@ -82,17 +82,24 @@ def prepare(
             x[:, j] = categories[source.column] == source.category
     groups, rows = group_duplicates(x, y), table.rows[kept]
     _require_rows(int(groups.max()) + 1, "once duplicates are set aside")
-    notes = [*_column_notes(reasons), *row_notes, *notes]
-    found = suspects(x, y, sources, outcome, groups, rows)
-    report = ((*notes, *found.notes), left_out, found.has_wild, found.giveaways)
+    unused = [f"Left out the column {quote(column)}: {why}." for column, why in reasons.items()]
+    cautions = find_cautions(x, y, sources, outcome, groups, rows)
     roles = {"predict": outcome, "inputs": inputs, "ignore": ignore, "drop_wild": drop_wild}
-    origin = (
-        table,
-        seed,
-        {"table": table.name, **Choices.of(table.choices.settings | roles).settings},
+    return Dataset(
+        table=table,
+        seed=seed,
+        settings={"table": table.name, **Choices.of(table.choices.settings | roles).settings},
+        x=x,
+        y=y,
+        inputs=tuple(sources),
+        outcome=outcome,
+        folds=split(groups, seed),
+        rows=rows,
+        notes=(*unused, *row_notes, *notes, *cautions.notes),
+        left_out=left_out,
+        has_wild=cautions.has_wild,
+        giveaways=cautions.giveaways,
     )
-    numbers = (x, y, tuple(sources), outcome, split(groups, seed), rows)
-    return Dataset(*(origin + numbers + report))
 
 
 def _merge_spellings(cells: pd.Series) -> pd.Series:
@@ -125,10 +132,6 @@ def _usable_rows(
         )
     left_out = [*table.skipped.items(), *zip(table.rows[~kept], reasons[~kept], strict=True)]
     return kept, notes, pd.DataFrame(sorted(left_out), columns=["row", "reason"])
-
-
-def _column_notes(reasons: dict[str, str]) -> list[str]:
-    return [f"Left out the column {quote(column)}: {reason}." for column, reason in reasons.items()]
 
 
 def _require_rows(count: int, kind: str) -> None:

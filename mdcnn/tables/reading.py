@@ -6,27 +6,23 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
-import pyarrow.compute as pc
 
 from mdcnn import limits, progress
-from mdcnn.arrays import Indices
 from mdcnn.errors import InputError, quote
 from mdcnn.files import MEGABYTE
 from mdcnn.table_choices import CODE_PAGES, Choices, Question
-from mdcnn.tables.assembly import assemble
-from mdcnn.tables.grid import Grid, Source, cell_text, check_size, gather, tidy
-from mdcnn.tables.impostors import find_totals
-from mdcnn.tables.layout import find_layout, usual_width
+from mdcnn.tables.from_cells import from_cells
+from mdcnn.tables.grid import Grid, Source, as_text, check_size, read_grid, tidy
+from mdcnn.tables.layout import find_layout
 from mdcnn.tables.table import REMARKS, Table
 from mdcnn.tables.text import read_text
+from mdcnn.tables.totals import find_totals
 from mdcnn.tables.wording import name_list, row_list
 from mdcnn.tables.workbook import is_workbook, read_workbook
 
 _NO_CHOICES = Choices()
-_GARBLED = re.compile(
-    r"[^\x00-\x7f]{4}|^[^\x00-\x7f]{3}|\w¿\w|[^\Wm][³¹][a-z]"
-)  # as no Western word is
+# Letters in a row as no Western word has them
+_GARBLED = re.compile(r"[^\x00-\x7f]{4}|^[^\x00-\x7f]{3}|\w¿\w|[^\Wm][³¹][a-z]")
 
 
 def read_table(data: bytes, name: str, sheet: str | None = None) -> Table:
@@ -46,7 +42,7 @@ def read_file(data: bytes, name: str, choices: Choices) -> Table:
         _refuse(choices, ["sheet"], f"{quote(name)} is not a workbook")
     with progress.part(0, 2, "Reading the table"):
         source = open_source(data, choices)
-        grid = gather(source)
+        grid = read_grid(source)
     with progress.part(1, 2, "Reading numbers"):
         table = _from_grid(grid, name, replace(choices.reading, sheet=source.sheet))
     notes, doubts = list(table.notes), dict(table.doubts)
@@ -77,9 +73,10 @@ def from_frame(frame: pd.DataFrame, name: str = "table", choices: Choices = _NO_
     check_size(*frame.shape)
     if frame.empty:
         raise InputError("The table is empty; give it at least one row and one column.")
-    names = list(tidy(pa.array([cell_text(label) for label in frame.columns], pa.string())))
-    cells = [frame.iloc[:, j] for j in range(frame.shape[1])]
-    table = assemble(name, names, cells, np.arange(1, len(frame) + 1), choices.reading)
+    names = list(tidy(as_text(pd.Series(list(frame.columns), dtype=object))))
+    numbered = frame.set_axis(np.arange(1, len(frame) + 1))
+    cells = [c if c.dtype.kind in "fiu" else as_text(c) for _, c in numbered.items()]
+    table = from_cells(name, names, cells, choices.reading, None)
     return replace(table, has_header=not isinstance(frame.columns, pd.RangeIndex))
 
 
@@ -95,44 +92,33 @@ def _refuse(choices: Choices, names: Sequence[str], cause: str) -> None:
 
 
 def _from_grid(grid: Grid, name: str, choices: Choices) -> Table:
-    if not len(grid.rows):
+    if grid.cells.empty:
         raise InputError(f"{quote(name)} is empty; choose a file with rows of data.")
     layout = find_layout(grid, choices)
-    body, skipped = layout.body, dict(layout.skipped)
-    is_total, doubt = find_totals(
-        [c.take(body) for c in grid.columns[:12]], grid.rows[body], choices
-    )
-    skipped |= dict.fromkeys(grid.rows[body[is_total]].tolist(), "a total or other summary")
-    body = body[~is_total]
-    if not len(body):
+    cells = grid.cells.loc[layout.body]
+    totals, doubt = find_totals(cells, choices)
+    cells = cells.drop(index=totals) if totals else cells
+    if cells.empty:
         raise InputError(f"{quote(name)} has no rows of data under its header; add some.")
-    check_size(len(body), len(grid.columns))
-    rows, cells = grid.rows[body], [column.take(body) for column in grid.columns]
-    names = layout.names or [""] * len(cells)
-    reasons = pd.Series(skipped).sort_index()
-    notes = [
-        f"Left out {row_list(alike.index.to_numpy())}: {reason}."
-        for reason, alike in reasons.groupby(reasons, sort=False)
-    ]
+    check_size(*cells.shape)
+    summaries = dict.fromkeys(totals, "a total or other summary")
+    skipped = dict(sorted((layout.skipped | summaries).items()))
+    reasons = pd.Series(skipped)
+    groups = reasons.groupby(reasons, sort=False)
+    notes = [f"Left out {row_list(alike.index)}: {reason}." for reason, alike in groups]
     if layout.names is None:
         notes.append("There is no header, so the columns are named by their position.")
-    if grid.separator:
-        usual = usual_width(grid.widths[body])
-        width = max([usual, *(j + 1 for j, given in enumerate(names) if given)])
-        if remarks := [j for j, given in enumerate(names) if REMARKS.fullmatch(given)]:
-            usual = min(usual, remarks[0])
-        beyond = [] if REMARKS.fullmatch(names[width - 1]) else cells[width:]  # they run on
-        slipped = _slipped(beyond, grid.widths[body], usual, grid.separator)
-        cells = [pc.if_else(slipped, "", c) if slipped.any() else c for c in cells[:width]]
-        if slipped.any():
-            notes.append(
-                f"Could not read {row_list(rows[slipped])}, where the number of cells is wrong."
-            )
-    used = [j for j, column in enumerate(cells) if names[j] or _filled(column).any()]
+    names = layout.names or [""] * cells.shape[1]
+    width, slipped = _slipped_rows(grid, cells, names)
+    if slipped.any():
+        cells.loc[slipped] = ""
+        where = row_list(cells.index[slipped])
+        notes.append(f"Could not read {where}, where the number of cells is wrong.")
+    used = [j for j in range(width) if names[j] or (cells[j].str.strip() != "").any()]
     if not used:
         raise InputError(f"{quote(name)} has no values; choose a file with rows of data.")
-    names, cells = [names[j] for j in used], [cells[j] for j in used]
-    table = assemble(name, names, cells, rows, choices, grid.separator)
+    kept = [cells[j] for j in used]
+    table = from_cells(name, [names[j] for j in used], kept, choices, grid.separator)
     return replace(
         table,
         notes=(*notes, *table.notes),
@@ -143,18 +129,17 @@ def _from_grid(grid: Grid, name: str, choices: Choices) -> Table:
     )
 
 
-def _filled(cells: pa.ChunkedArray) -> np.ndarray:
-    return np.asarray(pc.not_equal(pc.utf8_trim_whitespace(cells), ""))
-
-
-def _slipped(
-    beyond: list[pa.ChunkedArray], widths: Indices, usual: int, separator: str
-) -> np.ndarray:
-    """The rows whose values may stand in the wrong columns. `beyond` lies right of the table."""
-    slipped = np.zeros(len(widths), dtype=bool)
-    for column in beyond:
-        slipped |= _filled(column)
-    if beyond:
-        slipped &= ~np.asarray(pc.starts_with(beyond[0], "#"))  # a comment ends the line
-    # Between spaces, an empty cell leaves no trace of where it was.
-    return slipped | (widths < usual) if separator == " " else slipped
+def _slipped_rows(grid: Grid, cells: pd.DataFrame, names: list[str]) -> tuple[int, np.ndarray]:
+    """The table's width, and whether each row's values may stand in the wrong columns."""
+    slipped, rows = np.zeros(len(cells), dtype=bool), cells.index.to_numpy()
+    if grid.separator is None:
+        return len(names), slipped
+    usual = grid.usual_width(rows)
+    width = max([usual, *(j + 1 for j, given in enumerate(names) if given)])
+    remarks = [j for j, given in enumerate(names) if REMARKS.fullmatch(given)]
+    for j in range(width, len(names)) if width - 1 not in remarks else ():  # remarks run on
+        is_comment = cells[width].str.startswith("#")
+        slipped |= ((cells[j].str.strip() != "") & ~is_comment).to_numpy()
+    if grid.separator == " ":  # an empty cell leaves no trace of where it was
+        slipped |= grid.widths[rows].to_numpy() < min([usual, *remarks])
+    return width, slipped

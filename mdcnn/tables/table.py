@@ -5,20 +5,17 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TypeAlias
 
 import pandas as pd
-import pyarrow as pa
 
 from mdcnn.arrays import Indices
 from mdcnn.errors import InputError
-from mdcnn.frames import fold
+from mdcnn.frames import matches
 from mdcnn.table_choices import Choices, Question
 from mdcnn.tables.dates import DAYS
 from mdcnn.tables.wording import name_list
 
 REMARKS = re.compile(r"(?i)(remark|comment|note|remarque|commentaire)s?|bemerkung(en)?|kommentar")
-Cells: TypeAlias = pa.ChunkedArray | pd.Series  # text, or a DataFrame's numbers
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -35,7 +32,7 @@ class Table:
     # What must be settled before a column is used, or under "" before any is.
     doubts: Mapping[str, InputError] = field(default_factory=dict)
     choices: Choices = field(default_factory=Choices)  # the user's, and what the file settled
-    cells: Mapping[str, Cells] = field(default_factory=dict)  # each column before it was read
+    cells: Mapping[str, pd.Series] = field(default_factory=dict)  # each column before it was read
     data: bytes | None = None  # the file
     separator: str | None = None
     sheets: tuple[str, ...] = ()
@@ -81,16 +78,10 @@ class Table:
 
 
 def find(column: str, columns: Sequence[str]) -> str:
-    found = match(column, columns)
-    if found is None:
+    """The one of `columns` that the user's name for it means."""
+    found = matches(columns, column)
+    if len(found) != 1:
         raise InputError(
             f"The table has no column {name_list([column])}; choose from {name_list(columns, 12)}."
         )
-    return found
-
-
-def match(wanted: str, names: Iterable[str]) -> str | None:
-    """The name as given, or else the only one that differs from it just in case or spacing."""
-    key = fold(wanted)
-    alike = [name for name in names if fold(name) == key]
-    return wanted if wanted in alike else alike[0] if len(alike) == 1 else None
+    return found[0]

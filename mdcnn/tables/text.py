@@ -1,7 +1,6 @@
 """Delimited text: CSV, TSV, columns lined up with spaces, and pasted cells."""
 
 import csv
-import io
 import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
@@ -10,6 +9,7 @@ from itertools import chain, islice
 import chardet
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from mdcnn import limits
 from mdcnn.errors import InputError, quote
@@ -21,8 +21,9 @@ from mdcnn.tables.numerals import is_value
 _ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
 _SAMPLE_LENGTH = 30_000
 _LONGEST_LINE = 1000 * limits.TABLE_COLUMNS.most
-_DECORATION = re.compile(r"```.*|sep=.\s*|[\s|:+]*[-=]{3}[-=\s|:+]*")  # fences and rules
-_NOT_TEXT = re.compile(r"\A(%PDF|\x89PNG|‰PNG|<\?xml|(?i:<html|<!doctype))|[\x01-\x06]")
+_DECORATION = r"(?:```.*|sep=\S\s*|[\s|:+]*[-=]{3}[-=\s|:+]*)"  # fences and rules
+_NO_TABLE = "The file is not plain text or a workbook; save it as CSV or .xlsx."
+_OTHER_FORMAT = re.compile(r"\A(%PDF|\x89PNG|‰PNG|<\?xml|(?i:<html|<!doctype))|[\x01-\x06]")
 _UNSPLIT = r"[\t;|]|,\S|\d,"  # text that still holds a separator
 
 # Each way to separate cells, in order of preference: the delimiter, and how a line is prepared.
@@ -35,30 +36,29 @@ _WAYS: list[tuple[str, Callable[[str], str]]] = [
 
 
 def read_text(data: bytes, choices: Choices) -> Source:
+    """The file's rows, split at the chosen separator or else at the one that fits best."""
     encoding = (
         choices.encoding
         or chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)["encoding"]
     )
+    if encoding is None:
+        raise InputError(_NO_TABLE)
     try:
-        text = data.decode(encoding or "ascii", "replace").replace(STORED, "").strip("\ufeff\x1a")
+        text = data.decode(encoding, "replace").replace(STORED, "").strip("\ufeff\x1a")
     except (LookupError, ValueError):
         raise InputError(
             f"There is no encoding {quote(encoding)}; name one such as utf-8 or cp1251."
         ) from None
-    if encoding is None or _NOT_TEXT.search(text, 0, _SAMPLE_LENGTH):
-        raise InputError("The file is not plain text or a workbook; save it as CSV or .xlsx.")
-    # Blank lines cost time too, so they count, though generously.
-    lines = max(text.count("\n"), text.count("\r"))
-    limits.TABLE_ROWS.refuse_above(lines / 6, "The table", "keep a sample of its rows")
-    stream = io.TextIOWrapper(io.BytesIO(text.encode(errors="replace")), "utf-8")
-    sample = "".join(islice(filter(str.strip, _lines(stream)), HEAD))[:_SAMPLE_LENGTH]
+    if _OTHER_FORMAT.search(text, 0, _SAMPLE_LENGTH):
+        raise InputError(_NO_TABLE)
+    lines = _lines(text)
+    sample = "".join(islice(filter(str.strip, lines), HEAD))[:_SAMPLE_LENGTH]
     sample = re.sub('"[^"]*"', lambda quoted: quoted[0].replace("\n", " "), sample)
     signs = SEPARATORS.get(choices.separator or "") or "\t" + sample.replace("\t", " ")
     ways = [way for way in _WAYS if (way[0] if way[1] is str else " ") in signs]
     delimiter, prepare = max(ways, key=lambda way: _tidiness(sample.split("\n"), *way))
-    stream.seek(0)
     return Source(
-        _rows(map(prepare, _lines(stream)), delimiter, f'{delimiter} "' in sample),
+        _rows(map(prepare, lines), delimiter, f'{delimiter} "' in sample),
         separator=delimiter if prepare is str else " ",
         assumed_western=not (choices.encoding or text.isascii() or "utf" in encoding.lower()),
     )
@@ -76,11 +76,15 @@ def _tidiness(lines: list[str], delimiter: str, prepare: Callable[[str], str]) -
     return round(float(np.bincount(widths, worth / widths, minlength=1).max()), 6)
 
 
-def _lines(stream: io.TextIOWrapper) -> Iterator[str]:
-    while line := stream.readline(_LONGEST_LINE):
-        if len(line) == _LONGEST_LINE:
-            raise InputError("A line is far too long for a table; put each row on its own line.")
-        yield "\n" if len(line) < 10_000 and _DECORATION.fullmatch(line.rstrip()) else line
+def _lines(text: str) -> list[str]:
+    """Each line with its end, and an empty line in place of a fence or a rule."""
+    # Blank lines cost time too, so they count, though generously.
+    count = max(text.count("\n"), text.count("\r"))
+    limits.TABLE_ROWS.refuse_above(count / 6, "The table", "keep a sample of its rows")
+    lines = pd.Series(pa.array(text.encode(errors="replace").splitlines(), pa.utf8()), dtype="str")
+    if (lines.str.len() >= _LONGEST_LINE).any():
+        raise InputError("A line is far too long for a table; put each row on its own line.")
+    return list((lines.mask(lines.str.fullmatch(_DECORATION), "") + "\n").to_numpy(object))
 
 
 def _rows(lines: Iterable[str], delimiter: str, padded: bool) -> Iterator[list[str]]:

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from mdcnn.arrays import Indices
 from mdcnn.errors import quote
 from mdcnn.text import listing
 
@@ -13,8 +13,9 @@ def name_list(names: Sequence[str], most: int = 6) -> str:
     return _join([quote(name) for name in names[:most]], len(names) - most)
 
 
-def row_list(rows: Indices, most: int = 8) -> str:
+def row_list(numbers: ArrayLike, most: int = 8) -> str:
     """'row 4', or 'rows 4, 7-9 and 12', for rising row numbers."""
+    rows = np.asarray(numbers)
     ends = np.append(np.flatnonzero(np.diff(rows) != 1) + 1, len(rows))[:most]
     runs = np.split(rows, ends)[:-1]
     parts = [f"{run[0]}" if len(run) == 1 else f"{run[0]}–{run[-1]}" for run in runs]

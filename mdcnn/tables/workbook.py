@@ -8,10 +8,10 @@ from python_calamine import CalamineSheet, CalamineWorkbook, PasswordError, Shee
 
 from mdcnn import limits
 from mdcnn.errors import InputError, quote
-from mdcnn.tables.extent import Survey, survey_workbook
+from mdcnn.frames import matches
 from mdcnn.tables.grid import UNCALCULATED, Source
-from mdcnn.tables.table import match
 from mdcnn.tables.wording import name_list
+from mdcnn.tables.workbook_scan import Scan, scan_workbook
 
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
@@ -24,8 +24,8 @@ def is_workbook(data: bytes) -> bool:
 def read_workbook(data: bytes, wanted: str | None, as_saved: bool = False) -> Source:
     """One sheet's values. Unless `as_saved`, a merged cell stands in each of its rows."""
     with _damage_refused():
-        survey = survey_workbook(data) if data.startswith(_ZIP) else Survey()
-        is_ods = bool(survey.merged)  # it has an entry for each sheet
+        scan = scan_workbook(data) if data.startswith(_ZIP) else Scan()
+        is_ods = bool(scan.merged)  # it has an entry for each sheet
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         loaded = (book.get_sheet_by_name(n, load_merged_cells=not is_ods) for n in book.sheet_names)
         sheets = {sheet.name: sheet for sheet in loaded if sheet.height}
@@ -33,9 +33,9 @@ def read_workbook(data: bytes, wanted: str | None, as_saved: bool = False) -> So
         raise InputError("Every sheet of the workbook is empty; choose another file.")
     shown = {s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible}
     if wanted is None:
-        name = max(sheets, key=lambda name: (name in shown, _promise(sheets[name])))
-    elif found := match(wanted, sheets):
-        name = found
+        name = max(sheets, key=lambda name: (name in shown, _suitability(sheets[name])))
+    elif len(found := matches(sheets, wanted)) == 1:
+        name = found[0]
     else:
         raise InputError(
             f"The workbook has no sheet {quote(wanted)} that holds anything; "
@@ -43,9 +43,9 @@ def read_workbook(data: bytes, wanted: str | None, as_saved: bool = False) -> So
         )
     with _damage_refused():
         rows: list[list] = sheets[name].to_python(skip_empty_area=False, preserve_errors=True)
-        merged = survey.merged[name] if is_ods else sheets[name].merged_cell_ranges
+        merged = scan.merged[name] if is_ods else sheets[name].merged_cell_ranges
     if not as_saved:
-        for row, column in survey.uncalculated:
+        for row, column in scan.uncalculated:
             if row < len(rows) and rows[row][column : column + 1] in ([""], [0]):
                 rows[row][column] = UNCALCULATED
         for (top, column), (bottom, _) in merged:
@@ -54,7 +54,7 @@ def read_workbook(data: bytes, wanted: str | None, as_saved: bool = False) -> So
     return Source(rows, sheet=name, sheets=tuple(sheets))
 
 
-def _promise(sheet: CalamineSheet) -> int:
+def _suitability(sheet: CalamineSheet) -> int:
     """Equal for all sheets that are large enough to fit, so that the first of them is read."""
     rows = min(sheet.height, limits.TABLE_DISTINCT_ROWS.low + 1)
     with _damage_refused():

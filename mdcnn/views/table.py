@@ -4,7 +4,7 @@ from mdcnn.charts import predictions
 from mdcnn.charts.figure import Figure
 from mdcnn.experiment.result import Result
 from mdcnn.tables import Dataset, effects
-from mdcnn.tables.suspects import tied_columns
+from mdcnn.tables.cautions import tied_columns
 from mdcnn.tables.wording import name_list
 from mdcnn.views import View
 

@@ -20,15 +20,16 @@ _GIVEAWAY = 0.97  # correlation with the outcome
 _SAMPLE = 5000
 
 
-class Suspects(NamedTuple):
+class Cautions(NamedTuple):
     notes: list[str]
     has_wild: bool
     giveaways: tuple[str, ...]
 
 
-def suspects(
+def find_cautions(
     x: Array, y: Array, inputs: Sequence[Input], outcome: str, groups: Indices, rows: Indices
-) -> Suspects:
+) -> Cautions:
+    """`groups` gives equal rows the same number, and `rows` has their numbers in the file."""
     wild, giveaways = [_wild(outcome, y, rows)], {}
     for j, source in enumerate(inputs):
         progress.report(j / len(inputs), "Looking for wild values")
@@ -39,7 +40,7 @@ def suspects(
                 giveaways[source.column] = note
     advice = "Wild values are kept, and can spoil a fit. " * any(wild)
     notes = [*giveaways.values(), advice + " ".join(filter(None, wild)), _duplicates(groups, rows)]
-    return Suspects([note for note in notes if note], any(wild), tuple(giveaways))
+    return Cautions([note for note in notes if note], any(wild), tuple(giveaways))
 
 
 def _middle(values: Array) -> tuple[float, float]:

@@ -8,6 +8,7 @@ notes what that reader does not report: formulas without a value, and the merged
 import io
 import re
 import zipfile
+from functools import lru_cache
 from xml.parsers import expat
 
 from mdcnn import limits
@@ -21,21 +22,22 @@ _ADDRESS = re.compile(r"([A-Za-z]{1,7})([0-9]+)")
 _STRAY = "delete cells that lie far outside the table, or keep a sample of its rows"
 
 
-def survey_workbook(data: bytes) -> "Survey":
+def scan_workbook(data: bytes) -> "Scan":
+    """Go through every part of an .xlsx or .ods file, and refuse it once it passes a limit."""
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         parts = archive.infolist()
         _check_bytes(sum(part.file_size for part in parts))
         if any(part.filename.lower().endswith("workbook.bin") for part in parts):
             raise InputError("Binary workbooks (.xlsb) cannot be read; save it as .xlsx or CSV.")
         is_ods = "content.xml" in archive.namelist()
-        survey = _OdsSurvey() if is_ods else _ExcelSurvey()
+        scan = _OdsScan() if is_ods else _ExcelScan()
         # Cells refer to the shared strings, so those come first.
         for part in sorted(parts, key=lambda part: "sharedstrings" not in part.filename.lower()):
             with archive.open(part) as file:
                 parser = expat.ParserCreate()
                 parser.buffer_text = True
-                parser.StartElementHandler = survey.start
-                parser.CharacterDataHandler = survey.text
+                parser.StartElementHandler = scan.start
+                parser.CharacterDataHandler = scan.text
                 parser.StartDoctypeDeclHandler = _refuse_entities
                 try:
                     parser.ParseFile(file)
@@ -43,8 +45,8 @@ def survey_workbook(data: bytes) -> "Survey":
                     # Pictures and the like are not XML, and neither are empty parts.
                     if part.file_size and part.filename.lower().endswith(".xml"):
                         raise
-    survey.check()
-    return survey
+    scan.check()
+    return scan
 
 
 def _check_bytes(count: int) -> None:
@@ -58,7 +60,7 @@ def _refuse_entities(name: str, system: str | None, public: str | None, inline: 
         raise ValueError("no spreadsheet program defines entities")
 
 
-class Survey:
+class Scan:
     """Follows a cursor through each sheet, and notes how far its filled cells reach."""
 
     def __init__(self) -> None:
@@ -97,20 +99,19 @@ class Survey:
         _check_bytes(self.characters)
 
 
-class _ExcelSurvey(Survey):
+class _ExcelScan(Scan):
     def __init__(self) -> None:
         super().__init__()
         self.shared: list[int] = []  # each shared string's length
         self.tag = self.kind = ""
         self.in_strings = False
-        self.letters: dict[str, int] = {}
 
     def start(self, name: str, attributes: dict[str, str]) -> None:
         self.tag = tag = name.rpartition(":")[2]
         if tag == "c":
             self.kind = attributes.get("t", "")
             if address := _ADDRESS.fullmatch(attributes.get("r", "")):
-                self.column, self.row = self._column(address[1]), int(address[2])
+                self.column, self.row = _column_number(address[1]), int(address[2])
             else:
                 self.column += 1
         elif tag in ("v", "is"):
@@ -136,14 +137,13 @@ class _ExcelSurvey(Survey):
         elif self.tag == "v" and (cell := (self.row - 1, self.column - 1)) in self.formulas:
             self.formulas[cell] += text.strip()
 
-    def _column(self, letters: str) -> int:
-        if letters not in self.letters:
-            digits = enumerate(reversed(letters.upper()))
-            self.letters[letters] = sum((ord(letter) - 64) * 26**i for i, letter in digits)
-        return self.letters[letters]
+
+@lru_cache(limits.TABLE_COLUMNS.most)
+def _column_number(letters: str) -> int:
+    return sum((ord(letter) - 64) * 26**i for i, letter in enumerate(reversed(letters.upper())))
 
 
-class _OdsSurvey(Survey):
+class _OdsScan(Scan):
     def __init__(self) -> None:
         super().__init__()
         self.row_copies = self.copies = 1
