@@ -1,5 +1,6 @@
 """One column of cells becomes numbers, dates or text."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -32,7 +33,7 @@ class Column:
 class _Cells:
     """A column's different cells, so that each is read once."""
 
-    def __init__(self, cells: pd.Series, missing: tuple[str, ...]) -> None:
+    def __init__(self, cells: pd.Series, missing: Sequence[str]) -> None:
         self.places, different = pd.factorize(cells)  # each row's place among the different ones
         self.rows, self.counts = cells.index, np.bincount(self.places)
         self.is_stored = np.asarray(different.str.startswith(STORED))

@@ -13,7 +13,9 @@ def missing_codes(values: pd.Series, choices: Choices) -> list[str]:
     """The codes in a column that stand apart from its other values, the most frequent first."""
     if values.dtype != float or not values.isin(_CODES).any():
         return []
-    is_code = values.isin(np.setdiff1d(_CODES, pd.to_numeric(choices.not_missing, "coerce")))
+    is_code = values.isin(
+        np.setdiff1d(_CODES, pd.to_numeric(np.array(choices.not_missing), "coerce"))
+    )
     others, held, found = values[~is_code], values[is_code].value_counts(), []
     low, high, is_spread = others.min(), others.max(), others.nunique() > 2
     for code, count in zip(held.index, held, strict=True):
