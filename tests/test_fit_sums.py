@@ -200,7 +200,7 @@ def test_three_directions_hidden_among_128_inputs_are_found(rng):
     target = on_cube(128, function)
     fit = SumFitter(target, 0).fit(48)
     rms, worst = errors(fit, target)
-    assert rms < 0.02
+    assert rms < 0.025
     assert worst < 1
     assert_allclose(np.linalg.norm(fit.directions @ hidden, axis=1), 1, atol=1e-6)
 

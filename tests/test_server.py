@@ -9,6 +9,7 @@ import signal
 import socket
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from http.client import HTTPConnection
 from pathlib import Path
@@ -168,7 +169,8 @@ def passed_on(content, end=b"\r\n--edge--\r\n"):
         await asyncio.sleep(0.01)
 
     scope = {"type": "http", "headers": [(b"content-type", b"multipart/form-data; boundary=edge")]}
-    asyncio.run(uploads.UploadsInMemory(app)(scope, receive, None))
+    with ThreadPoolExecutor(1) as other:  # Playwright may be running a loop in this thread
+        other.submit(asyncio.run, uploads.UploadsInMemory(app)(scope, receive, None)).result()
     return got
 
 
