@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from mdcnn import files, limits, training
+from mdcnn.architectures import ARCHITECTURES
 from mdcnn.commands import Build, RunSpec, TableSpec, Train, takes
 from mdcnn.errors import InputError
 from mdcnn.experiment.construct import construct
@@ -86,12 +87,14 @@ def sweep(given: Given) -> Report:
     """Measure one architecture at a range of sizes: a quick one, or up to a depth or terms."""
     problem, rest = _split(given)
     spec = _spec(problem, "sweep", rest)
+    recorded = in_use(problem.settings | {"command": "sweep"} | spec.given, problem)
+    if ARCHITECTURES[spec.architecture].from_formula:
+        return Report(sweeps.by_accuracy(problem, spec), problem, None, recorded, ())
     plan = Plan.of(problem, spec)
     terms, notes = sweeps.sizes(plan), tuple[str, ...]()
     if spec.depth or spec.terms:
         most, notes = plan.terms_for(spec, nearest=False)
         terms = sorted({*ladder(plan.method, most), most})
-    recorded = in_use(problem.settings | {"command": "sweep"} | spec.given, problem)
     *rows, last = sweeps.by_size(problem, plan, terms)
     rows.append(last | {"notes": [*last["notes"], *notes]})
     return Report(rows, problem, plan, recorded, _files(given))

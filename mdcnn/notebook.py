@@ -8,6 +8,7 @@ import altair as alt
 import pandas as pd
 
 from mdcnn import export
+from mdcnn.architectures import ARCHITECTURES
 from mdcnn.charts.figure import Figure, row
 from mdcnn.checks import check_choice, check_type
 from mdcnn.errors import InputError
@@ -20,7 +21,7 @@ from mdcnn.settings_table import TABLE
 from mdcnn.studies import summaries, verdicts
 from mdcnn.studies.report import Report
 from mdcnn.views.compare.ranking import bar_chart
-from mdcnn.views.errors import charts
+from mdcnn.views.errors import charts, digits
 from mdcnn.views.errors.convergence import curve_figure, log_points
 from mdcnn.views.table import PAGES
 
@@ -46,6 +47,8 @@ def figure_of(thing: Result | Report, panel: str | None = None) -> Figure:
     if isinstance(thing, Report):
         if thing.comparison:
             return bar_chart(thing.comparison, "stored", [])
+        if thing.plan is None:
+            return digits.figure({ARCHITECTURES[thing[0]["architecture"]].label: thing}, [])
         return curve_figure(thing.problem, thing.plan, thing)
     context = _context(thing)
     offered = {
@@ -82,7 +85,7 @@ def _together(things: tuple[Result | Report, ...]) -> Figure:
         elif thing.comparison:
             series = [(each["label"], [each]) for each in thing if each["status"] == "built"]
         else:
-            series = [(thing.plan.architecture.label, thing)]
+            series = [(ARCHITECTURES[thing[0]["architecture"]].label, thing)]
         for name, rows in series:
             seen[name := name + f" for {problem.label}" * differ] += 1
             name += f" ({seen[name]})" * (seen[name] > 1)

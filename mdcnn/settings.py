@@ -13,6 +13,7 @@ import msgspec
 
 from mdcnn import limits
 from mdcnn.architectures import ARCHITECTURES, COMPACT
+from mdcnn.deep.program import LEAST_CHANNELS
 from mdcnn.errors import InputError, quote
 from mdcnn.experiment.function_problem import FunctionProblem
 from mdcnn.experiment.problem import Problem
@@ -142,8 +143,14 @@ class Settings(PageSettings, TrainSettings, NetworkSettings):
 
     @property
     def sized_by(self) -> str:
-        fixed = ARCHITECTURES[self.architecture].fixed_depth
-        return "terms" if fixed and self.size == "depth" else self.size
+        return self.size if self.size in self.sizes else self.sizes[0]
+
+    @property
+    def sizes(self) -> list[str]:
+        """The ways to set the size that the architecture has."""
+        architecture = ARCHITECTURES[self.architecture]
+        lacking = "depth" if architecture.fixed_depth else "terms" * architecture.from_formula
+        return [name for name in SIZES if name != lacking]
 
     def function(self, notes: Notes) -> FunctionProblem:
         dims = self.dims
@@ -188,10 +195,20 @@ class Settings(PageSettings, TrainSettings, NetworkSettings):
         return replace(aimed, **{n: named.given.get(n, SETTINGS[n].default) for n in knobs})
 
     def spec(self, problem: Problem, notes: Notes) -> Spec:
-        fit = self.fit if self.fit in problem.fits else None
+        architecture, channels = self.architecture, self.channels
+        if ARCHITECTURES[architecture].from_formula and not problem.has_formula:
+            architecture = COMPACT
+            notes.append(
+                f"{ARCHITECTURES[self.architecture].label} compiles a formula, and a table has "
+                f"none, so this is {ARCHITECTURES[architecture].label}."
+            )
+        compiles = ARCHITECTURES[architecture].from_formula
+        if compiles and channels and channels < LEAST_CHANNELS:
+            channels = LEAST_CHANNELS
+            notes.append(f"A deep network needs {channels} channels, so it has those.")
+        fit = self.fit if self.fit in problem.fits and not compiles else None
         if self.fit not in (fit, AUTOMATIC):
             notes.append(f"The fit “{FITS[self.fit]}” does not apply here, so it is not used.")
-        architecture = self.architecture
         if ARCHITECTURES[architecture].ridge_only and (not problem.is_ridge or fit == "sampled"):
             architecture = "dcnn"
             notes.append(
@@ -201,7 +218,9 @@ class Settings(PageSettings, TrainSettings, NetworkSettings):
         chosen = vars(self) | dict.fromkeys(SIZES) | {"architecture": architecture, "fit": fit}
         if not self.has_best_size:
             chosen[self.sized_by] = getattr(self, self.sized_by)
-        return Spec.of(chosen | ({} if architecture == COMPACT else {"channels": None}))
+        return Spec.of(
+            chosen | {"channels": channels if architecture == COMPACT or compiles else None}
+        )
 
 
 SETTINGS = declared(Settings)

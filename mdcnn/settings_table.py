@@ -66,7 +66,7 @@ class NetworkSettings:
     best_size: bool = True  # a table's size is chosen on its rows, and the three above are not used
     fit: str = like(Spec, AUTOMATIC, rule={AUTOMATIC: "Automatic"} | FITS)
     filter_size: int = like(Spec, 3)
-    channels: int = like(Spec, 4, rule=replace(limits.CHANNELS, low=LEAST_CHANNELS))
+    channels: int | None = like(Spec, None, rule=replace(limits.CHANNELS, low=LEAST_CHANNELS))
     seed: int = like(Spec, 0)
 
 
@@ -207,6 +207,12 @@ class PageSettings:
         replace(limits.ACCURACY, low=1e-4, high=1.0),
         stops=[float(f"{digit}e{power}") for power in range(-4, 0) for digit in (1, 2, 5)],
         format_func="{:g}".format,
+    )
+    square_layers: int = _slider(
+        2, "Layers of folding", "Each divides the error again.", Limit("number of layers", 1, 4)
+    )
+    sawtooth_folds: int = _slider(
+        5, "Folds", "Each takes one layer, and doubles the strokes.", Limit("number of folds", 2, 8)
     )
     claim_dim: int = _slider(
         4,

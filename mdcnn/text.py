@@ -25,6 +25,11 @@ def at_most(value: float, digits: int = 2) -> str:
     return number(float(Context(digits, ROUND_CEILING).create_decimal(str(value))), digits)
 
 
+def rounded_up(value: float) -> float:
+    """The number that `at_most` writes."""
+    return float(at_most(value).replace(",", ""))
+
+
 def count(value: int) -> str:
     """A whole number of any size, even past the range of a float."""
     if value < 10**12:

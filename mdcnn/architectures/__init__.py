@@ -1,4 +1,4 @@
-"""RidgeSum -> Network. Menus, command-line choices and the shared tests all read ARCHITECTURES."""
+"""Approximant -> Network. Menus, command-line choices and the shared tests read ARCHITECTURES."""
 
 from types import ModuleType
 
@@ -7,16 +7,28 @@ from mdcnn.architectures import (
     compact_sum,
     dcnn,
     dcnn_downsampled,
+    deep,
+    deep_dense,
     fnn,
     inner_product,
     paper_ridge,
     paper_sum,
 )
-from mdcnn.architectures.architecture import Architecture, Layout
+from mdcnn.architectures.architecture import CHANNELS, Architecture, Layout
 
-__all__ = ["ARCHITECTURES", "COMPACT", "PAPER", "Architecture", "Layout"]
+__all__ = [
+    "ARCHITECTURES",
+    "CHANNELS",
+    "COMPACT",
+    "DEEP",
+    "DENSE",
+    "PAPER",
+    "Architecture",
+    "Layout",
+]
 
 PAPER, COMPACT = "mdcnn-paper", "mdcnn-compact"
+DEEP, DENSE = "mdcnn-deep", "fnn-deep"
 
 
 def _mdcnn(label: str, summary: str, ridge: ModuleType, general: ModuleType) -> Architecture:
@@ -45,4 +57,6 @@ ARCHITECTURES = {
     "fnn": fnn.ARCHITECTURE,
     "dcnn": dcnn.ARCHITECTURE,
     "dcnn-downsampled": dcnn_downsampled.ARCHITECTURE,
+    DEEP: deep.ARCHITECTURE,
+    DENSE: deep_dense.ARCHITECTURE,
 }

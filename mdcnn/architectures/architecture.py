@@ -10,6 +10,8 @@ from mdcnn.network import Network
 from mdcnn.outline import Outline
 from mdcnn.ridge_sum import RidgeSum
 
+CHANNELS = 4
+
 
 @dataclass(frozen=True)
 class Layout:
@@ -18,10 +20,10 @@ class Layout:
     dim: int
     ridge: bool  # the sum has one direction
     filter_size: int = 3  # as asked for; the paper's s
-    channels: int = 4  # for compact sums
+    channels: int = CHANNELS  # for compact sums and compiled formulas
 
     @classmethod
-    def of(cls, fit: RidgeSum, filter_size: int = 3, channels: int = 4) -> "Layout":
+    def of(cls, fit: RidgeSum, filter_size: int = 3, channels: int = CHANNELS) -> "Layout":
         return cls(fit.domain.dim, fit.is_ridge, filter_size, channels)
 
 
@@ -33,6 +35,8 @@ class Architecture:
     outline: Callable[[Layout, Any], Outline]  # the shape, unbuilt; for a sum, from its terms
     fixed_depth: bool = False  # terms add width, not layers
     ridge_only: bool = False
+    from_formula: bool = False  # it builds a compiled formula, and not a fitted sum
+    channels: int = CHANNELS  # unless others are asked for
     # What it takes of any limit of its own, for a number of terms.
     demands: Callable[[Layout, int], dict[Limit, int]] = lambda layout, terms: {}
     # How far float64 can carry a network built from even knots away from the exact interpolant.

@@ -1,5 +1,6 @@
 """Colours that survive colour blindness (after Okabe and Ito) on light and dark grounds."""
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -16,7 +17,8 @@ BLUE, ORANGE, GREEN, PINK, RED, SKY = (
     "#56b4e9",
 )
 GREY, FAINT = "#858b98", "#858b9830"
-PALETTE = (BLUE, ORANGE, GREEN, PINK, RED, SKY)
+PURPLE, BROWN = "#9467bd", "#a0783c"
+PALETTE = (BLUE, ORANGE, GREEN, PINK, RED, PURPLE, SKY)
 SEQUENTIAL = ("#440154", "#3b528b", "#21918c", "#5ec962", "#fde725")
 DIVERGING = ("#0b5394", "#6aaed6", "#f1f1f1", "#f0a35e", "#b34700")
 
@@ -26,10 +28,19 @@ ON_CANVAS = {"embedOptions": {"renderer": "canvas"}}  # redraws many marks soone
 # Of channels, by the names that the constructions give them.
 ROLES = {"data": BLUE, "value": BLUE, "sum": SKY, "shifted": PINK, "idle": FAINT}
 ROLES |= {"term": ORANGE, "terms": ORANGE, "total": GREEN}
+ROLES |= {"memory": SKY, "zigzag": ORANGE, "bend": PINK, "excess": PINK}
 
 SAMPLED = "Sampled terms"
 _OF_SERIES = dict(zip((a.label for a in ARCHITECTURES.values()), PALETTE, strict=False))
-_OF_SERIES[SAMPLED] = "#9467bd"
+_OF_SERIES[SAMPLED] = BROWN
+
+
+def role_of(channel: str, is_compiled: bool) -> str:
+    """A compiled network names its channels for parts of the formula: too many to colour."""
+    name = re.sub(r"( \d+| \(\d+\))?( at \d+)?$", "", channel)
+    if not is_compiled or name in ROLES:
+        return name
+    return "total" if name.endswith("so far") else "value"
 
 
 def series_colours(names: Sequence[str], field: str = "network", legend: bool = True) -> alt.Color:

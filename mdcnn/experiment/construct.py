@@ -6,11 +6,12 @@ from dataclasses import replace
 from functools import partial
 
 from mdcnn import engine
+from mdcnn.architectures import ARCHITECTURES
 from mdcnn.errors import InputError
-from mdcnn.experiment import search
+from mdcnn.experiment import compiled, search
 from mdcnn.experiment.planning import Plan
 from mdcnn.experiment.problem import Problem, Solution
-from mdcnn.experiment.result import Construction, Result
+from mdcnn.experiment.result import Construction, Fitted, Result
 from mdcnn.experiment.spec import Spec
 from mdcnn.fitting import even
 from mdcnn.text import at_most, plural
@@ -21,7 +22,8 @@ _CUT_SHORT = "With more terms, round-off would spoil this construction, so it ha
 def construct(problem: Problem, spec: Spec, nearest: bool = False) -> Result:
     """With `nearest`, a size or accuracy out of reach gives the nearest network, with a note."""
     key = (problem.key, spec, nearest)
-    result = problem.cache.get(key, lambda: replace(_construct(problem, spec, nearest), key=key))
+    make = compiled.construct if ARCHITECTURES[spec.architecture].from_formula else _construct
+    result = problem.cache.get(key, lambda: replace(make(problem, spec, nearest), key=key))
     if result.shortfall and not nearest:
         raise InputError(f"{result.shortfall.removesuffix('.')}, so ask for that or more.")
     return result
@@ -40,9 +42,9 @@ def _construct(problem: Problem, spec: Spec, nearest: bool) -> Result:
         result = make(problem, plan, terms)
     else:
         result = _build_to_accuracy(partial(make, problem, plan), problem, plan, spec.accuracy)
-    assert result.construction
+    assert result.fitted
     if notes or result.shortfall or _CUT_SHORT in result.notes:  # record what was built instead
-        spec = replace(spec, depth=None, accuracy=None, terms=result.construction.allowed)
+        spec = replace(spec, depth=None, accuracy=None, terms=result.fitted.allowed)
         if Plan.of(problem, spec) != plan:
             spec = replace(spec, fit=plan.method.name)
     return replace(
@@ -91,7 +93,7 @@ def _from_solution(
         problem,
         errors,
         tested=None if network is tested else tested,
-        construction=Construction(plan, terms, fit, bound),
+        construction=Construction(Fitted(plan, terms, fit), bound),
         notes=architecture.notes(plan.layout) + solution.notes,
         cache=problem.cache,
     )
@@ -128,10 +130,9 @@ def _build_to_accuracy(
     if _CUT_SHORT in result.notes:
         reason = "round-off defeats this construction"
     reason = reason or f"the limit of {plan.passed_limit(most + 1)} binds first"
-    made = result.construction
-    assert made
+    assert result.construction and result.fit
     shortfall = (
         f"An accuracy of {accuracy:g} is out of reach, because {reason}; the best reached is "
-        f"{at_most(result.score or 0.0, 3)}, with {plural(made.fit.terms, 'term')}."
+        f"{at_most(result.score or 0.0, 3)}, with {plural(result.fit.terms, 'term')}."
     )
-    return replace(result, construction=replace(made, shortfall=shortfall))
+    return replace(result, construction=replace(result.construction, shortfall=shortfall))

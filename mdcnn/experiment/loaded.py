@@ -4,9 +4,10 @@ from contextlib import suppress
 from dataclasses import replace
 
 from mdcnn import limits
-from mdcnn.architectures import ARCHITECTURES
+from mdcnn.architectures import ARCHITECTURES, DEEP, DENSE
 from mdcnn.errors import InputError
 from mdcnn.experiment.function_problem import FunctionProblem
+from mdcnn.experiment.measure import measure_rippled
 from mdcnn.experiment.result import Result
 from mdcnn.experiment.spec import TargetSpec
 from mdcnn.network import Network
@@ -24,7 +25,11 @@ def loaded_result(network: Network, name: str = "") -> Result:
     try:
         problem = FunctionProblem.of(TargetSpec.of(settings))
         limits.SEED.check(seed := settings.get("seed", 0))
-        return replace(result, problem=problem, errors=problem.measure(network, None, seed))
+        if result.architecture in (DEEP, DENSE) and network.dim == problem.domain.dim:
+            errors = measure_rippled(network, problem.target, seed, None)
+        else:
+            errors = problem.measure(network, None, seed)
+        return replace(result, problem=problem, errors=errors)
     except InputError:
         note = "The file names no function to compare with, so there is no error to measure."
         return result if network.measured else replace(result, notes=(note,))

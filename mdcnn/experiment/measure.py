@@ -7,7 +7,9 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from mdcnn.arrays import Array, rms
+from mdcnn.experiment import ripples
 from mdcnn.experiment.worst import Model, worst_on_ridge, worst_points
+from mdcnn.network import Network
 from mdcnn.ridge_sum import RidgeSum
 from mdcnn.targets.target import Target
 from mdcnn.threads import one_core
@@ -68,6 +70,15 @@ def measure(model: Model, target: Target, fit: RidgeSum | None, seed: int) -> Er
     x, truth = np.vstack([x, worst]), np.append(truth, target(worst))
     y = np.append(y, searched(worst))
     return summarise(y if model is searched else model(x), truth, y if fit else None, _TYPICAL, x)
+
+
+def measure_rippled(network: Network, target: Target, seed: int, bound: float | None) -> Errors:
+    """For a network that was compiled from the formula. `bound` is any that is proved."""
+    x, truth = _surveyed(target, seed)
+    y = network(x)
+    worst = ripples.worst_points(network, target, x, y - truth, seed, bound)
+    y, truth = np.append(y, network(worst)), np.append(truth, target(worst))
+    return summarise(y, truth, None, _TYPICAL, np.vstack([x, worst]))
 
 
 @lru_cache(2)

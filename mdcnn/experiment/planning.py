@@ -31,7 +31,7 @@ class Plan:
                 f"{ARCHITECTURES[spec.architecture].label} only builds a ridge function from "
                 "knots; choose a ridge target or another architecture."
             )
-        layout = Layout(problem.domain.dim, method.ridge, spec.filter_size, spec.channels)
+        layout = Layout(problem.domain.dim, method.ridge, spec.filter_size, spec.channel_count)
         return cls(spec.architecture, layout, method)
 
     @property
@@ -51,8 +51,7 @@ class Plan:
         if terms > self.method.limit.high:
             return f"{self.method.limit.most:,} {'knots' if self.method.ridge else 'fitted terms'}"
         demands = self.outline(terms).demands() | self.architecture.demands(self.layout, terms)
-        passed = (limit for limit, amount in demands.items() if amount > limit.high)
-        return next((f"{limit.most:,} {limit.name}" for limit in passed), None)
+        return passed(demands)
 
     def most_terms(self, depth: int = limits.DEPTH.most) -> int:
         """The most terms within a depth and every limit, but never fewer than the fit needs."""
@@ -91,3 +90,10 @@ class Plan:
             limit = self.passed_limit(terms + 1)
             return terms, (f"The limit of {limit} binds first, at {terms:,} terms.",)
         return terms, ()
+
+
+def passed(demands: dict[limits.Limit, int]) -> str | None:
+    """The first limit that these amounts pass, in words."""
+    return next(
+        (f"{limit.most:,} {limit.name}" for limit, n in demands.items() if n > limit.high), None
+    )

@@ -61,6 +61,10 @@ class Problem(ABC):
     nbytes = 50_000
 
     @property
+    def has_formula(self) -> bool:
+        return bool(self.target and self.target.expression)
+
+    @property
     def is_ridge(self) -> bool:
         return bool(self.target and self.target.ridge)
 

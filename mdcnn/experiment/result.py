@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 from mdcnn.cache import Cache
+from mdcnn.deep.program import Program
 from mdcnn.experiment.measure import Errors
 from mdcnn.experiment.planning import Plan
 from mdcnn.experiment.problem import Problem
@@ -49,12 +50,17 @@ FIGURES = ("max_error", "rms_error", "spread", "rows", "line_rms_error", "mean_r
 
 
 @dataclass(frozen=True, eq=False)
-class Construction:
-    """How a network was constructed."""
+class Fitted:
+    """A sum, and how it was found."""
 
     plan: Plan
-    allowed: int  # the most terms that its fit could have
+    allowed: int  # the most terms that it could have
     fit: RidgeSum
+
+
+@dataclass(frozen=True, eq=False)
+class Construction:
+    approximant: Fitted | Program
     bound: float | None = None  # proved
     shortfall: str | None = None  # why the accuracy that was asked for is not met
 
@@ -104,9 +110,20 @@ class Result:
         return self.problem.dataset if self.problem else None
 
     @property
+    def fitted(self) -> Fitted | None:
+        source = self.construction and self.construction.approximant
+        return source if isinstance(source, Fitted) else None
+
+    @property
+    def program(self) -> Program | None:
+        """The compiled formula that it was built from, if any."""
+        source = self.construction and self.construction.approximant
+        return source if isinstance(source, Program) else None
+
+    @property
     def fit(self) -> RidgeSum | None:
-        """The sum that a constructed network computes."""
-        return self.construction.fit if self.construction else None
+        """The sum that it was built from, if any."""
+        return self.fitted.fit if self.fitted else None
 
     @property
     def bound(self) -> float | None:

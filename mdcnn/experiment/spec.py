@@ -103,7 +103,7 @@ class Spec(Checked):
     depth: int | None = setting(
         None,
         "Depth",
-        "The most layers that the network may have. More layers fit more terms.",
+        "The most layers that the network may have. More layers leave less error.",
         limits.DEPTH,
     )
     terms: int | None = setting(
@@ -129,8 +129,11 @@ class Spec(Checked):
     filter_size: int = setting(
         3, "Filter size", "How many neighbouring cells a filter reads.", limits.FILTER_SIZE
     )
-    channels: int = setting(
-        4, "Channels", "More channels do more at once, so need fewer layers.", limits.CHANNELS
+    channels: int | None = setting(
+        None,
+        "Channels",
+        "More channels do more at once, so need fewer layers. There are 4, or 8 in a deep network.",
+        limits.CHANNELS,
     )
     seed: int = setting(
         0, "Seed", "Chooses everything random in fitting, training and measuring.", limits.SEED
@@ -144,3 +147,13 @@ class Spec(Checked):
             raise InputError(
                 f"The depth of {self.architecture} is fixed; give terms or an accuracy instead."
             )
+        for name in ("terms", "fit") if ARCHITECTURES[self.architecture].from_formula else ():
+            if name in self.given:
+                raise InputError(
+                    f"The setting {name} does not apply, since {self.architecture} fits no terms; "
+                    "give only a depth or an accuracy."
+                )
+
+    @property
+    def channel_count(self) -> int:
+        return self.channels or ARCHITECTURES[self.architecture].channels

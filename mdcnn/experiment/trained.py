@@ -20,7 +20,7 @@ class TrainSpec(Checked):
 
     architecture: str = like(Spec, Shape.kind, rule=KINDS)
     depth: int | None = like(Spec, Shape.depth, help="The number of layers.")
-    channels: int = like(Spec, Shape.channels)
+    channels: int | None = like(Spec, Shape.channels, help="The channels of each layer.")
     filter_size: int = like(Spec, Shape.filter_size)
     method: str = setting(
         "auto",
@@ -49,7 +49,8 @@ class TrainSpec(Checked):
 
     @property
     def shape(self) -> Shape:
-        return Shape(self.architecture, self.depth or Shape.depth, self.channels, self.filter_size)
+        depth, channels = self.depth or Shape.depth, self.channels or Shape.channels
+        return Shape(self.architecture, depth, channels, self.filter_size)
 
 
 def start_run(problem: Problem, spec: TrainSpec, tuned: Result | None = None) -> Run:

@@ -32,7 +32,7 @@ def _geometric(low: int, high: int, count: int, step: int = 1) -> list[int]:
 # Even depths, since Theorem 6 gains two knots at a time.
 DEPTHS = sorted({*_geometric(8, limits.DEPTH.most, 60, step=2), Settings.depth})
 DIMENSIONS = [*range(1, 13), 14, 16, 20, 24, 32, 40, 48, 64, 80, 100, 128]
-ACCURACIES = [float(f"{digit}e{power}") for power in range(-9, 2) for digit in (1, 2, 5)]
+ACCURACIES = [float(f"{digit}e{power}") for power in range(-12, 2) for digit in (1, 2, 5)]
 
 
 def draw(problem: Problem | None) -> DeltaGenerator | None:
@@ -117,8 +117,15 @@ def _network(problem: Problem) -> None:
     settings = session.current().settings
     labels = {
         name: architecture.label
-        for name, architecture in ARCHITECTURES.items()
-        if problem.is_ridge or not architecture.ridge_only or name == settings.architecture
+        for name, architecture in sorted(
+            ARCHITECTURES.items(), key=lambda each: "mdcnn" not in each[0]
+        )
+        if name == settings.architecture
+        or (
+            problem.has_formula
+            if architecture.from_formula
+            else problem.is_ridge or not architecture.ridge_only
+        )
     }
     help_text = "\n\n".join(f"**{a.label}.** {a.summary}" for a in ARCHITECTURES.values())
     controls.setting("architecture", labels=labels, help=help_text)
@@ -147,21 +154,25 @@ def _more(problem: Problem) -> None:
     for name in filter(None, [knob, "direction" * settings.has_direction, *claim]):
         controls.setting(name)
 
-    size, fixed = settings.sized_by, ARCHITECTURES[settings.architecture].fixed_depth
-    labels = {name: label for name, label in SIZES.items() if not (fixed and name == "depth")}
-    controls.setting("size", labels=labels, value=size)
+    size, spec = settings.sized_by, settings.spec(problem, [])
+    controls.setting("size", labels={name: SIZES[name] for name in settings.sizes}, value=size)
     if not settings.has_best_size:
         options = controls.by_first_digit(settings.accuracy) if size == "accuracy" else {}
         help_text = "Any value, also between the slider's stops."
         controls.setting(size, f"Exact {size}", help=help_text, **options)
 
-    if len(fits := {AUTOMATIC, settings.fit, *problem.fits}) > 2:
+    fits = {
+        AUTOMATIC,
+        settings.fit,
+        *problem.fits * (not ARCHITECTURES[spec.architecture].from_formula),
+    }
+    if len(fits) > 2 or settings.fit not in (AUTOMATIC, spec.fit):
         labels = {name: label for name, label in SETTINGS["fit"].labels.items() if name in fits}
         controls.setting("fit", labels=labels)
-    idle = unused(settings.spec(problem, []).given, problem)
+    idle = unused(spec.given, problem)
     for name in declared(Spec):
         if name in SETTINGS and name not in ("architecture", "fit", *SIZES, *idle):
-            controls.setting(name)
+            controls.setting(name, value=getattr(replace(spec, channels=spec.channel_count), name))
 
 
 def _open_network() -> None:

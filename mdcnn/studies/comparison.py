@@ -1,22 +1,28 @@
-"""Every architecture computing the same sum, counted by one code and run by one engine."""
+"""Every architecture at one error, counted by one code and run by one engine.
+
+Those that build a sum all build the same one. The others compile the formula to its error.
+"""
 
 import time
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from mdcnn import progress
-from mdcnn.architectures import ARCHITECTURES, yarotsky
+from mdcnn.architectures import ARCHITECTURES, DEEP, yarotsky
+from mdcnn.deep.program import LEAST_CHANNELS, Program
 from mdcnn.errors import InputError
-from mdcnn.experiment import measure
+from mdcnn.experiment import compiled, measure
 from mdcnn.experiment.construct import build, construct
-from mdcnn.experiment.planning import Plan
+from mdcnn.experiment.planning import Plan, passed
 from mdcnn.experiment.problem import Problem
 from mdcnn.experiment.result import Result, describe
 from mdcnn.experiment.spec import Spec
 from mdcnn.outline import Outline
 from mdcnn.studies.sweeps import Summary
+from mdcnn.text import rounded_up
 
 YAROTSKY = "yarotsky"
 COSTS = {
@@ -37,25 +43,79 @@ class Comparison:
     allowed: int  # the terms that the fit was allowed
     notes: tuple[str, ...] = ()
     met: float | None = None  # the accuracy that was asked for, if these terms meet it
+    spec: Spec = field(default_factory=Spec)  # what was asked for
 
     @classmethod
     def of(cls, problem: Problem, spec: Spec) -> "Comparison":
         """For the terms of `spec`, or the fewest that `construct` finds for its accuracy."""
         plan = Plan.of(problem, replace(spec, architecture="fnn"))
         if spec.accuracy is None:
-            return cls(problem, plan, *plan.terms_for(spec, nearest=False))
+            return cls(problem, plan, *plan.terms_for(spec, nearest=False), spec=spec)
         asked = Spec("fnn", accuracy=spec.accuracy, fit=plan.method.name, seed=spec.seed)
         found = construct(problem, asked, nearest=True)
-        assert found.construction
+        assert found.fitted
         if found.shortfall:
-            return cls(problem, plan, found.construction.allowed, (found.shortfall,))
-        return cls(problem, plan, found.construction.allowed, met=spec.accuracy)
+            return cls(problem, plan, found.fitted.allowed, (found.shortfall,), spec=spec)
+        return cls(problem, plan, found.fitted.allowed, met=spec.accuracy, spec=spec)
 
     @property
     def settings(self) -> dict[str, Any]:
         """What reproduces it."""
-        size = {"accuracy": self.met} if self.met else {"terms": self.allowed}
-        return self.problem.settings | {"command": "compare"} | size | self.plan.settings
+        size = {"accuracy": self.goal} if self.is_as_asked else {"terms": self.allowed}
+        chosen = self.plan.settings | {"channels": self.spec.channels}
+        return self.problem.settings | {"command": "compare"} | size | chosen
+
+    @cached_property
+    def is_as_asked(self) -> bool:
+        """Does some network meet the accuracy that was asked for?"""
+        asked = self.spec.accuracy
+        return bool(self.met or (asked and self.problem.has_formula and self._reaches(asked)))
+
+    @cached_property
+    def goal(self) -> float:
+        """The error that it is for, as it is printed: that asked for, or else the shared sum's."""
+        return (
+            self.spec.accuracy
+            if self.is_as_asked and self.spec.accuracy
+            else rounded_up(self.accuracy)
+        )
+
+    def deep_spec(self, name: str, accuracy: float | None = None) -> Spec:
+        """For an architecture that compiles the formula."""
+        channels = self.spec.channels and max(self.spec.channels, LEAST_CHANNELS)
+        sizes = {"depth": None, "terms": None, "accuracy": max(accuracy or self.goal, 1e-300)}
+        return Spec.of(
+            self.spec.given | sizes | {"architecture": name, "fit": None, "channels": channels}
+        )
+
+    def _reaches(self, accuracy: float) -> bool:
+        """Does the compiled formula? Without a proof, it is measured."""
+        spec = self.deep_spec(DEEP, accuracy)
+        try:
+            is_proved = not compiled.why_unproved(
+                compiled.for_accuracy(self.problem, spec), accuracy
+            )
+            return is_proved or (construct(self.problem, spec).score or 0.0) <= accuracy
+        except InputError:
+            return False
+
+    @cached_property
+    def misses(self) -> dict[str, float]:
+        """The architectures that do not meet the goal, with their errors."""
+        if self.is_as_asked and not self.met:
+            return dict.fromkeys(self.plans(), self.accuracy)
+        if not self.programs or self._reaches(self.goal):
+            return {}
+        return dict.fromkeys(self.programs, float(self.built(DEEP)["max_error"]))
+
+    @cached_property
+    def programs(self) -> dict[str, Program]:
+        """By the architectures that compile the formula, if there is one within the limits."""
+        names = [name for name, each in ARCHITECTURES.items() if each.from_formula]
+        try:
+            return dict.fromkeys(names, compiled.for_accuracy(self.problem, self.deep_spec(DEEP)))
+        except InputError:
+            return {}
 
     @property
     def terms(self) -> int:
@@ -67,46 +127,65 @@ class Comparison:
         return float(self.built("fnn")[self.problem.score_key])
 
     def plans(self) -> dict[str, Plan]:
-        """The architectures that apply."""
-        names = (n for n, a in ARCHITECTURES.items() if self.plan.method.ridge or not a.ridge_only)
-        return {name: replace(self.plan, name=name) for name in names}
+        """Of the architectures that can build the sum."""
+        return {
+            name: replace(self.plan, name=name)
+            for name, each in ARCHITECTURES.items()
+            if not each.from_formula and (self.plan.method.ridge or not each.ridge_only)
+        }
 
     def outlines(self) -> dict[str, Outline]:
-        terms = self.terms
-        return {name: plan.outline(terms) for name, plan in self.plans().items()}
+        terms, layout = self.terms, compiled.layout(self.problem, self.deep_spec(DEEP))
+        sums = {name: plan.outline(terms) for name, plan in self.plans().items()}
+        return sums | {n: ARCHITECTURES[n].outline(layout, p) for n, p in self.programs.items()}
 
     def sizes(self, quantity: str) -> dict[str, int]:
         """One of COSTS, by architecture. Free parameters are known only of what can be built."""
         know = self.built if quantity == "free" else self.counted
-        found = {name: cost(know(name), quantity) for name in self.plans()}
+        found = {name: cost(know(name), quantity) for name in (*self.plans(), *self.programs)}
         return {name: size for name, size in found.items() if size is not None}
 
     def counted(self, name: str) -> Summary:
         """What is known of an architecture without building it. Its status says what it can be."""
-        plan, label = self.plans().get(name), ARCHITECTURES[name].label
-        if plan is None:
-            note = f"{label} only builds a ridge function from knots, so it does not apply."
-            return _not_applicable(name, label, note)
-        row = describe(name, plan.outline(self.terms), self.terms) | {"label": label}
-        if limit := plan.passed_limit(self.terms):
-            note = f"{label} would pass the limit of {limit}, so it is counted and not built."
+        architecture = ARCHITECTURES[name]
+        if plan := self.plans().get(name):
+            outline, limit = plan.outline(self.terms), plan.passed_limit(self.terms)
+        elif architecture.from_formula and name in self.programs:
+            outline = self.outlines()[name]
+            limit = passed(outline.demands())
+        else:
+            does = (
+                "compiles a formula"
+                if architecture.from_formula
+                else "builds a ridge function from knots"
+            )
+            note = f"{architecture.label} only {does}, so it does not apply."
+            return _not_applicable(name, architecture.label, note)
+        row = describe(name, outline, self.terms if plan else None) | {"label": architecture.label}
+        if limit:
+            note = (
+                f"{row['label']} would pass the limit of {limit}, so it is counted and not built."
+            )
             return row | {"status": "counted", "notes": [note]}
         return row | {"status": "pending"}
 
     def built(self, name: str) -> Summary:
+        spec = self.deep_spec(name) if ARCHITECTURES[name].from_formula else None
+
         def compute() -> Summary:
             row = self.counted(name)
             if row["status"] != "pending":
                 return row
             try:
-                result = build(
-                    self.problem, replace(self.plan, name=name), self.allowed, refit=False
-                )
+                if spec:
+                    return timed_summary(construct(self.problem, spec))
+                plan = replace(self.plan, name=name)
+                return timed_summary(build(self.problem, plan, self.allowed, refit=False))
             except InputError as refusal:
                 return row | {"status": "counted", "notes": [f"{row['label']}: {refusal}"]}
-            return timed_summary(result)
 
-        return self.problem.cache.get((self.problem.key, self.plan, self.allowed, name), compute)
+        key = (self.problem.key, spec or (self.plan, self.allowed), name)
+        return self.problem.cache.get(key, compute)
 
     def yarotsky(self, run: bool = True) -> Summary:
         """His network for the same accuracy. The engine cannot run its skip connections."""
@@ -115,7 +194,7 @@ class Comparison:
             return _not_applicable(YAROTSKY, label, f"{label} needs derivatives; a table has none.")
         if reason := yarotsky.why_not(target):
             return _not_applicable(YAROTSKY, label, reason)
-        accuracy = max(self.accuracy, 1e-12)
+        accuracy = max(min(self.accuracy, self.goal), 1e-12)
         size = yarotsky.count(target, accuracy)
         row: Summary = describe(YAROTSKY, None, None) | {
             "label": label,
@@ -144,7 +223,7 @@ class Comparison:
         for index, name in enumerate(ARCHITECTURES):
             with progress.part(index, len(ARCHITECTURES), f"Building {ARCHITECTURES[name].label}"):
                 found.append(self.built(name))
-        notes = list(self.notes)
+        notes = [f"As a sum of terms: {note}" if self.is_as_asked else note for note in self.notes]
         if not (self.met or notes) and self.plan.method.name == "best" and self.problem.is_ridge:
             notes.append(
                 "All share the best terms found. Built alone, MDCNN (paper) has evenly spaced "

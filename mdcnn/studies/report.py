@@ -20,7 +20,7 @@ class Report(list[Summary]):
         self,
         rows: list[Summary],
         problem: Problem,
-        plan: Plan,
+        plan: Plan | None,  # of its sums, if it has any
         settings: dict[str, Any],  # that reproduce it
         sources: tuple[Path, ...],  # the files that it was made from
         comparison: Comparison | None = None,
@@ -52,7 +52,7 @@ class Report(list[Summary]):
     def verdict(self) -> tuple[str, ...]:
         """What it shows, a sentence each."""
         if self.comparison:
-            return verdicts.smallest(self.comparison.outlines(), "stored")
+            return tuple(filter(None, verdicts.of_comparison(self.comparison, "stored")))
         key = self.problem.score_key
         first, last = (
             f"{verdicts.figure(key, row[key])} with {summaries.cost(row, 'stored'):,}"

@@ -7,11 +7,14 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from mdcnn import limits, progress
+from mdcnn.deep.program import Program
 from mdcnn.errors import InputError
+from mdcnn.experiment import compiled
 from mdcnn.experiment.construct import build
 from mdcnn.experiment.planning import Plan
 from mdcnn.experiment.problem import Problem
 from mdcnn.experiment.search import ladder
+from mdcnn.experiment.spec import Spec
 
 Summary = dict[str, Any]
 DIMENSIONS = [2**power for power in range(8)]
@@ -41,6 +44,22 @@ def by_size(problem: Problem, plan: Plan, terms: list[int]) -> list[Summary]:
                 break
         found[summary["terms"]] = summary
     return [found[count] for count in sorted(found)]
+
+
+def by_accuracy(problem: Problem, spec: Spec) -> list[Summary]:
+    """A compiled formula, each time about ten times more accurate, as far as the spec's depth."""
+    found: dict[int, Program] = {}
+    for program in compiled.ladder(problem, spec, digits=(1,)):
+        if found and len(program.layers) > (spec.depth or limits.DEPTH.most):
+            break
+        if not found or program.error < min(each.error for each in found.values()):
+            found = {d: each for d, each in found.items() if d < len(program.layers)}
+            found[len(program.layers)] = program
+    rows = []
+    for index, program in enumerate(found.values()):
+        with progress.part(index, len(found), f"Building {len(program.layers):,} layers"):
+            rows.append(compiled.build(problem, spec, program).summary())
+    return rows
 
 
 class Rate(NamedTuple):

@@ -36,7 +36,7 @@ def is_cross_validated(result: Result) -> bool:
 
 def is_cramped(result: Result) -> bool:
     """Did a depth or a number of terms that the user gave, and could raise, hold the fit back?"""
-    made = result.construction
+    made = result.fitted
     if not (made and (result.network.settings or {}).keys() & {"depth", "terms"}):
         return False
     can_grow = made.allowed < made.plan.most_terms()
@@ -62,10 +62,10 @@ def test_rows(result: Result, dataset: "Dataset") -> "pd.DataFrame":
     """The rows that the errors come from, as predicted by fits that had not seen them."""
     import pandas as pd
 
-    if result.construction and is_cross_validated(result):
+    if result.fitted and is_cross_validated(result):
         fitter = _problem(result).fitter
         actual = dataset.y[fitter.validated]
-        predicted = actual + fitter.fit(result.construction.allowed).validation_errors
+        predicted = actual + fitter.fit(result.fitted.allowed).validation_errors
     else:
         rows = dataset.test[:: -(-len(dataset.test) // _MOST_ROWS)]
         actual, predicted = dataset.y[rows], (result.tested or result.network)(dataset.x[rows])

@@ -1,9 +1,13 @@
 """Conclusions in plain words, worked out from the numbers."""
 
-from mdcnn.architectures import ARCHITECTURES, COMPACT, PAPER
+import math
+import sys
+
+from mdcnn.architectures import ARCHITECTURES, COMPACT, DEEP, DENSE, PAPER
 from mdcnn.experiment.result import QUANTITIES, Result
 from mdcnn.outline import Outline
 from mdcnn.studies import table_verdict
+from mdcnn.studies.comparison import COSTS, Comparison
 from mdcnn.text import at_most, count, listing, number, percent, plural
 
 _LEAST = {
@@ -67,7 +71,11 @@ def closeness(result: Result) -> str:
     sentence += f"; its typical error is {share} of the target's spread"
     if errors.rms < 0.8 * errors.spread:
         return f"{sentence}."
-    advice = "it is too small for this target" if result.fit else "it has not learned the target"
+    advice = (
+        "it is too small for this target"
+        if result.construction
+        else "it has not learned the target"
+    )
     return f"{sentence}, near what a constant would give or worse, so {advice}."
 
 
@@ -97,20 +105,58 @@ def smallest(
     verdict = f"{first} {_LEAST[cost]} ({least:,}, counted)"
     if level:
         verdict += f", level with {listing(level)}"
-    ours = [label for name in (COMPACT, PAPER) if (label := ARCHITECTURES[name].label) in sizes]
+    ours = [
+        label for name in (COMPACT, PAPER, DEEP) if (label := ARCHITECTURES[name].label) in sizes
+    ]
     if not ours:
         return f"{verdict}.", ""
     mdcnn, fnn = min(ours, key=sizes.__getitem__), ARCHITECTURES["fnn"].label
     if mdcnn in winners:
-        rival = min((label for label in sizes if label not in ours), key=sizes.__getitem__)
+        if not (rivals := [label for label in sizes if label not in ours]):
+            return f"{verdict}.", ""
+        rival = min(rivals, key=sizes.__getitem__)
         ahead = f"; the best rival, {rival}, needs {_times(sizes[rival] / least)}"
         return f"{verdict}{ahead * (rival not in winners)}.", ""
     verdict += f"; {mdcnn} needs {_times(sizes[mdcnn] / least)}."
     if first not in shapes:
         return verdict, ""
-    beaten_too = fnn not in winners and sizes[fnn] < sizes[mdcnn]
+    beaten_too = fnn not in winners and sizes.get(fnn, math.inf) < sizes[mdcnn]
     also = f"{fnn} also beats the MDCNN. " * beaten_too
     return verdict, also + _in_return(shapes[mdcnn], shapes[first])
+
+
+def of_comparison(comparison: Comparison, cost: str) -> tuple[str, ...]:
+    """As `smallest`, among the architectures that meet its goal; and then what decided it."""
+    sizes = {n: size for n, size in comparison.sizes(cost).items() if n not in comparison.misses}
+    bars = {ARCHITECTURES[name].label: size for name, size in sizes.items()}
+    return *smallest(comparison.outlines(), cost, bars), ingredient(comparison, cost)
+
+
+def ingredient(comparison: Comparison, cost: str) -> str:
+    """Depth's gain is the deep FNN's over the shallow one. Sharing's is the MDCNN's over that."""
+    cost = cost if cost in ("stored", "free") else "stored"
+    sizes = comparison.sizes(cost)
+    if not {"fnn", DEEP, DENSE} <= sizes.keys() or DEEP in comparison.misses:
+        return ""
+    shallow, dense, shared = sizes["fnn"], sizes[DENSE], sizes[DEEP]
+    counts = (
+        f"{shallow:,} for the shallow FNN, {dense:,} for the deep FNN and {shared:,} with sharing"
+    )
+    if "fnn" in comparison.misses:
+        shallow = sys.maxsize
+        counts = (
+            f"{dense:,} for the deep FNN and {shared:,} with sharing, while the best shallow sum "
+            f"found is off by {at_most(comparison.accuracy)}"
+        )
+    if shallow <= min(dense, shared):
+        won = "Neither depth nor weight sharing pays here"
+    elif dense <= shared:
+        won = "Depth pays here, and weight sharing does not"
+    else:
+        won = "Depth and weight sharing " + (
+            "each pay here" if dense < shallow else "pay only together"
+        )
+    return f"{won}. {COSTS[cost]}: {counts}."
 
 
 def _times(ratio: float) -> str:
@@ -127,7 +173,7 @@ def _in_return(ours: Outline, theirs: Outline) -> str:
         gains.append(
             f"narrower layers ({ours.widest_layer:,} cells against {theirs.widest_layer:,})"
         )
-    if ours.filter_size < theirs.filter_size and theirs.depth > 1:  # an FNN has no filters
+    if ours.filter_size < theirs.filter_size and theirs.width > 1:  # an FNN has no filters
         gains.append(f"shorter filters ({ours.filter_size} taps against {theirs.filter_size:,})")
     if not gains:
         return "At this size the MDCNN has nothing in return, though it never widens as it grows."

@@ -10,10 +10,15 @@ from mdcnn import limits
 from mdcnn.arrays import Array
 from mdcnn.checks import check_choice
 from mdcnn.errors import InputError
-from mdcnn.targets import profiles, sobolev, standard
+from mdcnn.targets import composed, profiles, sobolev, standard
 from mdcnn.targets.target import Target
 
-FAMILIES = {"ridge": "Ridge", "sobolev": "Sobolev", "standard": "Test functions"}
+FAMILIES = {
+    "ridge": "Ridge",
+    "sobolev": "Sobolev",
+    "standard": "Test functions",
+    "composed": "Built from steps",
+}
 
 
 @dataclass(frozen=True)
@@ -29,6 +34,7 @@ class Entry:
 _ridge = partial(Entry, family="ridge")
 _sobolev = partial(Entry, family="sobolev", default_dim=2)
 _standard = partial(Entry, family="standard", default_dim=2)
+_composed = partial(Entry, family="composed", dims=range(2, limits.DIMENSION.most + 1))
 
 GALLERY = {
     "sine": _ridge("Sine", make=profiles.sine),
@@ -38,6 +44,7 @@ GALLERY = {
     "weierstrass": _ridge("Weierstrass sum", make=profiles.weierstrass),
     "sigmoid": _ridge("Steep sigmoid", make=profiles.sigmoid),
     "step": _ridge("Step", make=profiles.step),
+    "sawtooth": _ridge("Sawtooth", make=composed.sawtooth),
     "gaussian": _sobolev("Gaussian", make=sobolev.gaussian),
     "cosines": _sobolev("Sum of cosines", make=sobolev.cosines),
     "bump": _sobolev("Bump", make=sobolev.bump, knob="smoothness"),
@@ -52,6 +59,9 @@ GALLERY = {
     "borehole": _standard("Borehole", make=standard.borehole, dims=range(8, 9), default_dim=8),
     "product-peak": _standard("Genz product peak", make=standard.product_peak, dims=range(1, 7)),
     "corner-peak": _standard("Genz corner peak", make=standard.corner_peak, dims=range(1, 7)),
+    "rosenbrock": _composed("Rosenbrock's valley", make=composed.rosenbrock),
+    "largest-jump": _composed("Largest jump", make=composed.largest_jump),
+    "product": _composed("Product", make=composed.product, default_dim=3),
 }
 
 

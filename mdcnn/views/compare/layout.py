@@ -6,7 +6,7 @@ import streamlit as st
 
 from mdcnn.architectures import ARCHITECTURES
 from mdcnn.panels import Context
-from mdcnn.studies import summaries
+from mdcnn.studies import summaries, verdicts
 from mdcnn.studies.comparison import Comparison, timed_summary
 from mdcnn.studies.sweeps import Summary
 from mdcnn.ui import controls, folds, pin, session, show
@@ -21,8 +21,8 @@ _KEY = (
 
 def draw(context: Context) -> None:
     result = show.heading(context, with_shortfall=False)  # a comparison has its own
+    show.slow_lead(verdicts.closeness(result), lambda: panels.lead(context))
     comparison = ranking.comparison_for(result, context.spec)
-    show.lead(panels.lead(context))
     if comparison:
         with st.container(horizontal=True, vertical_alignment="bottom"):
             controls.setting("cost", width=200)
@@ -38,7 +38,7 @@ def draw(context: Context) -> None:
 
 def _accuracy(context: Context, comparison: Comparison) -> None:
     asked = context.spec.accuracy if context.result.construction else None
-    accuracy = asked or max(ranking.accuracy(comparison), 1e-16)
+    accuracy = asked or max(comparison.goal, 1e-16)
     controls.setting(
         "accuracy",
         "For an accuracy of",

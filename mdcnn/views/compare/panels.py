@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from mdcnn.architectures import ARCHITECTURES
+from mdcnn.architectures import ARCHITECTURES, DEEP
 from mdcnn.charts.figure import Figure
 from mdcnn.panels import LEAD, Context, Page, View
 from mdcnn.studies.comparison import COSTS, Comparison
@@ -67,13 +67,14 @@ def against_accuracy(context: Context) -> View:
     comparison, with_yarotsky = _comparison(context), context.settings.yarotsky
     data = costs.against_accuracy(comparison, _countable(context), with_yarotsky)
     caption = "Further right is more accurate."
+    caption += " The deep networks stand at their proved errors." * bool(comparison.programs)
     caption += " Yarotsky's network stands at its proved error." * with_yarotsky
     if costs.MAIOROV in set(data["network"]):
         caption += (
             " Maiorov's rate is the worst case over a Sobolev class; only its slope is known."
         )
     title = f"{comparison.problem.score_name} (measured)"
-    return View("", (_costs("accuracy", title, _countable(context), data),), caption)
+    return View("", (cost_figure("accuracy", title, _countable(context), data),), caption)
 
 
 @COMPARE.panel("dimension", "Cost against dimension", _has_target, _GROWTH)
@@ -83,7 +84,12 @@ def against_dimension(context: Context) -> View:
     gives = "give a ridge function" if comparison.plan.method.ridge else "need not give"
     terms = plural(comparison.terms, "term")
     caption = f"For {terms}, which {gives} the same error in every dimension."
-    return View("", (_costs("dimension", "Dimension", _countable(context), data),), caption)
+    if ARCHITECTURES[DEEP].label in set(data["network"]):
+        caption = (
+            f"The two deep networks keep a proved error of {comparison.goal:g} in every dimension. "
+            f"The others keep their {terms}, which {gives} the same error."
+        )
+    return View("", (cost_figure("dimension", "Dimension", _countable(context), data),), caption)
 
 
 def _countable(context: Context) -> str:
@@ -91,7 +97,7 @@ def _countable(context: Context) -> str:
     return "stored" if context.settings.cost == "free" else context.settings.cost
 
 
-def _costs(against: str, title: str, cost: str, data: pd.DataFrame) -> Figure:
+def cost_figure(against: str, title: str, cost: str, data: pd.DataFrame) -> Figure:
     names = tuple(dict.fromkeys(data["network"]))
     spec = charts.costs(data.columns[1], title, f"{COSTS[cost]} (counted)", names)
     return Figure(f"{COSTS[cost]} against {against}", spec, {"costs": data})

@@ -14,7 +14,7 @@ from mdcnn.studies import verdicts
 from mdcnn.studies.comparison import COSTS, Comparison
 from mdcnn.studies.comparison import cost as cost_of
 from mdcnn.studies.verdicts import TERMS, pin_name
-from mdcnn.text import at_most, count, plural
+from mdcnn.text import at_most, count, plural, rounded_up
 from mdcnn.views.compare import charts
 
 Extra = tuple[str, Result]  # a network shown beside the rivals, with its name there
@@ -30,24 +30,15 @@ def comparison_for(result: Result, spec: Spec) -> Comparison | None:
     """
     if result.problem is None or result.errors is None or result.score is None:
         return None
-    if made := result.construction:
-        if not spec.accuracy and (spec.fit or made.plan.method.name == "best"):
-            return Comparison(result.problem, replace(made.plan, name="fnn"), made.allowed)
-        if spec.accuracy or spec.terms:
-            return Comparison.of(result.problem, spec)
+    made = result.fitted
+    if made and not spec.accuracy and (spec.fit or made.plan.method.name == "best"):
+        return Comparison(result.problem, replace(made.plan, name="fnn"), made.allowed, spec=spec)
+    if result.construction and (spec.accuracy or spec.terms):
+        return Comparison.of(result.problem, spec)
     round_off = 1e-12 * (result.errors.spread or 1.0)
-    error = _as_printed(max(result.score, round_off, limits.ACCURACY.low))
-    accuracy = min(error, limits.ACCURACY.high)
+    error = (result.bound if result.program else None) or result.score
+    accuracy = min(rounded_up(max(error, round_off, limits.ACCURACY.low)), limits.ACCURACY.high)
     return Comparison.of(result.problem, replace(spec, depth=None, terms=None, accuracy=accuracy))
-
-
-def accuracy(comparison: Comparison) -> float:
-    """The error that the comparison is for, as it is printed."""
-    return comparison.met or _as_printed(comparison.accuracy)
-
-
-def _as_printed(error: float) -> float:
-    return float(at_most(error).replace(",", ""))
 
 
 def extras(
@@ -63,11 +54,14 @@ def extras(
 
 
 def _is_among(result: Result, comparison: Comparison) -> bool:
-    plan, made = comparison.plans().get(result.architecture), result.construction
-    if not (plan and made and result.problem and result.problem.key == comparison.problem.key):
+    if not (result.problem and result.problem.key == comparison.problem.key):
         return False
-    same_sum = (made.plan.method, made.fit.terms) == (plan.method, comparison.terms)
-    return same_sum and result.network.outline == plan.outline(comparison.terms)
+    sums = (comparison.plan.method, comparison.terms)
+    is_alike = result.program or (
+        (made := result.fitted) and (made.plan.method, made.fit.terms) == sums
+    )
+    shape, own = comparison.outlines().get(result.architecture), result.network.outline
+    return bool(is_alike and shape and (shape.depth, shape.stored) == (own.depth, own.stored))
 
 
 def smallest(
@@ -83,11 +77,17 @@ def smallest(
     figure = bar_chart(comparison, cost, others, with_yarotsky)
     bars = _bars(comparison, cost, others, with_yarotsky)
     misses = {name: why for name, other in others if (why := _misses(other, comparison))}
-    entered = {name: size for name, size in bars.items() if name not in misses}
+    short = {ARCHITECTURES[name].label: error for name, error in comparison.misses.items()}
+    entered = {name: size for name, size in bars.items() if name not in {*misses, *short}}
+    misses |= {
+        name: f"its error is {at_most(short[name])}"
+        for name in sorted(short.keys() & bars, key=bars.__getitem__)[:1]
+    }
     verdict, in_return = verdicts.smallest(comparison.outlines(), cost, entered)
     least, condition = min(entered.values()), _condition(result, comparison)
-    if not comparison.met and least < min(comparison.sizes(cost).values()):  # it has other terms
-        condition = f"Of those with an error of at most {accuracy(comparison):g}"
+    sums = [size for name, size in comparison.sizes(cost).items() if name in comparison.plans()]
+    if not comparison.is_as_asked and least < min(sums):  # the winner has not those terms
+        condition = f"Of those with an error of at most {comparison.goal:g}"
     sentence = f"{condition}, {verdict}"
     for name, why in misses.items():
         if bars[name] < least:
@@ -97,20 +97,24 @@ def smallest(
             f" Your network has {bars[result.label]:,}, for an error of {verdicts.score(result)}."
         )
     remarks = [
-        *comparison.notes,
+        verdicts.ingredient(comparison, cost),
+        *(() if comparison.is_as_asked else comparison.notes),
         in_return,
-        f"The coloured bars all add up the same {plural(comparison.terms, 'ReLU term')}, "
-        f"{TERMS[comparison.plan.method.name]}, and so have the same error.",
+        "The two deep networks compile the formula, where the others see only its samples."
+        * bool(comparison.programs),
+        f"{'Those' if comparison.programs else 'The coloured bars'} all add up the same "
+        f"{plural(comparison.terms, 'ReLU term')}, {TERMS[comparison.plan.method.name]}, and so "
+        "have the same error.",
         *(
             f"“{name}” has {plural(made.fit.terms, 'term')} of its own, "
             f"{TERMS[made.plan.method.name]}."
             for name, other in others
-            if (made := other.construction) and not _is_among(other, comparison)
+            if (made := other.fitted) and not _is_among(other, comparison)
         ),
         *(
-            f"{plan.architecture.label} cannot be built here, so this count is not known."
-            for plan in comparison.plans().values()
-            if plan.architecture.label not in bars
+            f"{label} cannot be built here, so this count is not known."
+            for name in comparison.outlines()
+            if (label := ARCHITECTURES[name].label) not in bars
         ),
     ]
     if with_yarotsky:
@@ -121,10 +125,10 @@ def smallest(
 def _condition(result: Result, comparison: Comparison) -> str:
     """What the networks share. Only a search for the fewest terms can speak for an error."""
     method = comparison.plan.method.name
-    if comparison.met:
+    if comparison.is_as_asked:
         only = f", with terms {TERMS[method]}" * (method != "best")
-        return f"For an error of at most {comparison.met:,.12g}{only}"
-    if _is_among(result, comparison):
+        return f"For an error of at most {comparison.goal:,.12g}{only}"
+    if result.fit and _is_among(result, comparison):
         error = verdicts.score(result)
     else:
         error = verdicts.figure(comparison.problem.score_key, comparison.accuracy)
@@ -135,7 +139,7 @@ def _misses(other: Result, comparison: Comparison) -> str | None:
     """Why a network that is drawn cannot win."""
     if other.problem is None or other.score is None or other.problem.key != comparison.problem.key:
         return "it is for another target"
-    if other.score > accuracy(comparison):
+    if other.score > comparison.goal:
         return f"its error is {verdicts.score(other)}"
     return None
 
@@ -156,13 +160,17 @@ def bar_chart(
 ) -> Figure:
     sizes = _bars(comparison, cost, others, with_yarotsky)
     errors = {name: f" (error {verdicts.score(other)})" for name, other in others if other.errors}
+    errors |= {
+        ARCHITECTURES[n].label: f" (misses: error {at_most(e)})"
+        for n, e in comparison.misses.items()
+    }
     rows = [
         (name, float(min(size, _LONGEST)), f"{name}: {count(size)}{errors.get(name, '')}")
         for name, size in sizes.items()
     ]
     data = pd.DataFrame(rows, columns=["network", "cost", "label"])
     data = data.sort_values("cost", kind="stable")
-    is_log = with_yarotsky and max(sizes.values()) > 1000 * min(sizes.values())
+    is_log = max(sizes.values()) > 300 * min(sizes.values())
     spec = charts.ranking(COSTS[cost], tuple(sizes), is_log)
     return Figure(
         f"{COSTS[cost]} of each network", spec, {"ranking": data}, data[["network", "cost"]]

@@ -29,10 +29,15 @@ def convergence(
     measured: tuple[str, ...],
     guides: tuple[str, ...],
     height: int = 400,
+    is_linear: bool = False,  # across
 ) -> alt.LayerChart:
     """Data "curves" and "marks": network, size, error. Guides are dashed; marks are labelled."""
     names = (*measured, *guides)
     x, y = style.log_x("size", x_title, 24), style.log_y("error", y_title)
+    if is_linear:
+        x = alt.X(
+            "size:Q", axis=axis(x_title, format=",d"), scale=alt.Scale(nice=False, padding=24)
+        )
     tooltip = [alt.Tooltip("network:N", title="Curve"), *hover(size=x_title, error="Value")]
     dashes = alt.Scale(domain=list(names), range=[[1, 0]] * len(measured) + list(_DASHES))
     curves = on("curves").encode(x, y, tooltip=tooltip)

@@ -29,7 +29,7 @@ def against_size(result: Result, spec: Spec, pinned: Result | None = None) -> Vi
     problem = result.problem
     if problem is None:
         return View(verdicts.closeness(result))
-    made = result.construction
+    made = result.fitted
     plan = made.plan if made else Plan.of(problem, replace(spec, architecture=PAPER))
     terms = sweeps.sizes(plan, result.fit.terms if result.fit else 0)
     found = {plan: sweeps.by_size(problem, plan, terms)}
@@ -149,7 +149,7 @@ def _sentence(result: Result, plan: Plan, curve: list[Summary]) -> str:
     lowest = f"{verdicts.figure(key, best[key])}, with {plural(best[size], unit)}"
     if result.problem.dataset:
         return f"{sentence}; the lowest on its curve is {lowest}."
-    if result.construction is None:
+    if result.fitted is None:
         return f"{sentence}."
     if result.score <= 1e-12 * curve[0]["spread"]:
         return f"{sentence}; only round-off is left."

@@ -1,26 +1,34 @@
 """How the error changes with size, dimension and channels, and where it lies."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
 from mdcnn import limits
-from mdcnn.architectures import COMPACT, PAPER
+from mdcnn.architectures import ARCHITECTURES, COMPACT, DEEP, PAPER
 from mdcnn.architectures.compact_sum import LEAST_CHANNELS
 from mdcnn.charts.figure import Figure
+from mdcnn.errors import InputError
+from mdcnn.experiment import compiled
+from mdcnn.experiment.construct import construct
+from mdcnn.experiment.spec import Spec
 from mdcnn.panels import LEAD, Context, Page, View
 from mdcnn.studies import plot_points, sweeps, table_verdict
-from mdcnn.text import plural
+from mdcnn.text import plural, rounded_up
 from mdcnn.views.errors import charts
 from mdcnn.views.errors.convergence import against_size, log_points
+from mdcnn.views.errors.digits import against_depth
 
 ERRORS = Page("Errors")
 
 
 def _has_dimensions(context: Context) -> bool:
     result = context.result
-    return bool(result.problem and result.fit and sweeps.has_every_dimension(result.problem))
+    return bool(
+        result.problem and result.construction and sweeps.has_every_dimension(result.problem)
+    )
 
 
 def leads_with_dimension(context: Context) -> bool:
@@ -29,13 +37,24 @@ def leads_with_dimension(context: Context) -> bool:
 
 def _can_trade_channels(context: Context) -> bool:
     fit, is_mdcnn = context.result.fit, context.result.architecture in (PAPER, COMPACT)
-    return bool(is_mdcnn and fit and fit.terms > 1 and not fit.is_ridge)
+    is_deep = context.result.program and context.result.architecture == DEEP
+    return bool(is_deep or (is_mdcnn and fit and fit.terms > 1 and not fit.is_ridge))
+
+
+def _at_its_accuracy(context: Context) -> Spec:
+    """For other networks that are proved to be as good as the compiled one on show."""
+    program = context.result.program
+    assert program
+    reached = rounded_up(program.aim if program.unproved else program.error)
+    return replace(context.spec, depth=None, accuracy=context.spec.accuracy or reached)
 
 
 @ERRORS.panel(LEAD, "Error against size", lambda c: c.result.problem)
 def lead(context: Context) -> View:
     if leads_with_dimension(context):
         return dimension(context)
+    if context.result.program:
+        return against_depth(context.result, context.spec, context.pinned)
     return against_size(context.result, context.spec, context.pinned)
 
 
@@ -62,10 +81,22 @@ def place(context: Context) -> View:
     lambda c: _has_dimensions(c) and not leads_with_dimension(c),
 )
 def dimension(context: Context) -> View:
-    result, made = context.result, context.result.construction
-    assert result.problem and made
-    terms = made.fit.terms if made.plan.method.ridge else min(made.fit.terms, 32)
-    rows = sweeps.by_dimension(result.problem, made.plan, terms)
+    result, problem = context.result, context.result.problem
+    assert problem
+    if made := result.fitted:
+        terms = made.fit.terms if made.plan.method.ridge else min(made.fit.terms, 32)
+        rows, sentence = (
+            sweeps.by_dimension(problem, made.plan, terms),
+            f"With {plural(terms, 'term')}, ",
+        )
+    else:
+        spec, rows = _at_its_accuracy(context), []
+        sentence = f"Compiled for an accuracy of {spec.accuracy:g}, "
+        for dim in sweeps.dimensions(problem):
+            with suppress(InputError):  # past a limit
+                rows.append(
+                    {"dimension": dim} | construct(problem.in_dimension(dim), spec).summary()
+                )
     table = pd.DataFrame(rows, columns=["dimension", "depth", "max_error", "rms_error"])
 
     def figure(column: str, title: str, kind: str) -> Figure:
@@ -75,7 +106,6 @@ def dimension(context: Context) -> View:
         data = {"curves": points, "marks": log_points([])}
         return Figure(f"{title} against dimension", spec, data, table)
 
-    sentence = f"With {plural(terms, 'term')}, "
     errors = table["max_error"].to_numpy()
     if len(errors) and np.ptp(errors) <= 0.05 * errors.max() + 1e-12:
         sentence += "the error is the same in every dimension; only the network's size grows."
@@ -87,20 +117,32 @@ def dimension(context: Context) -> View:
 
 @ERRORS.panel("channels", "Trading channels for depth", _can_trade_channels)
 def channels(context: Context) -> View:
-    """The depth of one sum for each number of channels, beside Theorem 9's."""
-    made, own = context.result.construction, context.result.network.outline
-    assert made
-    plan, terms = made.plan, made.fit.terms
-    counts = range(LEAST_CHANNELS, min(terms + 2, limits.CHANNELS.most) + 1)
-    plans = [replace(plan, name=COMPACT, layout=replace(plan.layout, channels=c)) for c in counts]
-    rows = [
-        (other.architecture.label, shape.channels, shape.depth, shape.stored)
-        for other in [replace(plan, name=PAPER), *plans]
-        for shape in [other.outline(terms)]
-    ]
+    """The depth for each number of channels: of one sum, beside Theorem 9's, or at one accuracy."""
+    result, own = context.result, context.result.network.outline
+    if made := result.fitted:
+        plan, terms = made.plan, made.fit.terms
+        counts = range(LEAST_CHANNELS, min(terms + 2, limits.CHANNELS.most) + 1)
+        plans = [
+            replace(plan, name=COMPACT, layout=replace(plan.layout, channels=c)) for c in counts
+        ]
+        shapes = [
+            (p.architecture.label, p.outline(terms)) for p in [replace(plan, name=PAPER), *plans]
+        ]
+        sentence = f"With more channels, a compact network forms {terms} terms in fewer layers."
+    else:
+        assert result.problem
+        spec, shapes = _at_its_accuracy(context), []
+        for count in (4, 5, 6, 8, 12, 16, 24, 32, 48, 64):
+            with suppress(InputError):  # past a limit
+                program = compiled.for_accuracy(
+                    result.problem, other := replace(spec, channels=count)
+                )
+                layout = compiled.layout(result.problem, other)
+                shapes.append((result.label, ARCHITECTURES[DEEP].outline(layout, program)))
+        sentence = f"More channels fold more at once, so reach {spec.accuracy:g} in fewer layers."
+    rows = [(label, shape.channels, shape.depth, shape.stored) for label, shape in shapes]
     table = pd.DataFrame(rows, columns=["network", "channels", "depth", "stored"])
     current = pd.DataFrame({"channels": [own.channels], "depth": [own.depth]})
-    spec = charts.trade(tuple(dict.fromkeys(table["network"])))
-    figure = Figure("Channels against depth", spec, {"trade": table, "current": current})
-    sentence = f"With more channels, a compact network forms {terms} terms in fewer layers."
+    chart = charts.trade(tuple(dict.fromkeys(table["network"])))
+    figure = Figure("Channels against depth", chart, {"trade": table, "current": current})
     return View(sentence, (figure,), "The ring marks this network.")

@@ -88,6 +88,9 @@ def cell_map(network: Network, x: Array, raw: bool = False) -> CellMap:
     column_of = {int(index): column for column, index in enumerate(drawn)}
     sampled = len(drawn) < len(network.layers)
     width = network.outline.width
+    by_name = (
+        len({n for each in network.layers for n in (each.names or ())[:MOST_CHANNELS]}) <= _MAP[1]
+    )
     rows: dict[str, Array] = {}
     cells: dict[str, Indices] = {}
     for index, state in enumerate(network.activations(np.reshape(x, (1, -1)))):
@@ -99,7 +102,11 @@ def cell_map(network: Network, x: Array, raw: bool = False) -> CellMap:
             named, longest = {UNITS: values[:, 0]}, network.outline.channels
         else:
             channels = spread(len(values), MOST_CHANNELS)
-            named, longest = {channel_name(layer, c): values[c] for c in channels}, width
+            named = {
+                channel_name(layer, c) if by_name else f"channel {c + 1}": values[c]
+                for c in channels
+            }
+            longest = width
             sampled |= len(channels) < len(values)
         for name, row in named.items():
             if name not in rows and len(rows) < _MAP[1]:

@@ -11,12 +11,12 @@ import numpy as np
 
 from mdcnn import engine
 from mdcnn.arrays import Array, Indices
-from mdcnn.charts.style import ROLES
+from mdcnn.charts.style import GREY, ROLES, role_of
 from mdcnn.experiment.result import Result
 from mdcnn.network import Layer, Network
 from mdcnn.text import number
 from mdcnn.threads import one_core
-from mdcnn.views.layers import contents, trace
+from mdcnn.views.layers import contents, parts, trace
 from mdcnn.views.layers.probe import Probe
 
 _BUDGET = 420_000  # a run's numbers, of 8 bytes each
@@ -73,7 +73,9 @@ def build(result: Result, probe: Probe, run: range) -> dict[str, Any]:
             curves.append(step.so_far)
     # Curves go as float32 shares of the target's range, which keeps their detail at any scale.
     low, span = drawn.span
-    shares = np.clip((np.array([drawn.target, *curves]) - low) / span, -1e6, 1e6)
+    shares = list((np.array([drawn.target, *curves]) - low) / span)
+    formula = _follow_formula(result, probe, drawn, run, frames, shares)
+    names = {name for shape in packer.shapes for name in shape["names"]}
     return {
         "depth": len(network.layers),
         "first": run.start + 1,
@@ -82,7 +84,8 @@ def build(result: Result, probe: Probe, run: range) -> dict[str, Any]:
         "texts": list(packer.texts),
         "numbers": _base64(np.concatenate(packer.numbers), "<f8"),
         "stages": [list(stage) for stage in contents.stages(network)],
-        "roles": ROLES,
+        "roles": {name: ROLES.get(role_of(name, bool(result.program)), GREY) for name in names},
+        **formula,
         "inputs": [[n, number(v, 4)] for n, v in zip(result.input_names, probe.x, strict=True)],
         "scaled": bool(network.input_shift.any() or (network.input_scale != 1).any()),
         "plot": {
@@ -95,9 +98,43 @@ def build(result: Result, probe: Probe, run: range) -> dict[str, Any]:
             "reach": drawn.reach,
             "low": low,
             "span": span,
-            "curves": _base64(shares, "<f4"),  # the target's, and then one a layer
+            "curves": _base64(np.clip(shares, -1e6, 1e6), "<f4"),  # the target's, then one a layer
         },
     }
+
+
+def _follow_formula(
+    result: Result,
+    probe: Probe,
+    drawn: trace.Backdrop,
+    run: range,
+    frames: list[dict[str, Any]],
+    curves: list[Array],
+) -> dict[str, Any]:
+    """A compiled network's tree and parts. Its layers draw their own part, not the whole target."""
+    if not (result.program and result.target):
+        return {}
+    found: dict[str, Any] = {"tree": result.program.tree(result.target.formula), "parts": []}
+    axis, finished = probe.dials[probe.moved].axes[0] if probe.dials else 0, None
+    x = np.vstack([probe.x, drawn.x])
+    steps = parts.progress(result, x, axis, run) if parts.can_follow(result) else ()
+    for row, step in enumerate(steps, 1):
+        if step is None or frames[row]["reading"] == "output":
+            continue
+        low, span = float(step.finished.min()), float(np.ptp(step.finished)) or 1.0
+        if step.finished is not finished:
+            finished, part = step.finished, {"goal": f"{step.name}, finished", "row": len(curves)}
+            found["parts"].append(
+                part | {"low": low, "span": span, "targetHere": float(finished[0])}
+            )
+            curves.append((finished[1:] - low) / span)
+        curves[row] = (step.so_far[1:] - low) / span
+        frames[row] |= {"part": len(found["parts"]) - 1, "reading": "part", "firm": len(drawn.x)}
+        frames[row] |= {"here": float(step.so_far[0]), "gap": float(np.ptp(step.so_far - finished))}
+        if step.zigzag is not None:
+            frames[row]["zigzag"] = len(curves)
+            curves.append(step.zigzag[1:])
+    return found
 
 
 class _Packer:

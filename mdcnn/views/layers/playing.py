@@ -11,6 +11,7 @@ READINGS = {
     "none": "No term has been formed yet",
     "running": "Approximation so far",
     "fitted": "Best linear readout",
+    "part": "So far",
     "output": "Network’s output",
 }
 
@@ -19,12 +20,21 @@ def picked(result: Result, settings: Settings) -> int:
     """Counted from 1."""
     if settings.layer:
         return min(settings.layer, len(result.network.layers))
+    folding = (
+        [n for n, each in enumerate(result.program.layers, 1) if each.step.zigzag]
+        if result.program
+        else []
+    )
+    if folding:
+        return folding[0]
     return result.derived("opening layer", lambda: contents.under_way(result.network))
 
 
 def lead(result: Result, settings: Settings) -> View:
     network, layer, point = result.network, picked(result, settings), probe(result, settings)
-    run = payload.run_around(network, layer, len(trace.backdrop(result, point).x))
+    run = payload.run_around(
+        network, layer, len(trace.backdrop(result, point).x) * (3 if result.program else 1)
+    )
     key = ("player", run, point.x.tobytes(), point.moved)
     drawn = result.derived(key, lambda: payload.build(result, point, run))
     output = network(point.x[None])[0]

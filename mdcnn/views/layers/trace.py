@@ -18,6 +18,7 @@ from mdcnn.views.layers.probe import Probe
 
 _DRAWN, _FITTED = 121, 640  # points; both are fewer where a layer is huge
 _FINEST = 16 * (_DRAWN - 1) + 1  # points, for a slice with narrow peaks or fast waves
+_ZIGZAG = 1153  # points; 1,152 has the factors that put one on most corners
 _FEATURES = 160  # the most cells that a fitted readout weighs
 _STATE = 4_000_000  # numbers held for one layer: its cells times the points
 _PRODUCTS = 1_000_000_000  # spent on the points that a readout is fitted to
@@ -83,6 +84,8 @@ def _backdrop(result: Result, probe: Probe) -> Backdrop:
         here = float(target.domain.to_unit(probe.x) @ target.ridge.direction)
         _, section = result.derived("places", lambda: plot_points.section(result, 0, count))
         places = section["position"].to_numpy()
+    if result.program:  # a zigzag has many more strokes than the target
+        places = np.union1d(places, np.linspace(places[0], places[-1], _ZIGZAG))
     places = places[spread(len(places), _room(network))]
     line = plot_points.path(result, places, axis, probe.x)
     output = network(line.x)

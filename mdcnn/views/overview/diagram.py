@@ -1,19 +1,18 @@
 """A network's layers and channels, as blocks."""
 
-import re
-
 import numpy as np
 import pandas as pd
 
-from mdcnn.architectures import ARCHITECTURES
+from mdcnn.architectures import ARCHITECTURES, DEEP, DENSE
 from mdcnn.charts.figure import Figure
+from mdcnn.charts.style import role_of
 from mdcnn.experiment.result import Result
 from mdcnn.network import Layer, Network
 from mdcnn.panels import View
 from mdcnn.text import listing
 from mdcnn.views.overview import charts
 
-_DIAGRAM = (60, 6)  # the most layers and channels drawn
+_DIAGRAM = (60, 8)  # the most layers and channels drawn
 _JOBS = {
     "sum": "finds t",
     "value": "carries it",
@@ -22,14 +21,25 @@ _JOBS = {
     "terms": "makes several bends",
     "total": "adds the bends up",
 }
+_DEEP_JOBS = {
+    "memory": "keeps what is needed later",
+    "zigzag": "folds a value to square it",
+    "bend": "draws a broken line",
+    "total": "adds the results up",
+}
 
 
 def diagram(result: Result) -> View:
-    blocks = result.derived("blocks", lambda: _blocks(result.network))
+    is_compiled = result.architecture in (DEEP, DENSE)
+    blocks = result.derived("blocks", lambda: _blocks(result.network, is_compiled))
     shape, lanes = result.network.outline, int(blocks["bottom"].max()) + 1
     spec = charts.diagram(tuple(sorted(set(blocks["role"]), key=lambda r: (r == "idle", r))), lanes)
     caption = "Each block is one channel, a row of numbers; the input enters on the left."
-    if jobs := [f"“{role}” {job}" for role, job in _JOBS.items() if role in set(blocks["role"])]:
+    if jobs := [
+        f"“{role}” {job}"
+        for role, job in (_DEEP_JOBS if is_compiled else _JOBS).items()
+        if role in set(blocks["role"])
+    ]:
         caption += f" Here {listing(jobs)}."
     if len(blocks) < sum(stretch.layers * stretch.channels for stretch in shape.stretches):
         caption += " A sample of the blocks is drawn."
@@ -38,7 +48,7 @@ def diagram(result: Result) -> View:
     return View("", (Figure("Layers and channels", spec, {"blocks": blocks}),), caption)
 
 
-def _blocks(network: Network) -> pd.DataFrame:
+def _blocks(network: Network, is_compiled: bool) -> pd.DataFrame:
     """A block for each channel of each layer, as tall as it is wide; of a big network, a sample."""
     depth, shape = len(network.layers), network.outline
     numbers = np.unique(np.linspace(1, depth, min(depth, _DIAGRAM[0])).round().astype(int))
@@ -53,13 +63,20 @@ def _blocks(network: Network) -> pd.DataFrame:
         for lane, channel in enumerate(shown):
             box = (middle - 0.42 * step, middle + 0.42 * step, lane + 0.5 - half, lane + 0.5 + half)
             rows.append(
-                (number, channel + 1, _role(layer, channel), layer.stage or "", width, *box)
+                (
+                    number,
+                    channel + 1,
+                    _role(layer, channel, is_compiled),
+                    layer.stage or "",
+                    width,
+                    *box,
+                )
             )
     columns = ["layer", "channel", "role", "stage", "width", "left", "right", "top", "bottom"]
     return pd.DataFrame(rows, columns=columns)
 
 
-def _role(layer: Layer, channel: int) -> str:
+def _role(layer: Layer, channel: int, is_compiled: bool) -> str:
     if not layer.filters[channel].any():
         return "idle"
-    return re.sub(r" \d+$", "", layer.names[channel]) if layer.names else "channel"
+    return role_of(layer.names[channel], is_compiled) if layer.names else "channel"

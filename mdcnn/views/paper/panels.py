@@ -14,7 +14,7 @@ from mdcnn.studies import sweeps
 from mdcnn.text import at_most, count, number, plural
 from mdcnn.views.errors.convergence import curve_figure
 from mdcnn.views.overview.panels import section
-from mdcnn.views.paper import charts, claims, example, sheets, theorems
+from mdcnn.views.paper import charts, claims, example, questions, sheets, theorems
 from mdcnn.views.paper.example import Example
 
 PAPER = Page("Paper")
@@ -22,6 +22,7 @@ _MATRICES = "Convolution and downsampling, as matrices"
 _LEMMA_11 = "Lemma 11: a weighted sum from short filters"
 _LEMMA_14 = "Lemma 14: a curve from straight pieces"
 _LEMMA_16 = "Lemma 16: one bend a layer"
+_QUESTIONS = "The open questions: do depth and convolution pay?"
 _THEOREMS = "The two theorems: how deep for an accuracy?"
 
 PROVENANCE = (
@@ -190,3 +191,18 @@ def theorem_9(context: Context) -> View:
         "Only the dashed line's slope means anything, not its height."
     )
     return View(sentence, (figure,), caption + _whose(problem, context))
+
+
+@PAPER.panel("square", "How depth squares", fold=_QUESTIONS, controls=("square_layers",))
+def square(context: Context) -> View:
+    return questions.square(context.settings.square_layers)
+
+
+@PAPER.panel("sawtooth", "A sawtooth", fold=_QUESTIONS, controls=("sawtooth_folds",))
+def sawtooth(context: Context) -> View:
+    return questions.sawtooth(context.settings.sawtooth_folds)
+
+
+@PAPER.panel("sharing", "What sharing saves", fold=_QUESTIONS)
+def sharing(context: Context) -> View:
+    return questions.sharing()

@@ -6,7 +6,17 @@
 from functools import cache
 from importlib.resources import files
 
-_PARTS = ("model", "pen", "elements", "channels", "curve", "timeline", "arithmetic", "player")
+_PARTS = (
+    "model",
+    "pen",
+    "elements",
+    "channels",
+    "curve",
+    "timeline",
+    "tree",
+    "arithmetic",
+    "player",
+)
 
 
 @cache

@@ -79,8 +79,7 @@ function layOut(pen, now, before) {
 }
 
 function roleColour(model, name) {
-  const role = name.replace(/ \d+$/, "");
-  return Object.hasOwn(model.roles, role) ? model.roles[role] : GREY;
+  return Object.hasOwn(model.roles, name) ? model.roles[name] : GREY;
 }
 
 /** The most digits that fit in a cell. */

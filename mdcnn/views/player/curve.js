@@ -14,14 +14,26 @@ function ticks(low, high, most) {
   });
 }
 
+/** In a strip. One with more strokes than points is a band, since its samples would mislead. */
+function drawZigzag(pen, shares, [left, right], [top, bottom], trace) {
+  const travel = shares.reduce((sum, share, i) => sum + Math.abs(share - shares[i && i - 1]), 0);
+  const isFine = travel > shares.length / 5 || shares.every((share) => share % 1 < 1e-6);
+  const words = isFine ? "the zigzag, now too fine to draw" : "the zigzag";
+  pen.text(words, left + 3, top - 7, { size: 11, alpha: 0.8 });
+  if (isFine) pen.box(left, top, right - left, bottom - top, { colour: ORANGE, alpha: 0.5 });
+  else pen.line(trace((share) => bottom - share * (bottom - top)), { colour: ORANGE, width: 1.2 });
+}
+
 /** Gives the plot's left and right edges. */
 function drawCurve(pen, model, layer) {
-  const { plot } = model;
-  const { reading, firm, here } = layer.frame;
+  const { reading, firm, here, gap, zigzag } = layer.frame;
+  const part = model.parts?.[layer.frame.part];
+  const plot = { row: 0, ...model.plot, ...part };
   const [from, to] = [plot.position[0], plot.position.at(-1)];
   const levels = ticks(plot.low - MARGIN * plot.span, plot.low + (1 + MARGIN) * plot.span, 5);
   const left = 8 + Math.max(16, ...levels.map(([, text]) => pen.measure(text, 11)));
-  const [right, top, bottom] = [pen.width - 10, 42, pen.height - 34];
+  const [right, top, floor] = [pen.width - 10, 42, pen.height - 34];
+  const bottom = floor - (zigzag ? 0.3 * (floor - top) : 0);
   const across = (value) => left + ((value - from) / (to - from || 1)) * (right - left);
   const up = (share) =>
     bottom - ((clamp(share, -300, 300) + MARGIN) / (1 + 2 * MARGIN)) * (bottom - top);
@@ -39,8 +51,8 @@ function drawCurve(pen, model, layer) {
     pen.text(text, left - 6, level(value), { ...faint, align: "right" });
   }
   for (const [value, text] of ticks(from, to, (right - left) / 65))
-    pen.text(text, across(value), bottom + 10, { ...faint, align: "center" });
-  pen.text(plot.title, (left + right) / 2, bottom + 26, {
+    pen.text(text, across(value), floor + 10, { ...faint, align: "center" });
+  pen.text(plot.title, (left + right) / 2, floor + 26, {
     alpha: 0.8,
     align: "center",
     room: right - left,
@@ -66,15 +78,18 @@ function drawCurve(pen, model, layer) {
   const band = { colour: ORANGE, alpha: 0.55, width: 7 };
   const stroke = { colour: BLUE, width: 2.5 };
   key(9, plot.goal, plot.targetHere, band);
-  key(27, model.readings[reading], reading === "none" || plot.here === null ? null : here, {
+  const off = gap ? `, off by up to ${format(gap, 2)}` : "";
+  key(27, model.readings[reading] + off, reading === "none" || plot.here === null ? null : here, {
     ...stroke,
     alpha: reading === "none" ? 0.25 : 1,
   });
 
-  const trace = (number) =>
-    Array.from(model.curve(number), (share, i) => [across(plot.position[i]), up(share)]);
-  const ours = trace(layer.number);
-  pen.kept(model, () => pen.line(trace(0), band));
+  const trace = (row, height = up) =>
+    Array.from(model.curve(row), (share, i) => [across(plot.position[i]), height(share)]);
+  const ours = trace(layer.number - model.first + 1);
+  if (part) pen.line(trace(plot.row), band);
+  else pen.kept(model, () => pen.line(trace(0), band));
+  if (zigzag) drawZigzag(pen, model.curve(zigzag), [left, right], [bottom + 16, floor], (h) => trace(zigzag, h));
   pen.apart((context) => {
     context.beginPath();
     context.rect(

@@ -56,6 +56,7 @@ function build() {
       "aria-label": "The approximation so far, beside the target",
     }),
     raw: withAttributes(make("input"), { type: "checkbox" }),
+    tree: withAttributes(make("div", "tree"), { "aria-label": "The parts of the formula" }),
     place: make("b", "place"),
     caption: make("span", "caption"),
     sum: make("div", "arithmetic"),
@@ -67,6 +68,7 @@ function build() {
     "div",
     "mdcnn-player",
     make("div", "transport", view.play, view.back, view.on, view.track, view.speed),
+    view.tree,
     make("p", "story", view.place, " ", view.caption),
     make("div", "pictures", view.channels, view.sum, view.curve),
     make(

@@ -50,10 +50,9 @@ class Model {
     };
   }
 
-  /** Row 0 is the target; these are shares of its range. */
-  curve(layer) {
+  /** Row 0 is the target, and then comes one for each layer. They hold shares of a range. */
+  curve(row) {
     const count = this.plot.position.length;
-    const row = layer ? layer - this.first + 1 : 0;
     return this.curves.subarray(row * count, (row + 1) * count);
   }
 

@@ -25,6 +25,7 @@ function mount(element, payload, { scale = 1, height, onChange } = {}) {
 
   const view = build();
   const { root } = view;
+  let branches = plantTree(view.tree, model.tree);
   const pens = {
     channels: new Pen(view.channels),
     curve: new Pen(view.curve),
@@ -110,6 +111,7 @@ function mount(element, payload, { scale = 1, height, onChange } = {}) {
     drawChannels(pens.channels, model, grids, { raw, focus, sums, glide, readout });
     plotEdges = drawCurve(pens.curve, model, now);
     drawTimeline(pens.track, model, layer);
+    lightTree(view.tree, branches, model, layer);
     if (readout) view.sum.replaceChildren(...writeReadout(model, now, sums));
     else if (focus.before) view.sum.replaceChildren(...writeSource(model, before, focus.before, raw));
     else view.sum.replaceChildren(...writeArithmetic(model, now, before, focus, sums));
@@ -147,6 +149,7 @@ function mount(element, payload, { scale = 1, height, onChange } = {}) {
   view.play.onclick = () => (playing ? pause() : play());
   view.back.onclick = () => pause(layer - 1);
   view.on.onclick = () => pause(layer + 1);
+  view.tree.onclick = ({ target }) => target.dataset.layer && pause(+target.dataset.layer);
   view.speed.onclick = () => {
     speed = { 1: 4, 4: 0.25, 0.25: 1 }[speed];
     view.speed.textContent = `${speed < 1 ? "¼" : speed}×`;
@@ -209,6 +212,7 @@ function mount(element, payload, { scale = 1, height, onChange } = {}) {
     /** Take another payload. Unless told to jump to its layer, stay where the visitor is. */
     update(next, jump = true) {
       model = new Model(next);
+      branches = plantTree(view.tree, model.tree);
       if (jump) {
         clearTimeout(resting);
         [playing, layer, raw] = [false, next.layer, next.raw];
