@@ -23,7 +23,7 @@ from mdcnn.studies.report import Report
 from mdcnn.views.compare.ranking import bar_chart
 from mdcnn.views.errors import charts, digits
 from mdcnn.views.errors.convergence import curve_figure, log_points
-from mdcnn.views.table import PAGES
+from mdcnn.views.pages import PAGES
 
 _SHOWN = ("Depth", "Channels", "Stored parameters", "Largest error", "RMS error", "Error bound")
 

@@ -24,7 +24,7 @@ from mdcnn.scenes.slides import offered_by, slide
 from mdcnn.settings import SETTINGS, Settings
 from mdcnn.tables.examples import EXAMPLES
 from mdcnn.training import KINDS, train
-from mdcnn.views.table import PAGES
+from mdcnn.views.pages import PAGES
 
 ROOT = Path(__file__).parents[1]
 FORMAT_1 = ROOT / "tests" / "scenes-format-1.json"  # never written again: users have such files

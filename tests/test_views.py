@@ -18,7 +18,7 @@ from mdcnn.experiment.table_problem import TableProblem
 from mdcnn.panels import LEAD, Context
 from mdcnn.settings import Settings
 from mdcnn.tables.examples import EXAMPLES
-from mdcnn.views.table import PAGES
+from mdcnn.views.pages import PAGES
 
 TARGETS = {
     "ridge": {"target": "cusp", "dim": 3},

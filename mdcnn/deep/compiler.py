@@ -6,9 +6,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from mdcnn.ridge_sum import EPSILON
 from mdcnn.deep import steps
 from mdcnn.deep.graph import Graph, Node, slopes
-from mdcnn.deep.linear import EPSILON, Linear, size
+from mdcnn.deep.linear import Linear, size
 from mdcnn.deep.machine import MEMORY, Cell, Hinge, Machine, Register, in_head, round_off, shifted
 from mdcnn.deep.pieces import Pieces
 from mdcnn.deep.placement import Reading

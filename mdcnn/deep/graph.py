@@ -6,8 +6,9 @@ from functools import lru_cache
 
 import numpy as np
 
+from mdcnn.ridge_sum import EPSILON
 from mdcnn.deep.curve import Curve
-from mdcnn.deep.linear import EPSILON, Linear, Span, size
+from mdcnn.deep.linear import Linear, Span, size
 from mdcnn.deep.rewriting import JUMPS, LOW_DEGREE, MAXIMA, rewritten, shape, substituted
 from mdcnn.deep.spans import spans_of
 from mdcnn.domain import Domain

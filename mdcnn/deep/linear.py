@@ -5,9 +5,8 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
-import numpy as np
+from mdcnn.ridge_sum import EPSILON
 
-EPSILON = float(np.finfo(np.float64).eps)
 Span = tuple[float, float]
 
 

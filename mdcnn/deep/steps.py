@@ -8,8 +8,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from mdcnn.ridge_sum import EPSILON
 from mdcnn.arrays import Array
-from mdcnn.deep.linear import EPSILON, Linear, size
+from mdcnn.deep.linear import Linear, size
 from mdcnn.deep.machine import Hinge, Machine, Register
 from mdcnn.deep.pieces import Pieces
 from mdcnn.text import listing, plural

@@ -17,7 +17,7 @@ from mdcnn.scenes.embedded import Kept, Run
 from mdcnn.scenes.rows import Count, Rows, damaged
 from mdcnn.scenes.scene import Scene, numbered
 from mdcnn.settings import SETTINGS, Settings
-from mdcnn.views.table import PAGES
+from mdcnn.views.pages import PAGES
 
 FORMAT = 1
 T = TypeVar("T")

@@ -7,7 +7,7 @@ from mdcnn.experiment.unused import in_use
 from mdcnn.panels import LEAD, Panel
 from mdcnn.scenes.scene import Scene
 from mdcnn.studies import recipes, verdicts
-from mdcnn.views.table import PAGES
+from mdcnn.views.pages import PAGES
 
 
 def offered_by(scene: Scene) -> dict[str, Panel]:

@@ -17,7 +17,7 @@ from mdcnn.panels import Context, NoTable
 from mdcnn.settings_table import TABLE
 from mdcnn.shell import exports, presenter, sidebar
 from mdcnn.ui import controls, folds, session, show, table_controls, table_reading
-from mdcnn.views.table import PAGES
+from mdcnn.views.pages import PAGES
 
 _running = threading.local()
 

@@ -12,7 +12,7 @@ from mdcnn.scenes.scene import Scene
 from mdcnn.settings_table import TABLE
 from mdcnn.ui import controls, folds, session, show, uploads
 from mdcnn.ui.own_table import OwnTable
-from mdcnn.views.table import PAGES
+from mdcnn.views.pages import PAGES
 
 _LABEL = 48  # characters of a caption in the list
 

@@ -77,7 +77,7 @@ def along_one_input(context: Context) -> View:
 @OVERVIEW.panel("effects", "The effect of each input", lambda c: c.result.dataset)
 def input_effects(context: Context) -> View:
     from mdcnn.tables import effects  # the table reader is slow to load
-    from mdcnn.tables.suspects import tied_columns
+    from mdcnn.tables.cautions import tied_columns
     from mdcnn.tables.wording import name_list
 
     result, dataset = context.result, context.result.dataset
