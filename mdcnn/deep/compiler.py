@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mdcnn.ridge_sum import EPSILON
 from mdcnn.deep import steps
 from mdcnn.deep.graph import Graph, Node, slopes
 from mdcnn.deep.linear import Linear, size
@@ -15,6 +14,7 @@ from mdcnn.deep.pieces import Pieces
 from mdcnn.deep.placement import Reading
 from mdcnn.deep.reductions import Reduction, reduce_all
 from mdcnn.deep.stages import Stages
+from mdcnn.ridge_sum import EPSILON
 from mdcnn.targets.operations import OPERATIONS
 
 _SHARES = {"square": 1, "product": 2, "curve": 6, "prod": 6}  # the others are exact

@@ -11,16 +11,16 @@ from functools import lru_cache
 
 import numpy as np
 
-from mdcnn.ridge_sum import EPSILON
 from mdcnn.arrays import Array
 from mdcnn.deep import discs
 from mdcnn.deep.linear import Span, size
 from mdcnn.deep.pieces import DEGREE, PEAK, POINTS, Pieces
 from mdcnn.domain import Domain
 from mdcnn.errors import InputError
-from mdcnn.targets.repair import RepairedFormula
+from mdcnn.ridge_sum import EPSILON
 from mdcnn.targets.expression import Expression, at
 from mdcnn.targets.intervals import Interval
+from mdcnn.targets.repair import RepairedFormula
 
 _ORDERS = 8  # higher ones cancel too much
 _WIDER = 4  # a patch's disc, over the patch
@@ -41,7 +41,9 @@ class Curve:
         if not self.is_bounded:  # as in sin(t)/t, where 64 bits can lose every digit
             box = Domain.cube(1, *span)
             with suppress(InputError):
-                self._compute = RepairedFormula(expression, box, ["t"], box.from_unit(2 * _TRIAL.T - 0.99))
+                self._compute = RepairedFormula(
+                    expression, box, ["t"], box.from_unit(2 * _TRIAL.T - 0.99)
+                )
         self.fit = lru_cache(64)(self._fit)
 
     @property

@@ -6,12 +6,12 @@ from functools import lru_cache
 
 import numpy as np
 
-from mdcnn.ridge_sum import EPSILON
 from mdcnn.deep.curve import Curve
 from mdcnn.deep.linear import Linear, Span, size
 from mdcnn.deep.rewriting import JUMPS, LOW_DEGREE, MAXIMA, rewritten, shape, substituted
 from mdcnn.deep.spans import spans_of
 from mdcnn.domain import Domain
+from mdcnn.ridge_sum import EPSILON
 from mdcnn.targets.expression import INPUT, WEIGHTED, Expression, leaf
 
 _LONG = 3  # terms; a longer sum that is read twice is added up once

@@ -13,9 +13,9 @@ from dataclasses import dataclass, replace
 from itertools import count
 from typing import Any, NamedTuple
 
-from mdcnn.ridge_sum import EPSILON
 from mdcnn import limits
 from mdcnn.deep.linear import Linear, Span, size
+from mdcnn.ridge_sum import EPSILON
 
 MEMORY = "memory"
 _NEAR = 5  # cells; the memory grows at its left end, so only a head this near to it writes there

@@ -15,9 +15,9 @@ from functools import cache, cached_property
 
 import numpy as np
 
-from mdcnn.ridge_sum import EPSILON
 from mdcnn.arrays import Array, Indices
 from mdcnn.deep.linear import Span, size
+from mdcnn.ridge_sum import EPSILON
 
 # A polynomial up to this degree is nowhere more than PEAK times its largest value on these points
 # (Ehlich and Zeller).

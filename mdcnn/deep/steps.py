@@ -8,11 +8,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mdcnn.ridge_sum import EPSILON
 from mdcnn.arrays import Array
 from mdcnn.deep.linear import Linear, size
 from mdcnn.deep.machine import Hinge, Machine, Register
 from mdcnn.deep.pieces import Pieces
+from mdcnn.ridge_sum import EPSILON
 from mdcnn.text import listing, plural
 
 _EXACT = 1e-13  # of its range: an argument this good needs no clamping
