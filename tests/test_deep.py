@@ -206,7 +206,8 @@ def test_it_is_saved_in_format_1_and_can_be_fine_tuned(tmp_path, rng, capsys):
         "--depth",
         "12",
     ]
-    assert main(["build", *line, "--json", "--out", str(file := tmp_path / "deep.json")]) == 0
+    file = tmp_path / "deep.json"
+    assert main(["build", *line, "--json", "--out", str(file)]) == 0
     built, network = json.loads(capsys.readouterr().out), mdcnn.load(file)
     x = network.input_domain.uniform(500, rng)
     assert json.loads(file.read_bytes())["format"] == 1

@@ -51,7 +51,7 @@ class Compiler:
                 r: self.weights[x] for r, x in zip(self.reductions, stages.main.inputs, strict=True)
             }
             self._weigh(
-                stages.terms, [self.weights[r] * r.slope for r in self.reductions], channels - 4
+                stages.terms, [self.weights[r] * r.slope() for r in self.reductions], channels - 4
             )
         self.output, self.error = self._compile()
 

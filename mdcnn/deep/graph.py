@@ -12,7 +12,9 @@ from mdcnn.deep.rewriting import JUMPS, LOW_DEGREE, MAXIMA, rewritten, shape, su
 from mdcnn.deep.spans import spans_of
 from mdcnn.domain import Domain
 from mdcnn.ridge_sum import EPSILON
-from mdcnn.targets.expression import INPUT, WEIGHTED, Expression, leaf
+from mdcnn.targets.expression import INPUT, WEIGHTED, Expression, at, leaf
+from mdcnn.targets.intervals import Interval
+from mdcnn.targets.operations import OPERATIONS
 
 _LONG = 3  # terms; a longer sum that is read twice is added up once
 _curve = lru_cache(64)(Curve)  # one serves every position of a sum that is written out
@@ -94,8 +96,13 @@ class _Lowering:
             return Linear({self.graph.inputs[part.value]: 1.0})
         if name == WEIGHTED:
             return Linear({x: w for x, w in zip(self.graph.inputs, part.value, strict=True) if w})
-        if degree > LOW_DEGREE:
-            alone = substituted(part, {base: leaf(INPUT, 0)})
+        alone = substituted(part, {base: leaf(INPUT, 0)}) if degree > LOW_DEGREE else None
+        if not any(form.terms for form in read):  # as in cos(x - x)
+            ends = [Interval(f.constant - f.error, f.constant + f.error) for f in read]
+            found = alone.fold(at(ends[0][None])) if alone else OPERATIONS[name].compute(*ends)
+            low, high = max(float(found.low), low), min(float(found.high), high)
+            return Linear({}, (low + high) / 2, high - low)
+        if alone:
             return self._node(
                 "curve", part, *read, curve=_curve(alone, self.spans[base], (low, high))
             )
@@ -127,8 +134,6 @@ class _Lowering:
 
     def _square(self, part: Expression, a: Linear) -> Linear:
         """(k u + c)^2 = k^2 u^2 + 2kc u + c^2, so one square serves for all such."""
-        if not a.terms:
-            return Linear({}, a.constant**2, a.error * (2 * abs(a.constant) + a.error))
         first = min(a.terms, key=id)
         key = frozenset((node, weight / a.terms[first]) for node, weight in a.terms.items())
         if known := self._squares.get(key):

@@ -106,7 +106,8 @@ def _move(
     elif high - low >= taps:
         return None
     else:
-        wanted = row.places.index(goal) if goal in row.places else 0
+        leftmost = next((at for at, place in positions.items() if place in alive), 0)
+        wanted = row.places.index(goal) if goal in row.places else leftmost
         head = min(max(wanted, high - taps + 1, 0), low + taps - 1, width - 1)
         shift = max(high - head, 0)
     kept = [at for at, place in positions.items() if place in alive or at == head]

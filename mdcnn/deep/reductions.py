@@ -39,12 +39,13 @@ class Reduction:
         spans = [(1.0, 1.0), *map(self._of, range(max(count - 1, 1), count + 1)), self.term]
         return min(low for low, _ in spans), max(high for _, high in spans)
 
-    @property
-    def slope(self) -> float:
-        """How much an error in the term counts."""
-        count = len(self.lanes)
-        others = size(self.partial(count - 1)) if self.kind == "prod" else 1.0
-        return abs(self.scale) * (1 if self.kind == "max" else count * others)
+    def slope(self, reach: int = 1) -> float:
+        """How much an error counts in the results over `reach` positions; at 1, in the term."""
+        count, slope = len(self.lanes), abs(self.scale)
+        while self.kind == "prod" and reach < count:
+            slope *= size(self.partial(reach)) + size(self.partial(min(reach, count - reach)))
+            reach *= 2
+        return slope * count if self.kind == "sum" else slope
 
 
 def reduce_all(
@@ -84,8 +85,7 @@ def reduce_all(
             register.value = (register.value + excess).within(register.value.meant).off_by(error)
         for each, register, tolerance in zip(reductions, held, tolerances, strict=True):
             if register in partners:
-                others = size(each.partial(len(each.lanes) - 2 * reach))
-                allowed = tolerance / rounds / machine.lanes / others
+                allowed = tolerance / rounds / each.slope(2 * reach)
                 _multiply(machine, each, register, partners[register], reach, allowed)
         reach *= stride
     machine.lanes = 0

@@ -100,7 +100,7 @@ def _centred(value: Linear) -> tuple[float, float]:
     """The middle and the radius of its span."""
     low, high = value.span
     middle = (low + high) / 2 * (abs(low + high) > 1e-9 * (high - low))
-    return middle, max(high - middle, middle - low, 1e-150) * (1 + 4 * EPSILON)
+    return middle, max(high - middle, middle - low, 1e-9 * abs(middle), 1e-150) * (1 + 4 * EPSILON)
 
 
 def square(machine: Machine, a: Linear, tolerance: float, name: str) -> Linear:

@@ -16,10 +16,10 @@ from mdcnn.experiment.problem import Problem
 from mdcnn.experiment.result import Construction, Result
 from mdcnn.experiment.spec import Spec
 from mdcnn.targets.target import Target
+from mdcnn.targets.typed import has_positions
 from mdcnn.text import at_most, listing, plural
 
 _FINEST = 1e-14  # of the target's size
-_AIMS = (1.5, 1.0, 0.7, 0.4, 0.15)  # times the accuracy; layers are whole, so a bound jumps about
 
 
 def construct(problem: Problem, spec: Spec, nearest: bool) -> Result:
@@ -64,7 +64,7 @@ def build(problem: Problem, spec: Spec, program: Program) -> Result:
         problem,
         problem.cache.get(key, search),  # the dense network computes the same
         construction=Construction(program, bound),
-        notes=tuple(filter(None, [why_not])),
+        notes=tuple(filter(None, [why_not, _written_out(program, target)])),
         cache=problem.cache,
     )
 
@@ -93,21 +93,34 @@ def why_unproved(program: Program, accuracy: float | None) -> str | None:
     )
 
 
+def _written_out(program: Program, target: Target) -> str | None:
+    assert target.expression
+    if program.stages.terms or target.dim < 2 or not has_positions(target.expression):
+        return None
+    why = "a term reads more than x[i] and its neighbours"
+    if stages_of(target, True).terms:
+        why = "all at once they would need more channels"
+    return f"The positions are worked through one by one, which takes more layers, since {why}."
+
+
 def for_accuracy(problem: Problem, spec: Spec) -> Program:
     """The shallowest that is proved to meet it, or else the one with the least bound."""
     assert spec.accuracy
-    accuracy, tried = max(spec.accuracy, _FINEST * _scale(problem, spec)[1]), list[Program]()
-    for share in _AIMS:
-        if not (program := _compiled(problem, spec, share * accuracy)):
-            break
-        if program.error <= spec.accuracy or (program.unproved and share <= 1):
+    width, magnitude = _scale(problem, spec)
+    # Layers are whole, so a bound is mostly well below its aim, and a looser aim may do.
+    aim = 1.5 * max(spec.accuracy, _FINEST * magnitude)
+    tried: list[Program] = []
+    while len(tried) < 6 and (program := _compiled(problem, spec, aim)):
+        if program.error <= spec.accuracy or (program.unproved and aim < spec.accuracy):
             return program
         tried.append(program)
-        if program.error > 3 * accuracy:  # round-off, which a finer aim only adds to
+        if len(tried) > 2 and program.error > 0.8 * tried[-3].error:  # only round-off is left
             break
-    while accuracy < _scale(problem, spec)[0] and not (tried and tried[-1].error < 2 * accuracy):
-        accuracy *= 10 if tried else 1000
-        tried += filter(None, [_compiled(problem, spec, accuracy)])
+        aim *= max(0.66 * min(spec.accuracy / program.error, 1.0), 0.05)
+    aim = tried[0].aim if tried else aim
+    while aim < width and not any(each.error < 1.5 * each.aim for each in tried):
+        aim *= 10 if tried else 1000  # a coarser one has less round-off, and may be within limits
+        tried += filter(None, [_compiled(problem, spec, aim)])
     return min(tried, key=lambda each: each.error) if tried else next(ladder(problem, spec))
 
 

@@ -64,8 +64,8 @@ def sawtooth(folds: int) -> View:
     sentence = (
         f"The paper also asks what they can express. These {2**folds:,} strokes take "
         f"{plural(shape.depth, 'layer')} and {plural(shape.units, 'unit')} (counted), and are "
-        f"exact to {at_most(result.bound)} (proved). A shallow network bends once for each unit, so it "
-        f"needs {plural(2**folds - 1, 'unit')} to come within 1 (proved)."
+        f"exact to {at_most(result.bound)} (proved). A shallow network bends once for each "
+        f"unit, so it needs {2**folds - 1:,} to come within 1 (proved)."
     )
     caption = "The sawtooth is Telgarsky's example, and not the paper's."
     return View(sentence, (section(result, 1),), caption)
