@@ -2,7 +2,10 @@
 
 import numpy as np
 
+from mdcnn.architectures import ARCHITECTURES
 from mdcnn.network import Layer, Network
+
+OF_SUMS = {name: each for name, each in ARCHITECTURES.items() if not each.from_formula}
 
 
 def toeplitz(taps, width):

@@ -138,7 +138,7 @@ def test_a_wrong_type_for_a_table_raises_input_error(keyword, harvest):
         (mdcnn.build, {"table": "taxi.csv", "architecture": "dcnn"}, "channels"),
         (mdcnn.build, {"target": "sine", "architecture": "fnn"}, "filter_size"),
         (mdcnn.sweep, {"target": "sine", "architecture": "fnn"}, "filter_size"),
-        (mdcnn.compare, {"target": "sine"}, "channels"),
+        (mdcnn.sweep, {"target": "sine"}, "channels"),
         (mdcnn.train, {"target": "sine", "architecture": "dcnn"}, "channels"),
         (mdcnn.train, {"target": "sine", "architecture": "fnn"}, "filter_size"),
         (mdcnn.train, {"target": "sine", "fine_tune": True}, "channels"),

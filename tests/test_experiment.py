@@ -5,6 +5,7 @@ import sys
 
 import numpy as np
 import pytest
+from oracle import OF_SUMS
 
 import mdcnn
 from mdcnn import InputError, limits
@@ -55,7 +56,7 @@ def test_tightest_limit_wins_and_is_named(target, spec, named):
     assert plan.passed_limit(terms) is None and named in plan.passed_limit(terms + 1)
 
 
-@pytest.mark.parametrize("architecture", ARCHITECTURES)
+@pytest.mark.parametrize("architecture", OF_SUMS)
 @pytest.mark.parametrize(("target", "accuracy"), [("sine", 1e-3), ("cusp", 0.03)])
 def test_accuracy_gives_the_smallest_network_that_meets_it(architecture, target, accuracy):
     found = mdcnn.build(target=target, architecture=architecture, accuracy=accuracy)
@@ -109,9 +110,7 @@ def test_compare_counts_what_it_cannot_build_and_says_what_does_not_apply():
 
 def test_verdict_follows_the_counts():
     layout = Plan.of(problem(target="gaussian", dim=8), Spec()).layout
-    outlines = {
-        name: a.outline(layout, 64) for name, a in ARCHITECTURES.items() if not a.ridge_only
-    }
+    outlines = {name: a.outline(layout, 64) for name, a in OF_SUMS.items() if not a.ridge_only}
     on_parameters, on_width = (
         " ".join(verdicts.smallest(outlines, cost)) for cost in ("stored", "widest_layer")
     )

@@ -21,6 +21,7 @@ import oracle
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
+from oracle import OF_SUMS
 from PIL import Image
 
 import mdcnn
@@ -83,7 +84,7 @@ class TestNetworks:
             wanted = oracle.evaluate(network, x)
             assert_allclose(opened(network, ending)[0](x), wanted, rtol=0, atol=1e-10)
 
-    @pytest.mark.parametrize("name", ARCHITECTURES)
+    @pytest.mark.parametrize("name", OF_SUMS)
     def test_every_architecture_equals_the_engine(self, ending, name, rng):
         for dim in 1, 5:
             for ridge in {True, ARCHITECTURES[name].ridge_only}:

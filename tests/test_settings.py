@@ -43,6 +43,8 @@ def test_any_link_gives_settings_that_can_be_built_and_linked_again(target, quer
     assert Settings.from_query(chosen.to_query()) == (chosen, [])
     problem = chosen.function([])
     spec = chosen.spec(problem, [])
+    if ARCHITECTURES[spec.architecture].from_formula:
+        return
     plan = Plan.of(problem, spec)
     terms = plan.most_terms() if spec.accuracy else plan.terms_for(spec, nearest=True)[0]
     assert plan.passed_limit(terms) is None

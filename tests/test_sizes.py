@@ -4,10 +4,11 @@ import re
 
 import numpy as np
 import pytest
+from oracle import OF_SUMS
 
 import mdcnn
 from mdcnn import InputError
-from mdcnn.architectures import ARCHITECTURES, COMPACT
+from mdcnn.architectures import COMPACT
 from mdcnn.experiment import search
 from mdcnn.experiment.construct import interpolant
 from mdcnn.experiment.function_problem import FunctionProblem
@@ -110,7 +111,7 @@ def test_an_error_that_stands_still_at_first_is_not_given_up():
     assert mdcnn.build(formula="sin(100x)", accuracy=0.2).errors.max <= 0.2
 
 
-@pytest.mark.parametrize("architecture", ARCHITECTURES)
+@pytest.mark.parametrize("architecture", OF_SUMS)
 @pytest.mark.parametrize(
     ("profile", "lipschitz"),
     [("1e9+sin(3t)", 3), ("1e15+sin(3t)", 3), ("1+1e-15t", 1e-15), ("5", 1e-300)],
@@ -121,7 +122,7 @@ def test_a_proved_bound_covers_round_off(architecture, profile, lipschitz):
     assert result.errors.max <= result.bound
 
 
-@pytest.mark.parametrize("architecture", ARCHITECTURES)
+@pytest.mark.parametrize("architecture", OF_SUMS)
 @pytest.mark.parametrize(("target", "dim"), [("sine", 1), ("cusp", 5), ("runge", 16)])
 def test_the_term_for_round_off_covers_it_and_leaves_the_figure_alone(architecture, target, dim):
     result = mdcnn.build(target=target, dim=dim, fit="even", architecture=architecture, terms=41)

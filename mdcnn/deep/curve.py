@@ -128,7 +128,7 @@ class Curve:
     def _finished(self, edges: Array, order: int, tolerance: float) -> Pieces:
         """Halve each piece that misses, and then part them."""
         while len(edges) <= _MOST_PIECES:
-            bad = (self._misses(edges, order)[0] > tolerance) & (np.diff(edges) > _NARROWEST)
+            bad = (self._misses(edges, order)[0] > tolerance) & (np.diff(edges) >= 2 * _NARROWEST)
             if not bad.any():
                 break
             edges = np.union1d(edges, (edges[:-1] + edges[1:])[bad] / 2)
@@ -156,7 +156,8 @@ class Curve:
         for _ in range(3):
             loads = np.cumsum((misses / (0.7 * tolerance)) ** (1 / (2 * order + 2)) + 1e-9)
             places = np.linspace(0, loads[-1], min(math.ceil(loads[-1]), _MOST_PIECES) + 1)
-            edges = np.unique(np.interp(places, np.append(0.0, loads), edges))
+            edges = np.interp(places, np.append(0.0, loads), edges)
+            edges = np.unique(np.round(edges / _NARROWEST)) * _NARROWEST
             misses, pieces = self._misses(edges, order)
         return edges, pieces
 

@@ -29,7 +29,7 @@ def construct(problem: Problem, spec: Spec, nearest: bool) -> Result:
     if spec.accuracy:
         program = for_accuracy(problem, spec)
     elif spec.depth:
-        fitting = [each for each in ladder(problem, spec) if len(each.layers) <= spec.depth]
+        fitting = _within(problem, spec, spec.depth)
         program = min(fitting or [smallest := next(ladder(problem, spec))], key=_shortfall)
         if not fitting:
             small = f"Depth {spec.depth} is too small for this target"
@@ -124,13 +124,19 @@ def for_accuracy(problem: Problem, spec: Spec) -> Program:
     return min(tried, key=lambda each: each.error) if tried else next(ladder(problem, spec))
 
 
-def ladder(problem: Problem, spec: Spec, digits: tuple[int, ...] = (5, 2, 1)) -> Iterator[Program]:
-    """Ever finer programs, until round-off stops them or they are well past the spec's depth."""
-    (width, magnitude), misses = _scale(problem, spec), 0
+def _within(problem: Problem, spec: Spec, depth: int) -> list[Program]:
+    """Those of the ladder that fit, and others between and just beyond the last of them."""
+    fitting = [each for each in ladder(problem, spec) if len(each.layers) <= depth]
+    aims = [float(f"{each.aim * share:.0e}") for each in fitting[-2:] for share in (0.5, 0.2)]
+    finer = filter(None, (_compiled(problem, spec, aim) for aim in aims))
+    return fitting + [each for each in finer if len(each.layers) <= depth]
+
+
+def ladder(problem: Problem, spec: Spec) -> Iterator[Program]:
+    """A program for each digit, until round-off stops them or they are past the spec's depth."""
+    width, magnitude = _scale(problem, spec)
     powers = range(math.ceil(math.log10(width)), math.floor(math.log10(_FINEST * magnitude)), -1)
-    if len(stages_of(_target(problem, spec), True).texts) > 40:  # each takes long
-        digits = (1,)
-    aims = [float(f"{digit}e{power - 1}") for power in powers for digit in digits] or [width]
+    aims = [float(f"1e{power - 1}") for power in powers] or [width]
     for done, aim in enumerate(aims):
         progress.report(done / len(aims), f"Compiling for an accuracy of {aim:g}")
         if (program := _compiled(problem, spec, aim)) is None:
@@ -141,8 +147,7 @@ def ladder(problem: Problem, spec: Spec, digits: tuple[int, ...] = (5, 2, 1)) ->
                 )
             return
         yield program
-        misses += program.error > 3 * aim
-        if misses >= len(digits) or len(program.layers) > 1.15 * (spec.depth or math.inf) + 2:
+        if program.error > 30 * aim or len(program.layers) > (spec.depth or math.inf):
             return
 
 

@@ -19,7 +19,7 @@ def worst_points(
 ) -> Array:
     """Start from the (n, d) points x, whose errors are `gaps`. Stop once near a proved bound."""
     domain, rng = target.domain, np.random.default_rng(seed)
-    trials = int(np.clip(_WORK / _ROUNDS / network.outline.multiplications, 384, 3072))
+    trials = int(np.clip(_WORK / _ROUNDS / network.outline.multiplications, 192, 3072))
     z, heights = domain.to_unit(x), np.abs(gaps)
     for _ in range(_ROUNDS):
         order = np.argsort(-heights)

@@ -49,7 +49,7 @@ def by_size(problem: Problem, plan: Plan, terms: list[int]) -> list[Summary]:
 def by_accuracy(problem: Problem, spec: Spec) -> list[Summary]:
     """A compiled formula, each time about ten times more accurate, as far as the spec's depth."""
     found: dict[int, Program] = {}
-    for program in compiled.ladder(problem, spec, digits=(1,)):
+    for program in compiled.ladder(problem, spec):
         if found and len(program.layers) > (spec.depth or limits.DEPTH.most):
             break
         if not found or program.error < min(each.error for each in found.values()):

@@ -101,6 +101,9 @@ def _highest(part: Expression, box: Domain, steps: int, rng: np.random.Generator
     cuts = np.linspace(0, 1, _PIECES + 1)[:, None]
     whole = part.bounds(low, high)
     tight = 1e-3 * min(whole.high[0] - whole.low[0], 1e6)
+    extremes = box.extremes(64, rng)
+    if len(used) > 8 and (is_top := part(extremes) >= whole.high[0] - tight).any():
+        return extremes[is_top][:_BEAM]  # as at the centre or a corner; cutting would take seconds
     for axis in np.resize(used, min(16 * len(used), steps // len(part.parts))):
         edges = low[:, axis] + cuts * (high - low)[:, axis]
         low, high = np.tile(low, (_PIECES, 1)), np.tile(high, (_PIECES, 1))

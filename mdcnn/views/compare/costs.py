@@ -41,7 +41,7 @@ def against_accuracy(comparison: Comparison, cost: str, with_yarotsky: bool) -> 
         return frame("error", rows)
     if comparison.programs:
         spec = replace(comparison.deep_spec(DEEP), accuracy=None)
-        for program in compiled.ladder(problem, spec, digits=(1,)):
+        for program in compiled.ladder(problem, spec):
             if program.unproved or program.aim < min(comparison.goal, points[-1][1]) / 100:
                 break
             sizes = _compiled(problem, spec, program, cost)
