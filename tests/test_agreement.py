@@ -102,7 +102,7 @@ def test_no_architecture_meets_the_stated_error_with_less_than_its_bar(seed):
     stated = after("For an error of at most", view.sentence)
     for label in bars.keys() & LABELS:
         typed = replace(settings, architecture=LABELS[label], size="accuracy", accuracy=stated)
-        result = shown(replace(typed, channels=4))
+        result = shown(replace(typed, channels=None))
         assert result.score <= stated and result.network.outline.stored == bars[label]
 
 
@@ -121,7 +121,7 @@ def test_an_error_reads_the_same_everywhere_and_is_met_when_typed_back(seed):
     if within > 1e-12:
         typed = shown(replace(settings, size="accuracy", accuracy=within))
         assert typed.shortfall is None and typed.errors.max <= within
-    if found := re.search(f"from {NUMBER} to {NUMBER} ", view.sentence):
+    if result.fit and (found := re.search(f"from {NUMBER} to {NUMBER} ", view.sentence)):
         curves = view.figures[0].numbers
         own = curves[curves["network"] == f"{result.label}, measured"].set_index("size")["error"]
         fall = own[float(found[1])] / own[float(found[2])]

@@ -90,6 +90,15 @@ class TestNetworks:
             for ridge in {True, ARCHITECTURES[name].ridge_only}:
                 assert_reproduces(constructed(name, dim, 12, rng, ridge), ending, rng)
 
+    @pytest.mark.parametrize("name", ["mdcnn-deep", "fnn-deep"])
+    def test_a_compiled_formula_keeps_its_bound(self, ending, name, rng):
+        result = mdcnn.build(
+            formula="x1 + cos(3mean(x[i]^2))", dim=7, architecture=name, accuracy=1e-8
+        )
+        x = rng.uniform(-1, 1, (50, 7))
+        wanted = x[:, 0] + np.cos(3 * np.mean(x**2, axis=1))
+        assert_allclose(opened(result.network, ending)[0](x), wanted, rtol=0, atol=result.bound)
+
     @pytest.mark.parametrize(
         ("name", "dim", "terms"),
         [("mdcnn-paper", 4, 2000), ("dcnn-downsampled", 16, 100_000), ("fnn", 128, 500)],

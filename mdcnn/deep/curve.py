@@ -6,8 +6,8 @@ degree DEGREE. There samples bound its distance from any other polynomial.
 
 import math
 from collections.abc import Callable
-from contextlib import suppress
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 
@@ -22,10 +22,11 @@ from mdcnn.targets.expression import Expression, at
 from mdcnn.targets.intervals import Interval
 from mdcnn.targets.repair import RepairedFormula
 
-_ORDERS = 8  # higher ones cancel too much
+_ORDERS = 8  # higher ones pay only where a single piece then does
 _WIDER = 4  # a patch's disc, over the patch
 _NARROWEST = 2.0**-48
 _MOST_PATCHES, _MOST_PIECES = 4096, 2048
+_GRID = np.linspace(0, 1, 4097)
 _TRIAL = np.linspace(0, 1, 35)[None, 1:-1]  # where a piece's error is estimated
 
 
@@ -37,13 +38,12 @@ class Curve:
         self.noise = 16 * EPSILON * size(values)
         self.edges, self.tails, self.ranges = self._patches()
         self.is_bounded = bool(np.isfinite(self.ranges[~np.isfinite(self.tails)]).all())
-        self._compute: Callable[[Array], Array] = expression
-        if not self.is_bounded:  # as in sin(t)/t, where 64 bits can lose every digit
-            box = Domain.cube(1, *span)
-            with suppress(InputError):
-                self._compute = RepairedFormula(
-                    expression, box, ["t"], box.from_unit(2 * _TRIAL.T - 0.99)
-                )
+        self._repair = None if self.is_bounded else self._repaired()
+        # An even sample of a piece could miss a narrow peak, but the patches crowd around one.
+        self._probes = (
+            self.edges[:-1, None] + np.diff(self.edges)[:, None] * _TRIAL[:, ::16]
+        ).ravel()
+        self._probed = self(self._probes)
         self.fit = lru_cache(64)(self._fit)
 
     @property
@@ -53,18 +53,32 @@ class Curve:
 
     def __call__(self, u: Array) -> Array:
         """Where it has no value, which no true input reaches, it takes the nearest."""
-        x = (self.span[0] + (self.span[1] - self.span[0]) * u).reshape(-1, 1)
-        try:
-            y = self._compute(x)
-        except InputError:
-            y = self.expression(x)
+        y = self.expression(self._x(u).reshape(-1, 1))
+        if self._repair:
+            is_lost, spline = self._repair
+            lost = (np.interp(u.ravel(), _GRID, is_lost) > 0) | np.isnan(y)
+            y[lost] = spline(u.ravel()[lost])
         if (missing := np.isnan(y)).any():
             y[missing] = self._enclosed(Interval.of(u.ravel()[missing])).high
         return np.nan_to_num(y).clip(*self.values).reshape(u.shape)
 
+    def _x(self, u: Any) -> Any:
+        return self.span[0] + (self.span[1] - self.span[0]) * u
+
+    def _repaired(self) -> tuple[Array, Callable[[Array], Array]] | None:
+        """Where 64 bits lose digits, as in (1 - cos t)/t^2; and a spline of the true values."""
+        from scipy.interpolate import CubicSpline  # slow to load, and seldom wanted
+
+        x = self._x(_GRID)[:, None]
+        try:
+            values = RepairedFormula(self.expression, Domain.cube(1, *self.span), ["t"], x[3::7])(x)
+        except InputError:  # a true pole
+            return None
+        is_lost = np.abs(self.expression(x) - values) > 4 * self.noise
+        return np.convolve(is_lost, np.ones(5), "same"), CubicSpline(_GRID, values)
+
     def _enclosed(self, u: Interval) -> Interval:
-        x = self.span[0] + (self.span[1] - self.span[0]) * u
-        found = self.expression.fold(at(x[None]))
+        found = self.expression.fold(at(self._x(u)[None]))
         # True values are within `values`, so nothing is lost by cutting others off.
         is_known = np.isfinite(found.high - found.low)
         return Interval(
@@ -75,7 +89,7 @@ class Curve:
         """Their edges; how far each is from a polynomial, or infinity; and its (2,) range."""
         left, width, done = np.zeros(1), 1.0, []
         while len(left):
-            centres = self.span[0] + (self.span[1] - self.span[0]) * (left + width / 2)
+            centres = self._x(left + width / 2)
             radii = np.full(len(left), _WIDER * (self.span[1] - self.span[0]) * width / 2)
             tails = 2 * discs.reach(self.expression, centres, radii) / _WIDER ** (DEGREE + 1)
             found = self._enclosed(Interval(left, left + width))
@@ -109,7 +123,9 @@ class Curve:
         """The pieces that take the fewest layers of so many hinges, and their error."""
         tolerance = max(tolerance, 4 * self.noise)
         meshes = []
-        for order in range(_ORDERS if hinges >= 2 else 1):
+        for order in range((DEGREE + 1) // 2 if hinges >= 2 else 1):
+            if order >= _ORDERS and self._misses(np.array([0.0, 1.0]), order)[0] > tolerance:
+                continue
             edges, pieces = self._mesh(order, tolerance)
             layers = _layers(pieces, tolerance, hinges) * (1 + 9 * (len(edges) > _MOST_PIECES))
             meshes.append((layers, order, edges))
@@ -139,16 +155,16 @@ class Curve:
         pieces = Pieces.through(self, np.array([edges[:-1], edges[1:]]), order)
         ours = pieces.horner(np.arange(len(edges) - 1) * (2 if order else 1), _TRIAL)[0][0]
         truth = self(edges[:-1, None] + np.diff(edges)[:, None] * _TRIAL)
-        return np.abs(ours - truth).max(axis=1), pieces
+        misses, piece = np.abs(ours - truth).max(axis=1), edges[1:-1].searchsorted(self._probes)
+        v = (self._probes - edges[piece]) / np.diff(edges)[piece]
+        ours = pieces.horner(piece * (2 if order else 1), v[:, None])[0][0, :, 0]
+        np.maximum.at(misses, piece, np.abs(ours - self._probed))
+        return misses, pieces
 
     def _mesh(self, order: int, tolerance: float) -> tuple[Array, Pieces]:
         """Edges that give every piece about the same error, which goes as width^(2 order + 2)."""
         edges = np.array([0.0, 1.0])
         misses, pieces = self._misses(edges, order)
-        if len(self.edges) > 2:  # samples of the whole could miss a narrow peak
-            fine = (self.edges[:-1, None] + np.diff(self.edges)[:, None] * _TRIAL[:, ::8]).ravel()
-            ours = pieces.horner(np.zeros(1, np.int64), fine[None])[0][0, 0]
-            misses = np.append(misses, np.abs(ours - self(fine)))
         if misses.max() <= tolerance:
             return edges, pieces
         edges = self.edges

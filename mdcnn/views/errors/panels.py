@@ -46,7 +46,9 @@ def _at_its_accuracy(context: Context) -> Spec:
     program = context.result.program
     assert program
     reached = rounded_up(program.aim if program.unproved else program.error)
-    return replace(context.spec, depth=None, accuracy=context.spec.accuracy or reached)
+    return replace(
+        context.spec, depth=None, accuracy=context.spec.accuracy or reached or program.aim
+    )
 
 
 @ERRORS.panel(LEAD, "Error against size", lambda c: c.result.problem)
