@@ -21,6 +21,7 @@ import oracle
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
+from oracle import OF_SUMS
 from PIL import Image
 
 import mdcnn
@@ -83,11 +84,20 @@ class TestNetworks:
             wanted = oracle.evaluate(network, x)
             assert_allclose(opened(network, ending)[0](x), wanted, rtol=0, atol=1e-10)
 
-    @pytest.mark.parametrize("name", ARCHITECTURES)
+    @pytest.mark.parametrize("name", OF_SUMS)
     def test_every_architecture_equals_the_engine(self, ending, name, rng):
         for dim in 1, 5:
             for ridge in {True, ARCHITECTURES[name].ridge_only}:
                 assert_reproduces(constructed(name, dim, 12, rng, ridge), ending, rng)
+
+    @pytest.mark.parametrize("name", ["mdcnn-deep", "fnn-deep"])
+    def test_a_compiled_formula_keeps_its_bound(self, ending, name, rng):
+        result = mdcnn.build(
+            formula="x1 + cos(3mean(x[i]^2))", dim=7, architecture=name, accuracy=1e-8
+        )
+        x = rng.uniform(-1, 1, (50, 7))
+        wanted = x[:, 0] + np.cos(3 * np.mean(x**2, axis=1))
+        assert_allclose(opened(result.network, ending)[0](x), wanted, rtol=0, atol=result.bound)
 
     @pytest.mark.parametrize(
         ("name", "dim", "terms"),
