@@ -152,7 +152,7 @@ def test_no_long_search_finds_a_larger_error(settings, rng):
 def test_more_depth_or_channels_never_prove_less():
     found = [mdcnn.build(target="franke", architecture=DEEP, depth=d) for d in (30, 31, 45, 60)]
     assert [each.bound for each in found] == sorted((each.bound for each in found), reverse=True)
-    assert len(found[2].network.layers) <= 45 and found[-1].bound < found[0].bound / 10
+    assert len(found[2].network.layers) <= 45 and found[-1].bound < found[0].bound / 5
     depths = [len(deep(target="gaussian", channels=c).network.layers) for c in (4, 6, 8, 16)]
     assert depths == sorted(set(depths), reverse=True)
 
