@@ -22,7 +22,11 @@ PLAIN = (
     ),
 )
 PAGES = ["", "layers", "errors", "compare"]
-TARGETS = {"opening settings": ("", 1), "Gaussian, d = 5": ("?target=gaussian", 4)}
+TARGETS = {
+    "opening settings": ("", 1),
+    "Gaussian, d = 5": ("?target=gaussian", 4),
+    "deep Gaussian": ("?target=gaussian&architecture=mdcnn-deep", 4),
+}
 STEPS, LAUNCHES = 15, 5
 PLAY = """async ({ player }) => {
   player.go(1);

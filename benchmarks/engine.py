@@ -8,6 +8,7 @@ import time
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 import onnxruntime
@@ -15,7 +16,8 @@ import torch
 from onnx import TensorProto, helper, numpy_helper
 from torch.nn import functional
 
-from mdcnn.architectures import ARCHITECTURES, COMPACT, PAPER, Layout
+import mdcnn
+from mdcnn.architectures import ARCHITECTURES, COMPACT, DEEP, PAPER, Layout
 from mdcnn.arrays import Array
 from mdcnn.domain import Domain
 from mdcnn.fitting.even import interpolate
@@ -46,6 +48,10 @@ def term_sum(architecture: str, dim: int, terms: int) -> Network:
     return ARCHITECTURES[architecture].build(fit, Layout.of(fit, TAPS))
 
 
+def compiled(target: str, dim: int) -> Network:
+    return mdcnn.build(target=target, dim=dim, architecture=DEEP, accuracy=1e-6).network
+
+
 def dense(channels: int, dim: int, depth: int) -> Network:
     """No tap is 0, as after training."""
     draw = np.random.default_rng(0).standard_normal
@@ -72,6 +78,16 @@ ROWS = [
         ]
         for d, terms in sizes
     ),
+    *(
+        (f"deep {target}, d = {d}", partial(compiled, target, d), 1)
+        for target, d in [
+            ("sine", 5),
+            ("friedman", 5),
+            ("gaussian", 4),
+            ("gaussian", 128),
+            ("rosenbrock", 32),
+        ]
+    ),
     *((f"dense, 4 channels, d = {d}", partial(dense, 4, d, 12), 4) for d in (8, 64)),
     *((f"dense, 8 channels, d = {d}", partial(dense, 8, d, 12), 1) for d in (8, 64)),
 ]
@@ -81,28 +97,47 @@ def single(values: Array | float) -> np.ndarray:
     return np.array(values, np.float32, order="C")
 
 
-def correlations(network: Network) -> Iterator[tuple[np.ndarray, tuple[int, int], np.ndarray]]:
-    """Each layer's flipped taps, the padding that yields only the kept positions, and its bias."""
+class Correlation(NamedTuple):
+    """A layer as a peer runs it."""
+
+    filters: np.ndarray  # flipped
+    pads: tuple[int, int]  # that yield the positions from the first kept to the last
+    stride: int
+    picks: np.ndarray | None  # among those, where the kept ones are not evenly spaced
+    bias: np.ndarray
+
+
+def correlations(network: Network) -> Iterator[Correlation]:
     width = network.dim
     for layer in network.layers:
-        first, last = int(layer.keep[0]), int(layer.keep[-1])
-        assert np.array_equal(layer.keep, np.arange(first, last + 1))
-        padding = (layer.filters.shape[2] - 1 - first, last + 1 - width)
-        yield single(layer.filters[:, :, ::-1]), padding, single(layer.bias)
+        first, last, gaps = (
+            int(layer.keep[0]),
+            int(layer.keep[-1]),
+            set(np.diff(layer.keep).tolist()),
+        )
+        pads = (layer.filters.shape[2] - 1 - first, last + 1 - width)
+        stride, picks = (1, layer.keep - first) if len(gaps) > 1 else (max(gaps, default=1), None)
+        yield Correlation(
+            single(layer.filters[:, :, ::-1]), pads, stride, picks, single(layer.bias)
+        )
         width = len(layer.keep)
 
 
 def torch_peer(network: Network, pad_first: bool) -> Peer:
     """conv1d pads both ends alike, so either pad beforehand or slice afterwards."""
-    layers = [(torch.tensor(w), pads, torch.tensor(b)) for w, pads, b in correlations(network)]
+    layers = [
+        [torch.tensor(part) if isinstance(part, np.ndarray) else part for part in layer]
+        for layer in correlations(network)
+    ]
     readout = torch.tensor(single(network.readout.ravel()))
 
     @torch.inference_mode()
     def run(z: np.ndarray) -> np.ndarray:
         state = torch.from_numpy(z)
-        for filters, pads, bias in layers:
-            if pad_first:
-                state = functional.conv1d(functional.pad(state, pads), filters).add_(bias)
+        for filters, pads, stride, picks, bias in layers:
+            if pad_first or stride > 1 or picks is not None or min(pads) < 0:
+                state = functional.conv1d(functional.pad(state, pads), filters, stride=stride)
+                state = (state if picks is None else state.index_select(2, picks)).add_(bias)
             else:
                 full = functional.conv1d(state, filters, padding=max(pads))
                 state = full.narrow(2, max(pads) - pads[0], bias.shape[1]) + bias
@@ -121,11 +156,15 @@ def onnx_peer(network: Network) -> Peer:
         inputs, output = [f"v{len(nodes)}", *names], f"v{len(nodes) + 1}"
         nodes.append(helper.make_node(operator, inputs, [output], **attributes))
 
-    for filters, pads, bias in correlations(network):
-        if (bias == bias[:, :1]).all():  # then Conv, bias and ReLU fuse into one
-            add("Conv", filters, single(bias[:, 0]), pads=pads)
-        else:
-            add("Conv", filters, pads=pads)
+    for filters, pads, stride, picks, bias in correlations(network):
+        if min(pads) < 0:  # Conv cannot crop
+            add("Pad", np.array([0, 0, pads[0], 0, 0, pads[1]]))
+            pads = (0, 0)
+        is_shared = (bias == bias[:, :1]).all()  # then Conv, bias and ReLU fuse into one
+        add("Conv", filters, *[single(bias[:, 0])] * int(is_shared), pads=pads, strides=[stride])
+        if picks is not None:
+            add("Gather", picks, axis=2)
+        if not is_shared:
             add("Add", bias)
         add("Relu")
     add("Flatten")

@@ -233,7 +233,7 @@ def test_it_is_saved_in_format_1_and_can_be_fine_tuned(tmp_path, rng, capsys):
 )
 def test_compare_says_which_ingredient_won(settings, verdict):
     view = compare.lead(Context(Settings(architecture=DEEP, size="accuracy", **settings)))
-    assert view.caption.startswith(verdict)
+    assert verdict in view.sentence
 
 
 def test_errors_states_the_gain_that_its_curve_shows():

@@ -58,9 +58,10 @@ def placed(steps: list[Step], output: Reading, dim: int, taps: int) -> Iterator[
     for index, step in enumerate(steps):
         alive = {place for place in row.places if last_read.get(place, -1) > index}
         if step.lanes:
-            keep = [taps - 1 + step.stride * lane for lane in range(step.lanes)]
+            reach = max((c.place for unit in step.units for c in unit.value.terms), default=0)
+            keep = [reach + step.stride * lane for lane in range(step.lanes)]
             has_memory = any(p >= 0 and last > index for p, last in last_read.items())
-            layer = Placed(step, row, Row(list(range(step.lanes)), 0), keep, has_memory, taps)
+            layer = Placed(step, row, Row(list(range(step.lanes)), 0), keep, has_memory, reach + 1)
         else:
             goal, next_goal = goals[-1 - index], goals[-2 - index]
             while not (

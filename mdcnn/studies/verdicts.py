@@ -129,15 +129,17 @@ def of_comparison(comparison: Comparison, cost: str) -> tuple[str, ...]:
     """As `smallest`, among the architectures that meet its goal; and then what decided it."""
     sizes = {n: size for n, size in comparison.sizes(cost).items() if n not in comparison.misses}
     bars = {ARCHITECTURES[name].label: size for name, size in sizes.items()}
-    return *smallest(comparison.outlines(), cost, bars), ingredient(comparison, cost)
+    return *smallest(comparison.outlines(), cost, bars), " ".join(ingredient(comparison, cost))
 
 
-def ingredient(comparison: Comparison, cost: str) -> str:
-    """Depth's gain is the deep FNN's over the shallow one. Sharing's is the MDCNN's over that."""
-    cost = cost if cost in ("stored", "free") else "stored"
-    sizes = comparison.sizes(cost)
+def ingredient(comparison: Comparison, cost: str) -> tuple[str, ...]:
+    """What pays, and the counts that show it; nothing if there is no deep network to judge.
+
+    Depth's gain is the deep FNN's over the shallow one. Sharing's is the MDCNN's over that.
+    """
+    sizes = comparison.sizes(cost) if cost in ("stored", "free") else {}
     if not {"fnn", DEEP, DENSE} <= sizes.keys() or DEEP in comparison.misses:
-        return ""
+        return ()
     shallow, dense, shared = sizes["fnn"], sizes[DENSE], sizes[DEEP]
     counts = (
         f"{shallow:,} for the shallow FNN, {dense:,} for the deep FNN and {shared:,} with sharing"
@@ -156,7 +158,7 @@ def ingredient(comparison: Comparison, cost: str) -> str:
         won = "Depth and weight sharing " + (
             "each pay here" if dense < shallow else "pay only together"
         )
-    return f"{won}. {COSTS[cost]}: {counts}."
+    return f"{won}.", f"{COSTS[cost]}: {counts}."
 
 
 def _times(ratio: float) -> str:

@@ -32,6 +32,8 @@ def panels(page: Page, context: Context) -> None:
 
     def fill(held: list[Panel]) -> None:
         for panel in held:
+            if panel is not held[0]:
+                st.divider()
             if panel.controls:
                 controls.row(*panel.controls, place=panel.title)
             show.view(panel.view(context))

@@ -9,8 +9,9 @@ from mdcnn.charts.style import GREY, axis, hover, log_axis, series_colours
 
 @template
 def ranking(title: str, names: tuple[str, ...], is_log: bool) -> alt.LayerChart:
-    """Data "ranking": network, cost, label. Each name stands above its bar, to fit a phone."""
-    base = on("ranking").encode(alt.Y("network:N", sort=None, axis=None))
+    """Data "ranking": network, cost, label, misses. Names stand above bars, to fit a phone."""
+    shaded = on("ranking").transform_calculate(shade="datum.misses ? 0.3 : 1")
+    base = shaded.encode(alt.Y("network:N", sort=None, axis=None))
     x_axis = axis(f"{title} (counted)", format=",d", tickCount=4, tickMinStep=1, grid=False)
     lengths: list[alt.X | alt.X2Datum] = [alt.X("cost:Q", axis=x_axis)]
     if is_log:  # which has no 0 for a bar to start from
@@ -19,6 +20,7 @@ def ranking(title: str, names: tuple[str, ...], is_log: bool) -> alt.LayerChart:
         lengths = [alt.X("cost:Q", axis=x_axis, scale=scale, stack=None), alt.X2Datum(1)]
     bars = base.mark_bar(size=18, yOffset=10).encode(
         *lengths,
+        alt.Opacity("shade:Q", scale=None),
         series_colours(names, legend=False),
         tooltip=["network:N", alt.Tooltip("cost:Q", title=title, format=",")],
     )

@@ -89,6 +89,8 @@ def smallest(
     if not comparison.is_as_asked and least < min(sums):  # the winner has not those terms
         condition = f"Of those with an error of at most {comparison.goal:g}"
     sentence = f"{condition}, {verdict}"
+    what_pays = verdicts.ingredient(comparison, cost)
+    sentence = " ".join([sentence, *what_pays[:1]])
     for name, why in misses.items():
         if bars[name] < least:
             sentence += f" “{name}” is smaller ({bars[name]:,}), but {why}."
@@ -97,7 +99,7 @@ def smallest(
             f" Your network has {bars[result.label]:,}, for an error of {verdicts.score(result)}."
         )
     remarks = [
-        verdicts.ingredient(comparison, cost),
+        *what_pays[1:],
         *(() if comparison.is_as_asked else comparison.notes),
         in_return,
         "The two deep networks compile the formula, where the others see only its samples."
@@ -169,7 +171,8 @@ def bar_chart(
         for name, size in sizes.items()
     ]
     data = pd.DataFrame(rows, columns=["network", "cost", "label"])
-    data = data.sort_values("cost", kind="stable")
+    data["misses"] = data["network"].isin([ARCHITECTURES[n].label for n in comparison.misses])
+    data = data.sort_values(["misses", "cost"], kind="stable")
     is_log = max(sizes.values()) > 300 * min(sizes.values())
     spec = charts.ranking(COSTS[cost], tuple(sizes), is_log)
     return Figure(

@@ -28,7 +28,7 @@ _THEOREMS = "The two theorems: how deep for an accuracy?"
 PROVENANCE = (
     "This guide is in our own words. Our copy of the paper (Journal of Applied Mathematics, 2023, "
     "article 8208424) had lost its formulas, so those here are reconstructed from its prose, and "
-    "tested. The compact constructions are ours, not the paper's."
+    "tested. The compact and deep constructions are ours, not the paper's."
 )
 
 

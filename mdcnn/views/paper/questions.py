@@ -65,7 +65,7 @@ def sawtooth(folds: int) -> View:
         f"The paper also asks what they can express. These {2**folds:,} strokes take "
         f"{plural(shape.depth, 'layer')} and {plural(shape.units, 'unit')} (counted), and are "
         f"exact to {at_most(result.bound)} (proved). A shallow network bends once for each "
-        f"unit, so it needs {2**folds - 1:,} to come within 1 (proved)."
+        f"unit, so it needs {2**folds - 1:,} to be off by under 1 (proved)."
     )
     caption = "The sawtooth is Telgarsky's example, and not the paper's."
     return View(sentence, (section(result, 1),), caption)
