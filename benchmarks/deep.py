@@ -35,9 +35,10 @@ def main() -> None:
     deep = mdcnn.build(target="gaussian", dim=128, architecture=DEEP, accuracy=1e-6)
     terms = -(-deep.network.outline.stored // 130)  # each has 128 weights, a bias and its own
     shallow = mdcnn.build(target="gaussian", dim=128, architecture="fnn", terms=terms)
+    gain = shallow.errors.max / deep.errors.max
     print(
         f"\nGaussian, d = 128: the best shallow FNN within {130 * (terms + 1) + 1:,} parameters "
-        f"leaves {shallow.errors.max:.2g}, or {shallow.errors.max / deep.errors.max:,.0f} times more."
+        f"leaves {shallow.errors.max:.2g}, or {gain:,.0f} times more."
     )
 
 

@@ -44,6 +44,19 @@ def test_each_layer_of_k_hinges_divides_a_squares_error_by_k_squared(channels):
     assert_allclose(gaps, 1 / np.cumprod(hinges**2), rtol=1e-3)
 
 
+@pytest.mark.parametrize(
+    "formula", ["mean(x[i]^2)", "max(x[i]^2)", "min(x[i]+1)", "sin(3 x1)", "sum(|x[i]|)"]
+)
+def test_a_part_drawn_under_a_formulas_name_is_that_formula(formula, rng):
+    result, part = deep(formula=f"max({formula}, 0.1)", dim=5), deep(formula=formula, dim=5)
+    x = points(result, rng, 60)
+    steps = [step for step in parts.progress(result, x, 0, range(999)) if step]
+    name = result.program.tree("")[2].text
+    named = [step.finished for step in steps if step.name == name]
+    assert named
+    assert_allclose(named, [part.target(x)] * len(named), atol=1e-5)
+
+
 def test_a_product_is_a_difference_of_squares(rng):
     result = deep(1e-10, formula="(3 + x) (y - 100)")
     x = points(result, rng)
@@ -220,7 +233,7 @@ def test_it_is_saved_in_format_1_and_can_be_fine_tuned(tmp_path, rng, capsys):
 @pytest.mark.parametrize(
     ("settings", "verdict"),
     [
-        ({"target": "sine", "dim": 2, "accuracy": 0.01}, "Neither depth nor weight sharing"),
+        ({"target": "sine", "dim": 2, "accuracy": 0.01}, "Neither deep network beats"),
         (
             {"target": "sawtooth", "dim": 1, "accuracy": 0.01},
             "Depth pays here, and weight sharing does not",

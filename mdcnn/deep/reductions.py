@@ -83,18 +83,22 @@ def reduce_all(
         excesses = machine.carry(caption, hinges, stride)
         for (register, error), excess in zip(errors.items(), excesses, strict=True):
             register.value = (register.value + excess).within(register.value.meant).off_by(error)
+            if machine.steps[-1].total is register:
+                machine.watch(register)
         for each, register, tolerance in zip(reductions, held, tolerances, strict=True):
             if register in partners:
                 allowed = tolerance / rounds / each.slope(2 * reach)
                 _multiply(machine, each, register, partners[register], reach, allowed)
         reach *= stride
     machine.lanes = 0
-    return [
-        machine.release(register)
-        .scaled(each.scale, each.scale * zero * (len(each.lanes) if each.kind == "sum" else 1))
-        .within(each.span)
-        for each, register, zero in zip(reductions, held, neutral, strict=True)
-    ]
+    results = []
+    for each, register, zero in zip(reductions, held, neutral, strict=True):
+        units = each.scale, each.scale * zero * (len(each.lanes) if each.kind == "sum" else 1)
+        results.append(machine.release(register).scaled(*units).within(each.span))
+        for step in machine.steps:
+            if step.total is register and step.so_far:  # a product is drawn while it is multiplied
+                step.so_far = None if each.kind == "prod" else step.so_far.scaled(*units)
+    return results
 
 
 def _multiply(
@@ -105,7 +109,7 @@ def _multiply(
     a = own.value.scaled(1.0, 1.0).within(each.partial(reach))
     b = machine.release(other).scaled(1.0, 1.0).within(each.partial(min(reach, count - reach)))
     own.value = Linear()
-    joined = steps.product(machine, a, b, tolerance, own.name)
+    joined = steps.product(machine, a, b, tolerance, f"product of {min(2 * reach, count)}")
     own.value = joined.within(each.partial(min(2 * reach, count))).scaled(1.0, -1.0)
     if machine.lanes > 1:
         own.lanes = range(machine.lanes)

@@ -224,12 +224,10 @@ def curve(machine: Machine, a: Linear, pieces: Pieces, tolerance: float, name: s
         )
         q = machine.hold("arch", w.scaled(-1.0, 1.0).within((0.0, 1.0)))
         for k in range(order, 0, -1):
-            bracket = with_line(bracket, pieces.lines[k], "bracket" if k > 1 else name).within(
-                pieces.spans[k]
-            )
+            bracket = with_line(bracket, pieces.lines[k], "bracket").within(pieces.spans[k])
             owed = bracket.error + q.value.error * sum(map(size, pieces.spans[1 : k + 1]))
             allowed = max(tolerance - owed, tolerance / 8) / k
-            bracket = product(machine, q.value, bracket, allowed, "bracket" if k > 1 else name)
+            bracket = product(machine, q.value, bracket, allowed, "arch × bracket")
         machine.release(q)
     bracket = with_line(bracket, pieces.lines[0], name)
     machine.release(u)

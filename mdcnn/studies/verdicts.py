@@ -151,7 +151,7 @@ def ingredient(comparison: Comparison, cost: str) -> tuple[str, ...]:
             f"found is off by {at_most(comparison.accuracy)}"
         )
     if shallow <= min(dense, shared):
-        won = "Neither depth nor weight sharing pays here"
+        won = "Neither deep network beats the shallow FNN here"
     elif dense <= shared:
         won = "Depth pays here, and weight sharing does not"
     else:

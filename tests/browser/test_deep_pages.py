@@ -8,7 +8,8 @@ def test_the_tree_follows_the_player_and_can_lead_it(visit):
     lit = visitor.page.locator(".mdcnn-player .branch.lit")
     assert lit.inner_text() == "x[i]²"
     visitor.do(visitor.page.get_by_role("button", name="mean(x[i]²)", exact=True).click)
-    assert lit.inner_text() == "mean(x[i]²)" and "Holds each position's term" in visitor.text
+    assert lit.inner_text() == "mean(x[i]²)"
+    assert visitor.page.get_by_text("Holds each position's term").is_visible()
     visitor.go("Errors")
     assert "each layer gains" in visitor.lead and all(visitor.marks())
 

@@ -20,6 +20,7 @@ class Progress(NamedTuple):
     so_far: Array
     finished: Array  # the same object for all layers that work on one value
     zigzag: Array | None
+    shown: Array  # values that its chart must have room for
 
 
 def can_follow(result: Result) -> bool:
@@ -57,8 +58,9 @@ def progress(result: Result, x: Array, axis: int, run: range) -> Iterator[Progre
                     read(placed, signals, layer.names or (), step.zigzag) if step.zigzag else None
                 )
                 curves.append((read(placed, signals, layer.names or (), step.so_far), zigzag))
-            for so_far, zigzag in curves:
-                assert total
-                yield Progress(total.name.removesuffix(" so far"), so_far, curves[-1][0], zigzag)
+            if total and curves:
+                name, finished = total.name.removesuffix(" so far"), curves[-1][0]
+                shown = np.append(finished, [np.median(so_far) for so_far, _ in curves])
+                yield from (Progress(name, now, finished, zigzag, shown) for now, zigzag in curves)
 
     return islice(each_layer(), run.start, run.stop)

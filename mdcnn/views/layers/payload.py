@@ -121,7 +121,7 @@ def _follow_formula(
     for row, step in enumerate(steps, 1):
         if step is None or frames[row]["reading"] == "output":
             continue
-        low, span = float(step.finished.min()), float(np.ptp(step.finished)) or 1.0
+        low, span = float(step.shown.min()), float(np.ptp(step.shown)) or 1.0
         if step.finished is not finished:
             finished, part = step.finished, {"goal": f"{step.name}, finished", "row": len(curves)}
             found["parts"].append(
@@ -130,7 +130,8 @@ def _follow_formula(
             curves.append((finished[1:] - low) / span)
         curves[row] = (step.so_far[1:] - low) / span
         frames[row] |= {"part": len(found["parts"]) - 1, "reading": "part", "firm": len(drawn.x)}
-        frames[row] |= {"here": float(step.so_far[0]), "gap": float(np.ptp(step.so_far - finished))}
+        gap = float(np.abs(step.so_far - finished).max())
+        frames[row] |= {"here": float(step.so_far[0]), "gap": gap}
         if step.zigzag is not None:
             frames[row]["zigzag"] = len(curves)
             curves.append(step.zigzag[1:])
