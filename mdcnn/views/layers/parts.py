@@ -60,7 +60,7 @@ def progress(result: Result, x: Array, axis: int, run: range) -> Iterator[Progre
                 curves.append((read(placed, signals, layer.names or (), step.so_far), zigzag))
             if total and curves:
                 name, finished = total.name.removesuffix(" so far"), curves[-1][0]
-                shown = np.append(finished, [np.median(so_far) for so_far, _ in curves])
+                shown = np.concatenate([so_far for so_far, _ in curves])
                 yield from (Progress(name, now, finished, zigzag, shown) for now, zigzag in curves)
 
     return islice(each_layer(), run.start, run.stop)
