@@ -76,6 +76,7 @@ def run(recipe, problem, capsys):
 
 
 @pytest.mark.parametrize("seed", range(30))
+@pytest.mark.slow(keep=6)
 def test_compare_names_the_least_bar_and_agrees_with_the_other_pages(seed, capsys):
     settings = random_settings(seed)
     result = shown(settings)
@@ -107,6 +108,7 @@ def test_no_architecture_meets_the_stated_error_with_less_than_its_bar(seed):
 
 
 @pytest.mark.parametrize("seed", range(30))
+@pytest.mark.slow(keep=6)
 def test_an_error_reads_the_same_everywhere_and_is_met_when_typed_back(seed):
     settings = random_settings(seed)
     result = shown(settings)
@@ -183,6 +185,7 @@ def test_both_curves_on_errors_are_of_the_same_sums(architecture):
         ({"target": "sine", "dim": 128, "depth": 100}, 2),
     ],
 )
+@pytest.mark.slow(keep=3)
 def test_a_rate_is_stated_only_where_the_points_show_one(settings, rate):
     sentence = errors.lead(Context(Settings(**settings))).sentence
     if rate is None:

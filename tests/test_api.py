@@ -78,6 +78,7 @@ def test_a_functions_network_finds_its_columns_by_name(rng):
         "sweep --target sine --dim 2 --filter-size 5 --terms 9",
     ],
 )
+@pytest.mark.slow(keep=2)
 def test_json_has_every_note_of_the_plain_output(line, capsys):
     frame = pd.read_csv("taxi.csv")
     frame.assign(Bags=frame["Bags"].where(frame.index > 2)).to_csv("gaps.csv", index=False)

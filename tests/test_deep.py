@@ -110,6 +110,7 @@ def test_a_curves_pieces_are_within_their_proved_error(text, tolerance):
 
 
 @pytest.mark.parametrize("seed", range(48))
+@pytest.mark.slow(keep=16)
 def test_the_bound_holds_for_random_formulas(seed):
     rng = np.random.default_rng(seed)
     over_positions, accuracy = seed % 3 == 0, 10 ** rng.uniform(-6, -1)

@@ -103,6 +103,7 @@ class TestNetworks:
         ("name", "dim", "terms"),
         [("mdcnn-paper", 4, 2000), ("dcnn-downsampled", 16, 100_000), ("fnn", 128, 500)],
     )
+    @pytest.mark.slow(keep=3)
     def test_size_follows_the_stored_parameters(self, ending, name, dim, terms, rng):
         network = constructed(name, dim, terms, rng)
         assert len(export_network(network, ending)) < 30 * network.parameters.stored

@@ -68,6 +68,7 @@ def test_a_count_between_rungs_lies_between_them(gaussian):
 
 
 @pytest.mark.parametrize(("name", "peer"), [("ishigami", 0.099), ("friedman", 0.017)])
+@pytest.mark.slow
 def test_48_terms_are_far_better_than_a_trained_network_of_48_units(name, peer):
     """`peer` is MLPRegressor's error in benchmarks/fitting.py.
 

@@ -53,6 +53,7 @@ def test_the_cache_is_used_until_lanes_changes(package):
     assert printed(package, code) == ["64.0", "0"]
 
 
+@pytest.mark.slow
 def test_an_install_with_nowhere_to_write_still_runs(package, tmp_path):
     # A file where each folder would go stops every user, where permissions would not stop root.
     home = tmp_path / "home"

@@ -176,6 +176,7 @@ ODD += ["table", "train", "race", "constructed", "loaded", "trained", ["fnn", 0]
 
 @settings(max_examples=100)
 @given(st.randoms(use_true_random=True))
+@pytest.mark.slow
 def test_any_edit_of_a_file_gives_scenes_or_an_input_error(random):
     document = holder = json.loads(FORMAT_1.read_bytes())
     while True:

@@ -32,6 +32,7 @@ def problem(**settings):
         ({"target": "gaussian", "dim": 5}, "best", 16),
     ],
 )
+@pytest.mark.slow(keep=4)
 def test_choices_agree_with_measuring_every_size(settings, fit, most):
     case = problem(**settings)
     sizes = case.sizes(case.method(fit, 0))
@@ -70,6 +71,7 @@ def test_a_constant_is_taken_where_terms_do_only_harm():
         ({"target": "cosines", "dim": 32}, 1.0),
     ],
 )
+@pytest.mark.slow(keep=1)
 def test_narrow_peaks_and_far_corners_are_fitted(settings, error):
     """Round-off can send any one seed to a poorer minimum."""
     assert any(mdcnn.build(**settings, terms=48, seed=seed).errors.max < error for seed in range(3))

@@ -89,6 +89,7 @@ def test_history_and_cancelling_change_nothing(fitter):
 
 
 @pytest.mark.parametrize("kind", ["noise", "line", "wild input", "wild outcome", "collinear"])
+@pytest.mark.slow(keep=1)
 def test_a_small_noisy_table_does_as_well_as_the_line(kind, rng):
     x = rng.normal(size=(40, 3))
     y = rng.normal(size=40) + (kind != "noise") * x.sum(axis=1)
@@ -144,6 +145,7 @@ def vapour_pressure(t):
     ("curve", "low", "high", "rows"),
     [(vapour_pressure, 0, 360, 19), (np.log, 1, 20, 15), (lambda x: np.exp(-x * x), -3, 4, 16)],
 )
+@pytest.mark.slow(keep=1)
 def test_a_short_clean_curve_is_followed_between_its_rows(curve, low, high, rows):
     x, fine = np.linspace(low, high, rows), np.linspace(low, high, 500)
     result = mdcnn.build(table=pd.DataFrame({"x": x, "y": curve(x)}))

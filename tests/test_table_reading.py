@@ -131,6 +131,7 @@ FORMS = {
 
 
 @pytest.mark.parametrize("form", FORMS)
+@pytest.mark.slow(keep=10)
 def test_every_form_gives_the_clean_numbers_and_split(form):
     table = read(FORMS[form])
     assert list(table.columns) == NAMES
@@ -278,6 +279,7 @@ def test_example_files_match_their_generator(example):
     encoding=st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "cp1252"]),
     title=st.sampled_from(["", "Données\n\n"]),
 )
+@pytest.mark.slow
 def test_written_numbers_come_back_or_are_refused(rows, separator, mark, quoting, encoding, title):
     names = [f"é{j}" for j in range(len(rows[0]))]
     writer = csv.writer(file := io.StringIO(), delimiter=separator, quoting=quoting)

@@ -71,6 +71,7 @@ def test_accuracy_replaces_depth(visit):
     assert float(tab.lead.split("within ")[1].split()[0]) <= 0.002
 
 
+@pytest.mark.slow
 def test_pinned_network_stays_beside_the_current_one(visit):
     tab = visit("errors")
     tab.click("Pin this network")
@@ -81,6 +82,7 @@ def test_pinned_network_stays_beside_the_current_one(visit):
     assert "Pinned: MDCNN (paper)" in tab.page.locator(".mdcnn-table").inner_text()
 
 
+@pytest.mark.slow
 def test_exported_network_opens_again(visit):
     tab = visit("?target=runge&architecture=mdcnn-compact")
     tab.click("Export and reproduce")
@@ -134,6 +136,7 @@ def test_uploaded_table_gives_a_verdict_and_predictions_and_stays_private(visit)
     assert "Bring a table" in other.lead and "mine.csv" not in other.text
 
 
+@pytest.mark.slow
 def test_a_visitor_answers_a_question_and_changes_the_reading(visit):
     rows = [f"{i};{i % 3};{999 if i == 4 else i % 7};{i % 7 + (i % 3) ** 2}" for i in range(30)]
     tab = visit("?target=table")
@@ -156,6 +159,7 @@ def test_a_visitor_answers_a_question_and_changes_the_reading(visit):
     assert tab.download("Download for Excel").startswith(b"PK")
 
 
+@pytest.mark.slow
 def test_sidebar_keeps_its_values_on_the_way_through_a_missing_table(visit):
     tab = visit("?architecture=mdcnn-compact&depth=32&dim=7")
     tab.choose("Target class", "My table")

@@ -1,5 +1,7 @@
 """A compiled formula on the pages."""
 
+import pytest
+
 DEEP = "target=gaussian&dim=4&architecture=mdcnn-deep"
 
 
@@ -14,6 +16,7 @@ def test_the_tree_follows_the_player_and_can_lead_it(visit):
     assert "each layer gains" in visitor.lead and all(visitor.marks())
 
 
+@pytest.mark.slow
 def test_a_table_gets_another_network_and_the_reason(visit):
     visitor = visit("?target=table&example=taxi&architecture=mdcnn-deep")
     assert "a table has none, so this is MDCNN (compact)" in visitor.text

@@ -143,6 +143,7 @@ def test_the_resting_layer_reaches_the_link_and_the_detail(visit):
     expect(place).to_have_text("Layer 9 of 24")
 
 
+@pytest.mark.slow
 def test_playing_goes_on_into_the_next_run_of_layers(visit):
     tab = visit("layers?depth=3000&layer=2250")
     note = tab.page.locator(".mdcnn-player .note")

@@ -27,6 +27,7 @@ def test_claim_links_to_its_case(visit):
     assert "&terms=9" in tab.page.url and "narrowest" in tab.lead
 
 
+@pytest.mark.slow
 def test_claim_on_dimension_opens_error_against_dimension(visit):
     tab = visit("paper?claim_dim=2&claim_terms=9")
     tab.click("The paper's claims, checked")

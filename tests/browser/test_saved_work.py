@@ -16,6 +16,7 @@ def saved_network(visitor):
 
 
 @pytest.mark.parametrize("way", ["uploaded", "pasted", "example"])
+@pytest.mark.slow(keep=1)
 def test_the_command_runs_as_shown_and_makes_the_same_network(visit, way, tmp_path, monkeypatch):
     frame = pd.read_csv(EXAMPLES["taxi"].path).rename(columns={"Bags": 'Bags, "$big"'})
     frame.iloc[5, 0] = 1e6
@@ -42,6 +43,7 @@ def test_the_command_runs_as_shown_and_makes_the_same_network(visit, way, tmp_pa
     assert json.loads(made) == json.loads(shown)
 
 
+@pytest.mark.slow
 def test_a_loaded_network_has_its_verdict_and_leaves_the_trained_one(visit):
     visitor = visit("?target=table&example=throw", height=1600)
     verdict = visitor.lead

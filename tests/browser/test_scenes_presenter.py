@@ -1,5 +1,6 @@
 """The built-in tour, and a lecturer's way from the dashboard to a room with no network."""
 
+import pytest
 import json
 from pathlib import Path
 
@@ -71,6 +72,7 @@ def test_the_tour_is_presented_with_a_clicker(visit):
     assert page.locator("dialog").count() == 0
 
 
+@pytest.mark.slow
 def test_a_lecturer_saves_loads_exports_and_presents_offline(visit, chromium, tmp_path):
     visitor = visit("layers?depth=12&layer=5", height=1500)
     visitor.click("Scenes")

@@ -1,3 +1,4 @@
+import pytest
 import re
 
 
@@ -27,6 +28,7 @@ def test_a_run_waits_for_a_button_and_outlives_a_change_of_settings(visit):
     assert "press Play" in tab.lead
 
 
+@pytest.mark.slow
 def test_leaving_a_table_in_mid_run_takes_the_network_along(visit):
     tab = visit("train?target=table&example=throw&train_layers=24")
     assert "samples" not in tab.text
@@ -38,6 +40,7 @@ def test_leaving_a_table_in_mid_run_takes_the_network_along(visit):
     assert "Trained MDCNN" in tab.text
 
 
+@pytest.mark.slow
 def test_race_ends_in_a_verdict(visit):
     tab = visit("train?race_seeds=1&run_seconds=1&samples=256")
     tab.click("Race: MDCNN, DCNN and FNN")
