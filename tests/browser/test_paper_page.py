@@ -1,3 +1,6 @@
+import pytest
+
+
 def test_guide_draws_with_no_table_and_follows_the_readers_example(visit):
     tab = visit("paper?target=table")
     assert tab.lead.startswith("A channel is") and "reconstructed" in tab.text

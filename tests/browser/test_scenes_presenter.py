@@ -1,9 +1,9 @@
 """The built-in tour, and a lecturer's way from the dashboard to a room with no network."""
 
-import pytest
 import json
 from pathlib import Path
 
+import pytest
 from playwright.sync_api import expect
 
 from mdcnn.tables.examples import EXAMPLES
