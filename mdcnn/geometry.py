@@ -27,8 +27,8 @@ class Slide(NamedTuple):
     def keep(self, before: Grid, taps: Grid) -> Indices:
         """The set itself, for filters of shape `taps` on the grid `before`."""
         axes = zip(before, taps, *self, strict=True)
-        kept = [np.arange(size - 1 - pad, n + pad, stride) for n, size, stride, pad in axes]
-        return np.asarray(np.ravel_multi_index(np.ix_(*kept), _full(before, taps)), np.int64)
+        kept = [range(size - 1 - pad, n + pad, stride) for n, size, stride, pad in axes]
+        return positions(kept, before, taps)
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,6 +79,11 @@ class Geometry:
         return min(int(np.count_nonzero(filters)), in_reach) * self.keep.size
 
 
+def positions(kept: Sequence[range], before: Grid, taps: Grid) -> Indices:
+    """The downsampling set that keeps these positions of the full convolution on each axis."""
+    return np.asarray(np.ravel_multi_index(np.ix_(*kept), _full(before, taps)), np.int64)
+
+
 def chain(grid: Grid, layers: Iterable[tuple[Grid, Indices]]) -> Iterator[Geometry]:
     """The geometry of each (taps, keep) in turn, from inputs on `grid`. Layers alike share one."""
     known: dict[object, Geometry] = {}
@@ -94,6 +99,17 @@ def receptive_field(layers: Sequence[Geometry], cell: int) -> Indices:
     for layer in reversed(layers):
         cells = _sources(layer.sizes, layer.keep.ravel()[cells])
     return cells
+
+
+def field_sizes(layers: Sequence[Geometry]) -> Iterator[int]:
+    """For each layer, the most inputs that one of its cells sees."""
+    count = prod(layers[0].before)
+    seen = np.packbits(np.eye(count + 1, count, dtype=bool), axis=1)  # the last row is the padding
+    for layer in layers:
+        before, seen = seen, np.zeros((layer.keep.size + 1, seen.shape[1]), np.uint8)
+        for sources in layer.table().T:
+            seen[:-1] |= before[sources]
+        yield int(np.bitwise_count(seen).sum(axis=1).max())
 
 
 @njit(cache=True, nogil=True, inline="always")

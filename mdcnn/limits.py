@@ -65,6 +65,13 @@ CONNECTIONS = Limit("connections", 0, 50_000_000)
 ZHOU_TAPS = Limit("taps to factorise", 1, 2_000)
 NETWORK_FILE = Limit("MB", 0, 200)
 
+# Designs
+DESIGN_LENGTH = Limit("characters", 1, 2_000)
+DESIGN_CHANNELS = Limit("number of channels", 1, 1_024)
+TAPS = Limit("number of taps", 1, FILTER_SIZE.high)
+STRIDE = Limit("stride", 1, 64)
+CLASSES = Limit("classes", 2, 100)
+
 # Serving
 PORT = Limit("port", 1, 65_535)
 FIGURES_AT_ONCE = Limit("figures being exported", 0, 2)
@@ -98,8 +105,9 @@ NOISE = Limit("noise", 0.0, 1.0, whole=False)  # as a share of the target's spre
 SECONDS = Limit("number of seconds", 0.01, 600.0, whole=False)
 STEPS = Limit("number of steps", 1, 100_000)
 TRAINED_STORED = Limit("parameters to train", 1, 1_000_000)
-TRAINED_CELLS = Limit("cells to train", 1, 250_000)
-TRAINED_CONNECTIONS = Limit("connections to train", 1, 4_000_000)
+TRAINED_CELLS = Limit("cells to train", 1, 500_000)
+TRAINED_CONNECTIONS = Limit("connections to train", 1, 40_000_000)
+TRAINED = (TRAINED_STORED, TRAINED_CELLS, TRAINED_CONNECTIONS)
 JOB_RUNS = Limit("number of runs", 1, 60)
 JOB_SECONDS = Limit("seconds of training", 0, 600)  # all of a job's runs together
 RUNNING_JOBS = Limit("running jobs", 0, 2)

@@ -109,6 +109,7 @@ class Network:
     sources: tuple[Path, ...] = ()  # the files that it came from, which saving must not replace
     grid: Grid | None = None  # the inputs are one signal, or one image row by row
     shared_readout: bool = False  # as a layer's shared bias: a mean over positions, then linear
+    classes: tuple[str, ...] | None = None  # sorted, if the outputs are their scores
 
     def __post_init__(self) -> None:
         _check_shapes(self)
@@ -298,6 +299,8 @@ def _faults(network: Network) -> Iterator[str]:
     readout, outputs = network.readout, np.shape(network.constant)
     if len(outputs) > 1 or not readout.size or readout.shape != (*outputs, channels, width):
         yield f"its readout is not {channels} by {width} for each constant"
+    if network.classes is not None and outputs != (len(set(network.classes)),):
+        yield "it has not one output for each class"
     limits.CONNECTIONS.refuse_above(readout.size, "The network", "choose a smaller one")
     numbers = [network.input_shift, scale, network.stored_readout, network.constant]
     numbers += [part for layer in network.layers for part in (layer.filters, layer.bias)]

@@ -29,6 +29,7 @@ _COPIED = (
     "notation",
     "grid",
     "shared_readout",
+    "classes",
 )
 
 
@@ -81,6 +82,7 @@ class _File(msgspec.Struct, omit_defaults=True):
     notation: int = 1
     grid: tuple[int, ...] | None = None
     shared_readout: bool = False
+    classes: tuple[str, ...] | None = None
 
 
 def load(path: files.PathLike) -> Network:

@@ -93,6 +93,7 @@ class TrainSettings:
     train_channels: int = setting(
         4, "Channels", "More give each layer more room, and make steps slower.", limits.CHANNELS
     )
+    design: str = like(TrainSpec, "")  # if it is empty, the three above decide
     method: str = like(TrainSpec, "auto")
     samples: int = like(TrainSpec, DEFAULT_SAMPLES)
     noise: float = like(TrainSpec, 0.0)

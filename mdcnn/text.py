@@ -8,6 +8,7 @@ from decimal import ROUND_CEILING, Context
 from mdcnn.errors import InputError, quote
 
 LARGEST_CELL = 99
+LEVEL = 1.1  # errors closer than this factor are a tie
 _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
@@ -44,6 +45,15 @@ def plural(amount: int, noun: str) -> str:
 
 def percent(share: float) -> str:
     return "under 0.001%" if share < 1e-5 else f"{number(100 * share)}%"
+
+
+def compared(error: float, other: float) -> str:
+    """Such as "level with" or "3.2 times better than"."""
+    low, high = sorted([error, other])
+    if high <= LEVEL * low:
+        return "level with"
+    times = f"{number(high / low)} times" if high < 1e6 * low else "far"
+    return f"{times} {'better' if error < other else 'worse'} than"
 
 
 def listing(items: Sequence[str], joint: str = "and") -> str:

@@ -22,9 +22,12 @@ from mdcnn.studies import recipes
 from mdcnn.tables.examples import EXAMPLES
 from mdcnn.training import Record
 from mdcnn.ui.session import Session
-from mdcnn.views.train import charts, panels, race, runs, wording
+from mdcnn.views.train import charts, panels, runs, wording
 from mdcnn.views.train.runs import LiveRun, Setup, is_active
 from mdcnn.views.train.state import TrainingState
+from mdcnn.views.why import panels as why
+from mdcnn.views.why import race
+from mdcnn.views.why.wording import race_invitation
 
 SMALL = Settings(dim=3, train_layers=3, train_channels=3, samples=256, noise=0.05, seed=3)
 
@@ -140,9 +143,7 @@ def test_a_race_is_called_about_equal_only_when_it_is(kind):
         settings = Settings(dim=dim, train=kind, train_layers=layers, train_channels=channels)
         setup = prepared(settings)[0]
         sizes = [shape.outline(dim).stored for shape in race.shapes(setup)]
-        assert ("about equal" in wording.race_invitation(setup)) == (
-            max(sizes) <= 1.25 * min(sizes)
-        )
+        assert ("about equal" in race_invitation(setup)) == (max(sizes) <= 1.25 * min(sizes))
 
 
 def test_a_long_run_rests_and_can_go_on(monkeypatch):
@@ -182,7 +183,7 @@ def test_race_runs_every_kind_for_every_seed_at_about_equal_size():
     assert errors.loc[2, "FNN"] == status.snapshots["fnn", 1].best.test
     assert (
         errors.median().idxmin()
-        in panels.the_race(Context(SMALL, runs=status.snapshots)).sentence[:25]
+        in why.the_race(Context(SMALL, runs=status.snapshots)).sentence[:25]
     )
 
 

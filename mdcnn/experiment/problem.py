@@ -7,9 +7,11 @@ from typing import TYPE_CHECKING, Any
 
 from mdcnn import limits
 from mdcnn.cache import Cache
+from mdcnn.design import Blueprint, Design
 from mdcnn.domain import Domain
 from mdcnn.errors import InputError
 from mdcnn.experiment.measure import Errors
+from mdcnn.geometry import Grid
 from mdcnn.network import Network
 from mdcnn.ridge_sum import RidgeSum
 from mdcnn.targets.target import Target
@@ -54,11 +56,17 @@ class Problem(ABC):
     settings: dict[str, Any]  # what names it in the command line and in Python
     key: Hashable
     cache: Cache  # its own, unless the settings alone determine it
-    fits: tuple[str, ...]  # the names of the methods that apply
+    fits: tuple[str, ...]  # the names of the methods that apply; with none, only training does
     score_key: str  # the error that an accuracy refers to, as a summary names it
     score_name: str  # and as a person would
     dims = range(0)  # those in which `in_dimension` has a meaning
+    grid: Grid | None = None  # its inputs are one signal or one image
+    classes: tuple[str, ...] | None = None  # its outcome is one of these
     nbytes = 50_000
+
+    def blueprint(self, design: Design) -> Blueprint:
+        """The design on this problem's inputs, with an output for each class."""
+        return Blueprint(design, self.grid or (self.domain.dim,), len(self.classes or [0]))
 
     @property
     def has_formula(self) -> bool:

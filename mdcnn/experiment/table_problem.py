@@ -25,6 +25,7 @@ class TableProblem(Problem):
     def __init__(self, dataset: Dataset) -> None:
         self.dataset, self.key = dataset, dataset.key
         self.label, self.domain, self.settings = dataset.label, dataset.domain, dataset.settings
+        self.grid, self.classes = dataset.grid, dataset.classes
         self.notes = dataset.table.notes + dataset.notes
         inputs = plural(dataset.domain.dim, "input")
         self.subject = f"{dataset.outcome} from {inputs} of {dataset.label}"
@@ -80,7 +81,8 @@ class TableProblem(Problem):
     def examples(self, samples: int, noise: float, seed: int) -> Data:
         rows = self.dataset
         parts = (Examples(rows.x[i], rows.y[i]) for i in (rows.train, rows.validation, rows.test))
-        return Data(rows.domain, next(parts), next(parts), next(parts), rows.inputs, rows.outcome)
+        labels = rows.inputs, rows.outcome, rows.grid, rows.classes
+        return Data(rows.domain, next(parts), next(parts), next(parts), *labels)
 
     def labelled(self, network: Network, settings: dict[str, Any]) -> Network:
         rows = self.dataset

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 
 from mdcnn import limits
+from mdcnn.design import Design
+from mdcnn.design.relatives import pyramid
 from mdcnn.experiment.problem import Problem
 from mdcnn.experiment.result import Result, Training
 from mdcnn.experiment.spec import Spec
@@ -22,6 +24,12 @@ class TrainSpec(Checked):
     depth: int | None = like(Spec, Shape.depth, help="The number of layers.")
     channels: int | None = like(Spec, Shape.channels, help="The channels of each layer.")
     filter_size: int = like(Spec, Shape.filter_size)
+    design: str | None = setting(
+        None,
+        "Design",
+        "The layers in one line, such as `16x5 16x3/2*2 mean`: channels x taps, / stride, "
+        "* repeats, and last the readout, mean or flat.",
+    )
     method: str = setting(
         "auto",
         "Method",
@@ -53,9 +61,18 @@ class TrainSpec(Checked):
         return Shape(self.architecture, depth, channels, self.filter_size)
 
 
+def design_of(problem: Problem, spec: TrainSpec) -> Design:
+    """The spec's line, or else its shape. On a grid the default shape gives way to a pyramid."""
+    if spec.design:
+        return Design.parse(spec.design)
+    if problem.grid and spec.shape == Shape():
+        return pyramid(problem.grid)
+    return spec.shape.design(problem.domain.dim)
+
+
 def start_run(problem: Problem, spec: TrainSpec, tuned: Result | None = None) -> Run:
     """From scratch, or else from the network of `tuned` as it was before seeing any test rows."""
-    start = (tuned.tested or tuned.network) if tuned else spec.shape
+    start = (tuned.tested or tuned.network) if tuned else design_of(problem, spec)
     return Run(start, problem.examples(spec.samples, spec.noise, spec.seed), spec.seed, spec.method)
 
 

@@ -14,7 +14,7 @@ from mdcnn.experiment.spec import Spec
 from mdcnn.scenes.rows import Count, damaged
 from mdcnn.training import KINDS, Snapshot
 from mdcnn.training.snapshot import Ending, Record
-from mdcnn.views.train.race import Snapshots
+from mdcnn.views.why.race import Snapshots
 
 Name = Annotated[str, msgspec.Meta(max_length=limits.CAPTION.most)]
 _Size = Annotated[float, msgspec.Meta(ge=0, le=1e300)]

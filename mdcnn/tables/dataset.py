@@ -32,6 +32,8 @@ class Dataset:
     left_out: pd.DataFrame  # "row" and "reason", for every row that the notes only count
     has_wild: bool = False  # rows with wild values are among those kept
     giveaways: tuple[str, ...] = ()  # columns that nearly give the outcome away
+    grid: tuple[int, ...] | None = None  # the inputs are one signal, or one image row by row
+    classes: tuple[str, ...] | None = None  # sorted; each y is then a place among them, from 0
 
     @property
     def label(self) -> str:

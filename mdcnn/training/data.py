@@ -7,8 +7,10 @@ import numpy as np
 
 from mdcnn import limits
 from mdcnn.arrays import Array, Indices
+from mdcnn.design import Blueprint, Design
 from mdcnn.domain import Domain
 from mdcnn.errors import InputError
+from mdcnn.geometry import Grid
 from mdcnn.network import Input
 from mdcnn.targets.target import Target
 
@@ -44,9 +46,11 @@ class Data:
     test: Examples
     inputs: tuple[Input, ...] | None = None  # labels for a network trained from scratch
     outcome: str | None = None
+    grid: Grid | None = None  # the inputs are one signal or one image, and share one scale
+    classes: tuple[str, ...] | None = None  # sorted; each y is then a place among them, from 0
 
     def __post_init__(self) -> None:
-        limits.DIMENSION.check(self.dim)
+        (limits.GRID if self.grid else limits.DIMENSION).check(self.dim)
         for name in ("training", "validation", "test"):
             object.__setattr__(self, name, _checked(name, getattr(self, name), self.dim))
 
@@ -77,6 +81,12 @@ class Data:
     @property
     def dim(self) -> int:
         return self.domain.dim
+
+    def blueprint(self, design: Design) -> Blueprint:
+        """The design on these inputs. One that is too large to train is refused."""
+        placed = Blueprint(design, self.grid or (self.dim,), len(self.classes or [0]))
+        placed.check()
+        return placed
 
     @property
     def spread(self) -> float:

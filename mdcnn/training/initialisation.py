@@ -3,16 +3,16 @@
 import numpy as np
 
 from mdcnn import engine
-from mdcnn.arrays import Array
+from mdcnn.arrays import Array, Indices
+from mdcnn.design import Design
 from mdcnn.network import Layer, Network
 from mdcnn.training.data import Data
-from mdcnn.training.shape import Shape
 
 
-def stock(shape: Shape, data: Data, rng: np.random.Generator) -> Network:
+def stock(design: Design, data: Data, rng: np.random.Generator) -> Network:
     """As torch's Conv1d and Linear start: evenly within 1/sqrt(fan-in), one bias a channel."""
     layers = []
-    for size, keep in shape.layers(data.dim):
+    for size, keep in _sizes(design, data):
         bound = (size[1] * size[2]) ** -0.5
         filters, bias = rng.uniform(-bound, bound, size), rng.uniform(-bound, bound, (size[0], 1))
         layers.append(Layer(filters, keep, bias.repeat(len(keep), axis=1)))
@@ -21,20 +21,24 @@ def stock(shape: Shape, data: Data, rng: np.random.Generator) -> Network:
     return _network(data, layers, readout, rng.uniform(-bound, bound))
 
 
-def calibrated(shape: Shape, data: Data, rng: np.random.Generator) -> Network:
+def calibrated(design: Design, data: Data, rng: np.random.Generator) -> Network:
     """Filters near the identity, then on a batch: unit spread, and most cells on."""
     state = ((data.training.thinned(256).x - data.domain.centre) / _radius(data)).T[None].copy()
     # An MDCNN holds each input several times over, so it can afford to mix and clip more.
-    mixing, margin = (0.7, 0.8) if shape.kind == "mdcnn" and shape.channels > 1 else (0.3, 1.5)
+    mixing, margin = (
+        (0.7, 0.8) if design.layers[0].taps and design.layers[0].channels > 1 else (0.3, 1.5)
+    )
     # What mixing and clipping lose adds up over the layers.
-    mixing *= min(np.sqrt(6 / shape.depth), 1.0)
-    margin = max(margin, np.log10(shape.depth) - 0.6)  # from mean to kink, in standard deviations
+    mixing *= min(np.sqrt(6 / len(design.layers)), 1.0)
+    margin = max(
+        margin, np.log10(len(design.layers)) - 0.6
+    )  # from mean to kink, in standard deviations
     layers: list[Layer] = []
-    for (channels, inputs, taps), keep in shape.layers(data.dim):
+    for (channels, inputs, taps), keep in _sizes(design, data):
         filters = rng.normal(size=(channels, inputs, taps)) / np.sqrt(inputs * taps)
         if layers:
             filters *= mixing
-            filters[:, :, keep[0]] += np.eye(channels)
+            filters[:, :, min(keep[0], taps - 1)] += np.eye(channels, inputs)
         state = engine.convolve(filters, keep, state)
         spread = np.sqrt(state.var(axis=2).mean(axis=1))[:, None, None]
         spread[spread < 1e-12] = 1.0
@@ -55,3 +59,7 @@ def _network(data: Data, layers: list[Layer], readout: Array, constant: float) -
     constant = float(constant * data.spread + data.training.y.mean())
     parts = (data.domain.centre, _radius(data), tuple(layers), readout * data.spread, constant)
     return Network(*parts, data.domain, data.inputs, data.outcome)
+
+
+def _sizes(design: Design, data: Data) -> list[tuple[tuple[int, ...], Indices]]:
+    return [((e.channels, e.inputs, *e.taps), e.keep) for e in data.blueprint(design).layers]

@@ -8,6 +8,7 @@ import numpy as np
 
 from mdcnn import limits, progress
 from mdcnn.arrays import Array
+from mdcnn.design import Design
 from mdcnn.errors import InputError, quote
 from mdcnn.network import Network
 from mdcnn.threads import one_core
@@ -28,7 +29,7 @@ class Run:
     """`start` is a shape to train from scratch, or a network to fine-tune."""
 
     def __init__(
-        self, start: Shape | Network, data: Data, seed: int = 0, method: str = "auto"
+        self, start: Design | Shape | Network, data: Data, seed: int = 0, method: str = "auto"
     ) -> None:
         limits.SEED.check(seed)
         if method not in METHODS:
@@ -174,9 +175,11 @@ def budget(seconds: float | None, steps: int | None) -> float:
 
 
 def _first_network(
-    start: Shape | Network, data: Data, method: str, rng: np.random.Generator
+    start: Design | Shape | Network, data: Data, method: str, rng: np.random.Generator
 ) -> Network:
     if isinstance(start, Shape):
+        start = start.design(data.dim)
+    if isinstance(start, Design):
         begin = initialisation.stock if method == "plain" else initialisation.calibrated
         return begin(start, data, rng)
     if start.dim != data.dim:

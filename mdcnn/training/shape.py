@@ -4,10 +4,8 @@ from bisect import bisect_left
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-import numpy as np
-
 from mdcnn import limits
-from mdcnn.arrays import Indices
+from mdcnn.design import Design, Word
 from mdcnn.errors import InputError, quote
 from mdcnn.outline import Outline, Stretch
 
@@ -39,19 +37,15 @@ class Shape:
             return Outline.of([Stretch(depth, 1, dim + taps - 1, taps, taps - 1)])
         return Outline.of([Stretch(depth, channels, dim, taps)])
 
-    def layers(self, dim: int) -> list[tuple[tuple[int, int, int], Indices]]:
-        """Each layer's (out, in, taps) and downsampling set."""
-        check_trainable(self.outline(dim))
-        found: list[tuple[tuple[int, int, int], Indices]] = []
-        inputs = 1
-        for count, channels, width, taps, growth, _ in self.outline(dim).stretches:
-            for index in range(count):
-                # An MDCNN keeps "first" and "last" in turn, so every position sees every input.
-                last = self.kind == "fnn" or (self.kind == "mdcnn" and len(found) % 2)
-                keep = np.arange(width + growth * index) + (taps - 1 if last else 0)
-                found.append(((channels, inputs, taps), keep))
-                inputs = channels
-        return found
+    def design(self, dim: int) -> Design:
+        """The same network as a design."""
+        taps = self.outline(dim).filter_size
+        word = {
+            "mdcnn": Word(self.channels, taps, style="paper"),
+            "dcnn": Word(1, taps, style="wide"),
+            "fnn": Word(self.channels, None),
+        }[self.kind]
+        return Design((word,) * self.depth, "flat")
 
 
 def check_trainable(outline: Outline) -> None:

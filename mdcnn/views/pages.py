@@ -5,6 +5,6 @@ from mdcnn.views.errors.panels import ERRORS
 from mdcnn.views.layers.panels import LAYERS
 from mdcnn.views.overview.panels import OVERVIEW
 from mdcnn.views.paper.panels import PAPER
-from mdcnn.views.train.panels import TRAIN
+from mdcnn.views.why.panels import TRAIN  # with the studies added
 
 PAGES = {page.title.lower(): page for page in (OVERVIEW, LAYERS, ERRORS, COMPARE, TRAIN, PAPER)}

@@ -11,6 +11,7 @@ from mdcnn.ui import controls, folds, session, show
 from mdcnn.views.train import charts, panels, state, wording
 from mdcnn.views.train import controls as study_controls
 from mdcnn.views.train.runs import LiveRun, Setup, is_active, is_over
+from mdcnn.views.why import controls as why
 
 
 def draw(context: Context) -> None:
@@ -35,9 +36,7 @@ def draw(context: Context) -> None:
 
     title = "Method and seed" if context.table else "Method, samples and noise"
     folds.fold(title, lambda: _method(context))
-    folds.fold(panels.RACE, lambda: study_controls.the_race(context))
-    if not context.table:
-        folds.fold(panels.SAMPLES, lambda: study_controls.samples(context))
+    why.draw(context)
     folds.panels(panels.TRAIN, context)
 
 

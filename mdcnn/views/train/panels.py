@@ -8,16 +8,14 @@ from mdcnn.charts.style import LOG_FLOOR
 from mdcnn.experiment.result import Result
 from mdcnn.panels import LEAD, RUN, Context, Page, View
 from mdcnn.settings_table import TUNE
-from mdcnn.text import at_most, number, plural
-from mdcnn.training import KINDS, Snapshot
+from mdcnn.text import at_most, compared, number, plural
+from mdcnn.training import Snapshot
 from mdcnn.views.layers import contents
 from mdcnn.views.layers.charts import all_layers
 from mdcnn.views.overview import panels as overview
-from mdcnn.views.train import charts, race
-from mdcnn.views.train.race import Snapshots
+from mdcnn.views.train import charts
 
 TRAIN = Page("Train")
-RACE, SAMPLES = "Race: MDCNN, DCNN and FNN", "Test error against samples"
 
 _POINTS = 200  # of a history that are drawn
 _SPLIT = ("Training", "Test")
@@ -48,7 +46,7 @@ def lead(context: Context) -> View:
     if is_tuned and not snapshot.best.step:
         sentence += ": no step has improved on the constructed network, so it is unchanged."
     else:
-        sentence += f", which is {race.compared(error, level)} the constructed one's typical error."
+        sentence += f", which is {compared(error, level)} the constructed one's typical error."
         sentence += _largest(context.result, constructed)
     caption = (
         f"{fitted.caption} The best network so far is drawn, and marked by the dots, from "
@@ -112,41 +110,3 @@ def _figure(
 def _rms(constructed: Result) -> float:
     assert constructed.errors is not None
     return constructed.errors.rms
-
-
-def _study(context: Context, named_by: type) -> Snapshots:
-    """A study's runs are told from the others by the type of their names."""
-    return {name: run for name, run in context.runs.items() if isinstance(name, named_by)}
-
-
-@TRAIN.panel("race", "The race", lambda c: c.problem and _study(c, tuple), RACE)
-def the_race(context: Context) -> View:
-    snapshots, constructed = _study(context, tuple), context.constructed
-    drawn = race.curves(snapshots)
-    curves = drawn.assign(dot=~drawn.duplicated(["network", "repeat"], keep="last"))
-    spec = charts.errors("seconds", "Seconds of training", tuple(KINDS.values()), 340)
-    verdict = ""
-    if not context.is_running:
-        verdict = race.race_verdict(race.finals(drawn), _rms(constructed))
-    caption = (
-        "Each line is one seed, and shows the test error of its best network so far. A line that "
-        "ends early had stopped improving."
-    )
-    caption += " A run diverged; its best earlier weights count." * any(
-        snapshot.ended == "diverged" for snapshot in snapshots.values()
-    )
-    return View(verdict, (_figure("The race", spec, curves, _rms(constructed), drawn),), caption)
-
-
-@TRAIN.panel("samples", SAMPLES, lambda c: c.problem and _study(c, int))
-def samples(context: Context) -> View:
-    errors, constructed = race.sample_errors(_study(context, int)), context.constructed
-    spec = charts.errors("samples", "Training samples", _SPLIT, 340)
-    figure = _figure(
-        "Error against samples", spec, _both_errors(errors, "samples"), _rms(constructed), errors
-    )
-    caption = (
-        "Training samples carry the noise and test samples do not, so noise lifts the "
-        "training error."
-    )
-    return View("" if context.is_running else race.samples_verdict(errors), (figure,), caption)

@@ -39,6 +39,7 @@ class Setup:
         assert context.problem
         shape = {"architecture": settings.train, "depth": settings.train_layers}
         chosen = vars(settings) | shape | {"channels": settings.train_channels}
+        chosen["design"] = settings.design or None
         idle = [*unused({"command": "train"} | shape, None)]
         idle += SHAPE_SETTINGS * (settings.train == TUNE) + SAMPLE_SETTINGS * bool(context.table)
         spec = TrainSpec.of(chosen | dict.fromkeys(idle))

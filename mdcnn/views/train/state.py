@@ -8,8 +8,8 @@ from mdcnn.experiment.result import Result
 from mdcnn.settings import Settings
 from mdcnn.training import Snapshot
 from mdcnn.ui import session
-from mdcnn.views.train.race import Study
 from mdcnn.views.train.runs import LiveRun, Setup, WatchedJob
+from mdcnn.views.why.race import Study
 
 _MEASURING = 0.1  # the share of the time that may go on measuring a network that is still training
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pandas as pd
 
-from mdcnn.text import listing, number, plural
+from mdcnn.text import compared, listing, number, plural
 from mdcnn.training import KINDS, Shape, Snapshot, Status, equal_shapes
 from mdcnn.views.train.runs import Setup, WatchedJob
 
@@ -98,15 +98,6 @@ def race_verdict(errors: pd.DataFrame, constructed: float) -> str:
         f"{verdict} The {first} came first with only {wins} of the {seeds} seeds, so luck "
         "plays a part."
     )
-
-
-def compared(error: float, other: float) -> str:
-    """Such as "level with" or "3.2 times better than"."""
-    low, high = sorted([error, other])
-    if high <= _LEVEL * low:
-        return "level with"
-    times = f"{number(high / low)} times" if high < 1e6 * low else "far"
-    return f"{times} {'better' if error < other else 'worse'} than"
 
 
 def sample_errors(snapshots: Snapshots) -> pd.DataFrame:
