@@ -12,14 +12,15 @@ from typing import TYPE_CHECKING, Any
 from mdcnn.errors import InputError
 
 if TYPE_CHECKING:
-    from mdcnn.api import build, compare, sweep, train
+    from mdcnn.api import build, compare, measure, sweep, train
     from mdcnn.experiment.result import Result
+    from mdcnn.importing import load
     from mdcnn.network import Network
-    from mdcnn.network_file import load
     from mdcnn.notebook import chart
     from mdcnn.saving import save, tour
     from mdcnn.server import serve
     from mdcnn.studies.report import Report
+    from mdcnn.study_api import ablate, vary
     from mdcnn.table_api import predict
     from mdcnn.training.module import from_module, to_module
 
@@ -29,11 +30,13 @@ __all__ = [
     "Network",
     "Report",
     "Result",
+    "ablate",
     "build",
     "chart",
     "compare",
     "from_module",
     "load",
+    "measure",
     "predict",
     "save",
     "serve",
@@ -41,6 +44,7 @@ __all__ = [
     "to_module",
     "tour",
     "train",
+    "vary",
 ]
 
 # Each name is imported when first used, so that nobody waits for a part that they do not need.
@@ -52,6 +56,8 @@ _HOMES = {
     "save": "saving",
     "tour": "saving",
     "load": "network_file",
+    "ablate": "study_api",
+    "vary": "study_api",
     "predict": "table_api",
     "serve": "server",
     "from_module": "training.module",

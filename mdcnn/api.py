@@ -1,20 +1,23 @@
 """The commands that make networks, as one call each."""
 
+import os
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from mdcnn import files, limits, training
 from mdcnn.architectures import ARCHITECTURES
-from mdcnn.commands import Build, RunSpec, TableSpec, Train, takes
+from mdcnn.checks import check_type
+from mdcnn.commands import Build, Given, Measure, RunSpec, Train, problem_of, takes
+from mdcnn.design import Design
 from mdcnn.errors import InputError
 from mdcnn.experiment.construct import construct
-from mdcnn.experiment.function_problem import FunctionProblem
+from mdcnn.experiment.loaded import loaded_result, measured_on
 from mdcnn.experiment.planning import Plan
 from mdcnn.experiment.problem import Problem
 from mdcnn.experiment.result import Result
 from mdcnn.experiment.search import ladder
-from mdcnn.experiment.spec import Spec, TargetSpec
+from mdcnn.experiment.spec import Spec
 from mdcnn.experiment.trained import (
     SAMPLE_SETTINGS,
     SHAPE_SETTINGS,
@@ -23,15 +26,13 @@ from mdcnn.experiment.trained import (
     trained_result,
 )
 from mdcnn.experiment.unused import in_use, refuse_unused, unmet
+from mdcnn.network import Network
 from mdcnn.outline import Outline
 from mdcnn.setting_fields import declared, refuse_others
 from mdcnn.studies import sweeps
 from mdcnn.studies.comparison import Comparison
 from mdcnn.studies.report import Report
 from mdcnn.studies.saved import to_save
-from mdcnn.table_api import table_problem
-
-Given = dict[str, Any]
 
 
 @takes(Build)
@@ -44,26 +45,34 @@ def build(given: Given) -> Result:
     >>> result.errors.max <= result.bound
     True
     """
-    problem, rest = _split(given)
+    problem, rest = problem_of(given)
     return _finished(construct(problem, _spec(problem, "build", rest)), given)
 
 
 @takes(Train)
 def train(given: Given) -> Result:
-    """Train a network from scratch, or fine-tune a constructed one.
+    """Train a design or a shape from scratch, or else a constructed or loaded network further.
 
     Ctrl-C stops training and returns the best network so far.
     """
     budget = RunSpec.of(given)
-    problem, rest = _split({n: v for n, v in given.items() if n not in declared(RunSpec)})
+    problem, rest = problem_of({n: v for n, v in given.items() if n not in declared(RunSpec)})
     own = declared(TrainSpec).keys() - (SAMPLE_SETTINGS if problem.dataset else ())
-    refuse_others(rest, [*own, *(declared(Spec) if budget.fine_tune else ())])
-    start = None
+    ways = [
+        name for name in ("design", "start", "fine_tune") if given.get(name, False) is not False
+    ]
+    if len(ways) > 1 or (ways and not budget.fine_tune and rest.keys() & SHAPE_SETTINGS):
+        first, second, *_ = *ways, *(name for name in SHAPE_SETTINGS if name in rest)
+        raise InputError(f"The settings {first} and {second} each choose the network; give one.")
+    refuse_others(rest, [*own, "start", *(declared(Spec) if budget.fine_tune else ())])
+    spec, start = TrainSpec.of(rest | dict.fromkeys(SHAPE_SETTINGS if ways else ())), None
     if budget.fine_tune:
-        spec = TrainSpec.of(rest | dict.fromkeys(SHAPE_SETTINGS))
         start = construct(problem, _spec(problem, "build", rest))
+    elif "start" in rest:
+        start = measured_on(_opened(rest["start"]), problem, spec.seed)
+    elif "design" in rest:
+        problem.blueprint(Design.parse(rest["design"])).check()  # before any example is drawn
     else:
-        spec = TrainSpec.of(rest)
         asked = {"command": "train"} | rest
         refuse_unused(asked, problem, lambda: spec.shape.outline(problem.domain.dim))
     run = start_run(problem, spec, start)
@@ -71,10 +80,17 @@ def train(given: Given) -> Result:
     return _finished(trained_result(problem, spec, run, start), given)
 
 
-@takes(Build)
+@takes(Measure)
+def measure(given: Given) -> Result:
+    """Measure a network of your own on a function or a table."""
+    problem, rest = problem_of(given)
+    return measured_on(_opened(rest.get("network")), problem, Spec.of(rest).seed)
+
+
+@takes(Build, without=("architecture", "depth"))
 def compare(given: Given) -> Report:
     """Count and run every architecture, for one accuracy or number of terms."""
-    problem, rest = _split(given)
+    problem, rest = problem_of(given)
     if not rest.keys() & {"accuracy", "terms"}:
         raise InputError("The size is missing; give an accuracy or a number of terms.")
     comparison = Comparison.of(problem, _spec(problem, "compare", rest))
@@ -82,10 +98,10 @@ def compare(given: Given) -> Report:
     return Report(comparison.rows(), problem, comparison.plan, recorded, _files(given), comparison)
 
 
-@takes(Build)
+@takes(Build, without=("accuracy",))
 def sweep(given: Given) -> Report:
     """Measure one architecture at a range of sizes: a quick one, or up to a depth or terms."""
-    problem, rest = _split(given)
+    problem, rest = problem_of(given)
     spec = _spec(problem, "sweep", rest)
     recorded = in_use(problem.settings | {"command": "sweep"} | spec.given, problem)
     if ARCHITECTURES[spec.architecture].from_formula:
@@ -117,15 +133,14 @@ def _finished(result: Result, given: Given) -> Result:
 
 
 def _files(given: Given) -> tuple[Path, ...]:
-    return files.located(given.get("table"))
+    return files.located(given.get("table"), given.get("start"))
 
 
-def _split(given: Given) -> tuple[Problem, Given]:
-    """The problem that the settings name, and the other settings."""
-    own, other = (TableSpec, TargetSpec) if "table" in given else (TargetSpec, TableSpec)
-    refuse_others(given, given.keys() - declared(other))
-    named = {name: value for name, value in given.items() if name in declared(own)}
-    rest = {name: value for name, value in given.items() if name not in named}
-    if "table" in named:
-        return table_problem(Spec.of({"seed": rest.get("seed")}).seed, **named), rest
-    return FunctionProblem.of(TargetSpec(**named)), rest
+def _opened(source: Any) -> Result:
+    kinds = Result | Network | str | os.PathLike
+    check_type("network", source, kinds, "a network, a result or the path of a file")
+    if isinstance(source, str | os.PathLike):
+        from mdcnn import importing
+
+        return loaded_result(importing.load(source), files.as_path(source).name)
+    return loaded_result(source.network if isinstance(source, Result) else source)

@@ -8,19 +8,27 @@ from dataclasses import dataclass
 from functools import wraps
 from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar
 
+import mdcnn
 from mdcnn import limits
 from mdcnn.architectures import ARCHITECTURES
+from mdcnn.experiment.function_problem import FunctionProblem
+from mdcnn.experiment.problem import Problem
 from mdcnn.experiment.spec import Spec, TargetSpec
 from mdcnn.experiment.trained import TrainSpec
 from mdcnn.setting_fields import Checked, Setting, declared, like, refuse_others, setting
+from mdcnn.table_api import table_problem
 from mdcnn.table_choices import Choices
 from mdcnn.training import DEFAULT_SECONDS, KINDS
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
+    from mdcnn.experiment.result import Result
+    from mdcnn.network import Network
+
 P = ParamSpec("P")
 R = TypeVar("R")
+Given = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -48,6 +56,9 @@ class Build(TableSpec, Spec, TargetSpec):
 
 @dataclass(frozen=True)
 class Train(RunSpec, TrainSpec, Build):
+    start: "Network | Result | str | os.PathLike[str] | None" = setting(
+        None, "", "Train this further: a saved network, an ONNX file or, in Python, a network."
+    )
     architecture: str = like(
         TrainSpec,
         TrainSpec.architecture,
@@ -56,20 +67,40 @@ class Train(RunSpec, TrainSpec, Build):
     )
 
 
+@dataclass(frozen=True)
+class Measure(TableSpec, TargetSpec):
+    network: "Network | Result | str | os.PathLike[str] | None" = setting(
+        None, "", "A saved network, an ONNX file or, in Python, a network or a result."
+    )
+    seed: int = like(Spec, 0)
+
+
 def settings_of(command: str) -> dict[str, Setting]:
-    without = {"compare": ("architecture", "depth"), "sweep": ("accuracy",)}.get(command, ())
-    found = declared(Train if command == "train" else Build)
-    return {name: each for name, each in found.items() if name not in without}
+    """Those that `takes` gave it. `predict` has only a table's."""
+    return vars(getattr(mdcnn, command)).get("settings") or declared(TableSpec)
 
 
-def takes(home: Callable[P, object]) -> Callable[[Callable[[dict[str, Any]], R]], Callable[P, R]]:
+def problem_of(given: Given) -> tuple[Problem, Given]:
+    """The problem that the settings name, and the other settings."""
+    own, other = (TableSpec, TargetSpec) if "table" in given else (TargetSpec, TableSpec)
+    refuse_others(given, given.keys() - declared(other))
+    named = {name: value for name, value in given.items() if name in declared(own)}
+    rest = {name: value for name, value in given.items() if name not in named}
+    if "table" in named:
+        return table_problem(Spec.of({"seed": rest.get("seed")}).seed, **named), rest
+    return FunctionProblem.of(TargetSpec(**named)), rest
+
+
+def takes(
+    home: Callable[P, object], without: tuple[str, ...] = ()
+) -> Callable[[Callable[[Given], R]], Callable[P, R]]:
     """Give a command a keyword for each of its settings. Editors read them from `home`.
 
     The function is called with one dict, of those that were given and are not None.
     """
 
     def decorate(run: Callable[[dict[str, Any]], R]) -> Callable[P, R]:
-        settings = settings_of(run.__name__)
+        settings = {name: each for name, each in declared(home).items() if name not in without}
 
         @wraps(run, assigned=("__module__", "__name__", "__qualname__"))
         def command(**keywords: Any) -> R:
@@ -77,6 +108,7 @@ def takes(home: Callable[P, object]) -> Callable[[Callable[[dict[str, Any]], R]]
             refuse_others(given, settings)
             return run(given)
 
+        vars(command)["settings"] = settings
         returned = run.__annotations__["return"]
         keywords = list(map(_keyword, settings.values()))
         vars(command)["__signature__"] = inspect.Signature(keywords, return_annotation=returned)

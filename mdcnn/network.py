@@ -18,7 +18,7 @@ from mdcnn.arrays import Array, Indices
 from mdcnn.checks import check_type
 from mdcnn.domain import Domain
 from mdcnn.errors import InputError
-from mdcnn.geometry import Geometry, Grid, Slide, chain
+from mdcnn.geometry import Geometry, Grid, Slide, chain, field_sizes
 from mdcnn.outline import Outline, Stretch
 
 
@@ -190,6 +190,11 @@ class Network:
         """Each layer's. Layers alike share one."""
         layers = ((layer.filters.shape[2:], layer.keep) for layer in self.layers)
         return tuple(chain(self.grid or (self.dim,), layers))
+
+    @cached_property
+    def receptive_field(self) -> int:
+        """The most inputs that one cell of the last layer sees."""
+        return list(field_sizes(self.geometry))[-1]
 
     @cached_property
     def outline(self) -> Outline:

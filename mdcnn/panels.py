@@ -14,6 +14,7 @@ from mdcnn.experiment.construct import construct
 from mdcnn.experiment.problem import Problem
 from mdcnn.experiment.result import Result
 from mdcnn.experiment.spec import Spec
+from mdcnn.experiment.trained import briefly_trained
 from mdcnn.settings import Settings
 from mdcnn.settings_table import TABLE
 from mdcnn.training import Snapshot
@@ -43,7 +44,8 @@ class Context:
     def _chosen(self) -> tuple[Problem | None, Spec, list[str]]:
         notes: list[str] = []
         problem = self.table if self.settings.target == TABLE else self.settings.function(notes)
-        return problem, self.settings.spec(problem, notes) if problem else Spec(), notes
+        spec = self.settings.spec(problem, notes) if problem and problem.fits else Spec()
+        return problem, spec, notes
 
     @property
     def problem(self) -> Problem | None:
@@ -61,9 +63,11 @@ class Context:
 
     @cached_property
     def constructed(self) -> Result:
-        """The sidebar's network."""
+        """The sidebar's network. Where no construction is known, its design is trained."""
         if self.problem is None:
             raise NoTable("It has neither its table nor a network; delete it and add it again.")
+        if not self.problem.fits:
+            return briefly_trained(self.problem, self.settings.training(self.problem))
         return construct(self.problem, self.spec, nearest=True)
 
     @property

@@ -18,6 +18,8 @@ from mdcnn.errors import InputError, quote
 from mdcnn.experiment.function_problem import FunctionProblem
 from mdcnn.experiment.problem import Problem
 from mdcnn.experiment.spec import FITS, SIZES, Spec, TargetSpec
+from mdcnn.experiment.trained import SAMPLE_SETTINGS, SHAPE_SETTINGS, TrainSpec
+from mdcnn.experiment.unused import unused
 from mdcnn.setting_fields import Setting, declared
 from mdcnn.settings_table import (
     AUTOMATIC,
@@ -32,6 +34,7 @@ from mdcnn.targets.formula import first_reading, input_names, parse
 from mdcnn.targets.gallery import GALLERY
 from mdcnn.targets.notation import tokens
 from mdcnn.text import read_numbers
+from mdcnn.training import KINDS
 
 BEST = "Best"  # as a table's depth, terms or accuracy
 
@@ -221,6 +224,16 @@ class Settings(PageSettings, TrainSettings, NetworkSettings):
         return Spec.of(
             chosen | {"channels": channels if architecture == COMPACT or compiles else None}
         )
+
+    def training(self, problem: Problem) -> TrainSpec:
+        """A setting that does not apply keeps its default, so that it cannot set a run aside."""
+        shape = {"architecture": self.train, "depth": self.train_layers}
+        chosen = vars(self) | shape | {"channels": self.train_channels}
+        idle = [*unused({"command": "train"} | shape, None)]
+        idle += SHAPE_SETTINGS * (self.train not in KINDS or bool(self.design))
+        idle += SAMPLE_SETTINGS * bool(problem.dataset)
+        idle += ["design"] * (self.train not in KINDS or not self.design)
+        return TrainSpec.of(chosen | dict.fromkeys(idle))
 
 
 SETTINGS = declared(Settings)

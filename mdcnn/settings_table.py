@@ -182,6 +182,20 @@ class PageSettings:
         KEEPS,
         width=170,
     )
+    image: str = setting(
+        "1, 3, 2, 0, 5, 1, 4, 2, 6",
+        "Image",
+        "Nine pixels, row by row.",
+        partial(read_short_list, 9, 9),
+        width=220,
+    )
+    image_filter: str = setting(
+        "2, -1, 1, 1",
+        "Its filter",
+        "Four taps, row by row.",
+        partial(read_short_list, 4, 4),
+        width=150,
+    )
     lemma_taps: int = _slider(
         3,
         "Taps in a filter",

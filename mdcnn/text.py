@@ -43,6 +43,18 @@ def plural(amount: int, noun: str) -> str:
     return f"{count(amount)} {noun}{'' if amount == 1 else 's'}"
 
 
+def inputs_text(dim: int, grid: Sequence[int] | None) -> str:
+    """Such as "5 inputs" or "28×28 pictures"."""
+    if grid is None:
+        return plural(dim, "input")
+    return f"{grid[0]}×{grid[1]} pictures" if len(grid) == 2 else f"{dim:,}-point signals"
+
+
+def share_text(share: float) -> str:
+    """A share of rows, such as 97.4%. Only all of them are 100%."""
+    return f"{min(100 * share, 99.9) if share < 1 else 100:.1f}%".replace(".0%", "%")
+
+
 def percent(share: float) -> str:
     return "under 0.001%" if share < 1e-5 else f"{number(100 * share)}%"
 
@@ -80,7 +92,7 @@ def read_numbers(text: str) -> tuple[float, ...]:
 
 def read_short_list(least: int, most: int, text: str) -> tuple[float, ...]:
     """As `read_numbers`, for numbers that are each written in a cell of a picture."""
-    wanted = f"give {least} to {most} numbers from −{LARGEST_CELL} to {LARGEST_CELL}"
+    wanted = f"give {f'{least} to ' * (least < most)}{most} numbers from −{LARGEST_CELL} to {LARGEST_CELL}"
     try:
         values = read_numbers(text)
     except InputError as error:

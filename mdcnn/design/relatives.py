@@ -27,9 +27,13 @@ def pyramid(grid: Grid) -> Design:
     return Design(tuple(words))
 
 
-def dense_rival(blueprint: Blueprint, depth: int = 2) -> Design:
-    """A dense network that stores about as many parameters."""
-    return of_equal_size(blueprint, lambda units: Design((Word(units, None),) * depth, "flat"))
+def dense_rival(blueprint: Blueprint, depth: int = 2, stored: int | None = None) -> Design:
+    """A dense network that stores about as many parameters, or else about `stored`."""
+
+    def dense(units: int) -> Design:
+        return Design((Word(units, None),) * depth, "flat")
+
+    return of_equal_size(blueprint, dense, stored=stored)
 
 
 def linear_rival(blueprint: Blueprint) -> Design:
@@ -39,12 +43,15 @@ def linear_rival(blueprint: Blueprint) -> Design:
 
 
 def of_equal_size(
-    blueprint: Blueprint, sized: Callable[[int], Design], most: int = limits.DESIGN_CHANNELS.most
+    blueprint: Blueprint,
+    sized: Callable[[int], Design],
+    most: int = limits.DESIGN_CHANNELS.most,
+    stored: int | None = None,
 ) -> Design:
     """Of `sized(1)` to `sized(most)`, which grow, the one nearest in stored parameters."""
 
     def excess(size: int) -> int:
-        return replace(blueprint, design=sized(size)).stored - blueprint.stored
+        return replace(blueprint, design=sized(size)).stored - (stored or blueprint.stored)
 
     above = 1 + bisect_left(range(1, most), 0, key=excess)
     return sized(min(max(above - 1, 1), above, key=lambda size: abs(excess(size))))

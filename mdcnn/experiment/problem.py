@@ -82,6 +82,9 @@ class Problem(ABC):
         return {}
 
     def method(self, name: str, seed: int) -> Method:
+        if not self.fits:
+            kind = "classes" if self.classes else "a signal or an image"
+            raise InputError(f"No construction is known for {kind}; train a network instead.")
         if name not in self.fits:
             needs = "a ridge function" if name == "even" else "a target with a known spectrum"
             choices = listing(self.fits, "or")
@@ -99,6 +102,10 @@ class Problem(ABC):
 
     @abstractmethod
     def measure(self, network: Network, fit: RidgeSum | None, seed: int) -> Errors: ...
+
+    def errors(self, network: Network, seed: int) -> Errors | None:
+        """Of any network. A class has no distance to be off by: see `Result.grades`."""
+        return None if self.classes else self.measure(network, None, seed)
 
     @abstractmethod
     def examples(self, samples: int, noise: float, seed: int) -> "Data":

@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 from mdcnn.cache import Cache
 from mdcnn.deep.program import Program
+from mdcnn.experiment.grades import Grades
 from mdcnn.experiment.measure import Errors
 from mdcnn.experiment.planning import Plan
 from mdcnn.experiment.problem import Problem
@@ -30,12 +32,15 @@ QUANTITIES = {
     "width": ("Width", "counted"),
     "filter_size": ("Filter size", "counted"),
     "units": ("Units", "counted"),
+    "receptive_field": ("Receptive field", "counted"),
     "terms": ("Terms", "counted"),
     "stored": ("Stored parameters", "counted"),
     "nonzero": ("Nonzero parameters", "counted"),
     "free": ("Free parameters", "counted"),
     "steps": ("Training steps", "counted"),
     "rows": ("Rows", "counted"),
+    "test_rows": ("Test rows", "counted"),
+    "correct": ("Share right", "measured"),
     "max_error": ("Largest error", "measured"),
     "rms_error": ("RMS error", "measured"),
     "line_rms_error": ("RMS error of a line", "measured"),
@@ -46,7 +51,10 @@ QUANTITIES = {
     "run_ms": ("ms for 1,000 points", "measured"),
 }
 # Those that a network's file keeps, since they cannot be counted from its weights.
-FIGURES = ("max_error", "rms_error", "spread", "rows", "line_rms_error", "mean_rms_error")
+FIGURES = (
+    *("max_error", "rms_error", "spread", "rows", "line_rms_error", "mean_rms_error"),
+    *("correct", "test_rows"),
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -109,6 +117,19 @@ class Result:
     def dataset(self) -> "Dataset | None":
         return self.problem.dataset if self.problem else None
 
+    @cached_property
+    def grades(self) -> Grades | None:
+        """On the test rows, if the outcome is a class. There are then no `errors`."""
+        if not ((rows := self.dataset) and rows.classes):
+            return None
+        network = self.tested or self.network
+        return Grades(rows.y[rows.test].astype(int), network(rows.x[rows.test]))
+
+    @property
+    def awaits_target(self) -> bool:
+        """Was it loaded with no word of what it is for? It can then be measured on anything."""
+        return self.origin == "loaded" and not (self.problem or self.network.measured)
+
     @property
     def fitted(self) -> Fitted | None:
         source = self.construction and self.construction.approximant
@@ -136,7 +157,7 @@ class Result:
 
     @property
     def history(self) -> "pd.DataFrame":
-        """The seconds and RMS errors at each recorded step of training. Without any, no rows."""
+        """The seconds and errors at each recorded step of training: RMS, or the share wrong."""
         import pandas as pd
 
         from mdcnn.training import Record
@@ -159,13 +180,14 @@ class Result:
     @property
     def saved(self) -> Measured | None:
         """What its file says was measured, where that cannot be measured again."""
-        return None if self.errors else self.network.measured
+        return None if self.errors or self.grades else self.network.measured
 
     @property
     def all_notes(self) -> list[str]:
         """On the target or table, and then on the network."""
         notes = (*(self.problem.notes if self.problem else ()), *self.notes, self.shortfall)
-        return list(dict.fromkeys(filter(None, notes)))
+        by_class = self.grades and self.grades.on_unequal(self.network.classes or ())
+        return list(dict.fromkeys(filter(None, (*notes, by_class))))
 
     @property
     def is_poor(self) -> bool:
@@ -185,6 +207,13 @@ class Result:
         if errors := self.errors:
             summary |= {"max_error": errors.max, "rms_error": errors.rms, "spread": errors.spread}
             summary |= {"fitting_error": errors.fitting, "round_off": errors.round_off}
+        if grades := self.grades:
+            summary |= {"correct": grades.correct, "correct_interval": list(grades.interval)}
+            summary |= {"test_rows": len(grades.actual), "confusion": grades.confusion.tolist()}
+        if not self.construction:
+            summary["receptive_field"] = self.network.receptive_field
+        if design := (self.network.settings or {}).get("design"):
+            summary["design"] = design
         summary |= {"bound": self.bound, "seconds": self.seconds, "notes": self.all_notes}
         if self.saved:
             summary |= {key: value for key, value in self.saved.figures.items() if key in FIGURES}

@@ -13,13 +13,12 @@ from mdcnn.network import Network
 from mdcnn.ridge_sum import RidgeSum
 from mdcnn.tables import Dataset
 from mdcnn.tables.split import FEW_ROWS
-from mdcnn.text import plural
+from mdcnn.text import inputs_text, plural
 from mdcnn.training import Data, Examples
 
 
 class TableProblem(Problem):
     score_key, score_name = "rms_error", "RMS error on test rows"
-    fits = ("best",)
     dataset: Dataset
 
     def __init__(self, dataset: Dataset) -> None:
@@ -27,14 +26,18 @@ class TableProblem(Problem):
         self.label, self.domain, self.settings = dataset.label, dataset.domain, dataset.settings
         self.grid, self.classes = dataset.grid, dataset.classes
         self.notes = dataset.table.notes + dataset.notes
-        inputs = plural(dataset.domain.dim, "input")
+        inputs = inputs_text(dataset.domain.dim, self.grid)
         self.subject = f"{dataset.outcome} from {inputs} of {dataset.label}"
         self.input_names, self.cache = tuple(dataset.input_names), Cache()
-        self.fitter = TableFitter(dataset, dataset.seed)
-        self.has_few_rows = len(dataset.y) < FEW_ROWS
+        self.fits = () if self.grid or self.classes else ("best",)
+        self.has_few_rows = bool(self.fits) and len(dataset.y) < FEW_ROWS
         if self.has_few_rows:
             self.score_name = "RMS error in cross-validation"
         self._cross_validated: dict[RidgeSum | None, Array] = {}  # each sum's errors, row by row
+
+    @cached_property
+    def fitter(self) -> TableFitter:
+        return TableFitter(self.dataset, self.dataset.seed)
 
     @cached_property
     def baselines(self) -> tuple[float, float]:
@@ -44,6 +47,8 @@ class TableProblem(Problem):
 
     @property
     def facts(self) -> dict[str, Any]:
+        if self.classes:
+            return {"rows": len(self.dataset.y), "classes": list(self.classes)}
         line, mean = self.baselines
         return {"rows": len(self.dataset.y), "line_rms_error": line, "mean_rms_error": mean}
 
@@ -90,5 +95,6 @@ class TableProblem(Problem):
             super().labelled(network, settings),
             inputs=rows.inputs,
             outcome=rows.outcome,
-            outcome_range=(float(rows.y.min()), float(rows.y.max())),
+            outcome_range=None if rows.classes else (float(rows.y.min()), float(rows.y.max())),
+            classes=rows.classes,
         )

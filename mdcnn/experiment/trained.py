@@ -1,8 +1,9 @@
 """Training for a problem, and its Result."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
-from mdcnn import limits
+from mdcnn import limits, progress, training
 from mdcnn.design import Design
 from mdcnn.design.relatives import pyramid
 from mdcnn.experiment.problem import Problem
@@ -12,6 +13,7 @@ from mdcnn.setting_fields import Checked, like, setting
 from mdcnn.text import at_most
 from mdcnn.training import DEFAULT_SAMPLES, ENDINGS, KINDS, METHODS, Run, Shape
 
+DESIGN = "design"  # the architecture of a network that a line describes
 SHAPE_SETTINGS = ("architecture", "depth", "channels", "filter_size")
 SAMPLE_SETTINGS = ("samples", "noise")  # these apply to functions, and not to tables
 
@@ -76,8 +78,30 @@ def start_run(problem: Problem, spec: TrainSpec, tuned: Result | None = None) ->
     return Run(start, problem.examples(spec.samples, spec.noise, spec.seed), spec.seed, spec.method)
 
 
+def brief_run(run: Run, design: Design) -> Run:
+    """Train for a few seconds' worth of steps, so that settings alone reproduce the network."""
+    steps = training.usual_steps(run.data.blueprint(design), len(run.data.training.y))
+    with progress.span(0.0, 1.0, "Training the network"):
+        training.train(run, steps=steps)
+    return run
+
+
+def briefly_trained(problem: Problem, spec: TrainSpec) -> Result:
+    """What stands in for a construction where there is none."""
+
+    def compute() -> Result:
+        run = brief_run(start_run(problem, spec), design_of(problem, spec))
+        result = trained_result(problem, spec, run)
+        notes = tuple(note for note in result.notes if note not in ENDINGS.values())
+        return replace(result, notes=notes, key=(problem.key, spec))
+
+    return problem.cache.get((problem.key, spec), compute)
+
+
 def trained_label(spec: TrainSpec, tuned: Result | None = None) -> str:
-    return f"Fine-tuned {tuned.label}" if tuned else f"Trained {KINDS[spec.architecture]}"
+    if tuned:
+        return f"Fine-tuned {tuned.label if tuned.construction else 'network'}"
+    return f"Trained {DESIGN if spec.design else KINDS[spec.architecture]}"
 
 
 def trained_result(
@@ -88,33 +112,39 @@ def trained_result(
     Without `refit` it only reads a snapshot, so another thread may be training meanwhile.
     """
     snapshot = run.snapshot
+    if not tuned and (spec.design or problem.grid):
+        spec = replace(spec, design=str(design_of(problem, spec)))
     network = tested = snapshot.network
     notes = snapshot.notes + ((ENDINGS[snapshot.ended],) if snapshot.ended else ())
-    errors = problem.measure(tested, None, spec.seed)
-    if tuned and tuned.errors and snapshot.best.step:
+    errors = problem.errors(tested, spec.seed)
+    if tuned and tuned.errors and errors and snapshot.best.step:
         # Measured alike: a small table's construction reports cross-validated errors.
         first = problem.measure(tuned.tested, None, spec.seed) if tuned.tested else tuned.errors
         before, after = at_most(first.max), at_most(errors.max)
         if errors.max > first.max and before != after:
             raised = f"raised the largest from {before} to {after}"
             notes = (f"Fine-tuning aims at the typical error, and {raised}.", *notes)
-    settings = {"command": "train"} | spec.given | {"steps": max(snapshot.steps, 1)}
-    if tuned:
-        settings = {name: settings[name] for name in settings if name not in SHAPE_SETTINGS}
-        settings = {**(tuned.network.settings or {}), **settings, "fine_tune": True}
-    if problem.dataset:
-        del settings["samples"], settings["noise"]
-        if refit:
-            network = run.refit()
-            notes += ("Errors are from test rows; the network was then refitted on all rows.",)
+    if refit and problem.dataset and not problem.classes:
+        network = run.refit()
+        notes += ("Errors are from test rows; the network was then refitted on all rows.",)
     return Result(
-        problem.labelled(network, settings),
-        tuned.architecture if tuned else spec.architecture,
+        problem.labelled(network, _recipe(problem, spec, tuned) | {"steps": snapshot.steps or 1}),
+        tuned.architecture if tuned else DESIGN if spec.design else spec.architecture,
         trained_label(spec, tuned),
         problem,
         errors,
         tested=None if network is tested else tested,
         training=Training(snapshot.steps, snapshot.history),
         seconds=snapshot.seconds,
-        notes=notes,
+        notes=notes + (tuned.notes if tuned and tuned.origin == "loaded" else ()),
     )
+
+
+def _recipe(problem: Problem, spec: TrainSpec, tuned: Result | None) -> dict[str, Any]:
+    """The settings that reproduce a run, but for its steps."""
+    idle = SAMPLE_SETTINGS * bool(problem.dataset) + SHAPE_SETTINGS * bool(tuned or spec.design)
+    idle += ("design",) * bool(tuned)
+    settings = {"command": "train"} | {n: v for n, v in spec.given.items() if n not in idle}
+    if tuned and tuned.construction:
+        return {**(tuned.network.settings or {}), **settings, "fine_tune": True}
+    return settings | ({"start": tuned.name or "network.json"} if tuned else {})

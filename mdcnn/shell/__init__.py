@@ -12,6 +12,7 @@ import streamlit as st
 
 from mdcnn import files, progress
 from mdcnn.errors import InputError
+from mdcnn.experiment.loaded import tried_on
 from mdcnn.experiment.result import Result
 from mdcnn.panels import Context, NoTable
 from mdcnn.settings_table import TABLE
@@ -46,7 +47,7 @@ def run() -> None:
     with _progress_bar():
         found = _running.context = _context()
         try:
-            adding = sidebar.draw(found.problem)
+            adding = sidebar.draw(found.problem, page.url_path)
             _messages(session.current(), page.url_path)
             try:
                 page.run()
@@ -80,7 +81,10 @@ def _context() -> Context:
     with suppress(InputError):  # the page then says what is wrong with the table
         if visitor.settings.target == TABLE and (own := table_controls.active()):
             table = own.problem(visitor.settings.seed)
-    return Context(visitor.settings, table=table, network=visitor.shown, pinned=visitor.pinned)
+    found = Context(visitor.settings, table=table, network=visitor.shown, pinned=visitor.pinned)
+    if found.network and found.problem:
+        return replace(found, network=tried_on(found.network, found.problem, visitor.settings.seed))
+    return found
 
 
 def _messages(visitor: session.Session, page: str) -> None:

@@ -14,10 +14,11 @@ from mdcnn.architectures import ARCHITECTURES
 from mdcnn.experiment.loaded import loaded_result
 from mdcnn.experiment.problem import Problem
 from mdcnn.experiment.spec import SIZES, Spec
+from mdcnn.experiment.trained import design_of
 from mdcnn.experiment.unused import unused
 from mdcnn.setting_fields import declared
 from mdcnn.settings import BEST, SETTINGS, Settings
-from mdcnn.settings_table import AUTOMATIC, FORMULA, OWN_TARGETS, TABLE
+from mdcnn.settings_table import AUTOMATIC, FORMULA, OWN_TARGETS, TABLE, TUNE
 from mdcnn.targets.gallery import FAMILIES, GALLERY
 from mdcnn.ui import controls, folds, session, table_controls, uploads
 
@@ -35,15 +36,21 @@ DIMENSIONS = [*range(1, 13), 14, 16, 20, 24, 32, 40, 48, 64, 80, 100, 128]
 ACCURACIES = [float(f"{digit}e{power}") for power in range(-12, 2) for digit in (1, 2, 5)]
 
 
-def draw(problem: Problem | None) -> DeltaGenerator | None:
+def draw(problem: Problem | None, page: str) -> DeltaGenerator | None:
     """`problem` is None while a table is awaited or cannot be used. Gives the place for adding
     a scene, if that fold is open: what can be added is known only after the page has run."""
     adding = None
     with st.sidebar:
         _target(problem)
         if problem:
-            _network(problem)
-            folds.fold("More settings", lambda: _more(problem))
+            # Train has its own editor, and shows the construction only if it starts from that.
+            is_editing = page == "train" and session.current().settings.train != TUNE
+            is_built = bool(problem.fits) and not is_editing
+            if is_built:
+                _network(problem)
+            elif page != "train":
+                controls.setting("design", value=_design_line(problem))
+            folds.fold("More settings", lambda: _more(problem, is_built))
         folds.fold("Examples", _examples)
         if (talk := _scenes_fold()).open:
             from mdcnn.shell import scene_list
@@ -142,10 +149,16 @@ def _network(problem: Problem) -> None:
     controls.setting(size, stops=stops, **options)
 
 
-def _more(problem: Problem) -> None:
+def _design_line(problem: Problem) -> str:
+    settings = session.current().settings
+    return settings.design or str(design_of(problem, settings.training(problem)))
+
+
+def _more(problem: Problem, is_built: bool) -> None:
     settings = session.current().settings
     if problem.dataset:
-        table_controls.choose_inputs()
+        if not problem.grid:
+            table_controls.choose_inputs()
     elif len(dims := settings.dims) > 12:
         span = {"min_value": dims[0], "max_value": dims[-1], "value": problem.domain.dim}
         controls.setting("dim", "Exact dimension", **span)
@@ -153,6 +166,8 @@ def _more(problem: Problem) -> None:
     claim = ["holder", "lipschitz"] * settings.types_a_profile
     for name in filter(None, [knob, "direction" * settings.has_direction, *claim]):
         controls.setting(name)
+    if not is_built:
+        return controls.setting("seed")
 
     size, spec = settings.sized_by, settings.spec(problem, [])
     controls.setting("size", labels={name: SIZES[name] for name in settings.sizes}, value=size)

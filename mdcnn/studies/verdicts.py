@@ -6,9 +6,9 @@ import sys
 from mdcnn.architectures import ARCHITECTURES, COMPACT, DEEP, DENSE, PAPER
 from mdcnn.experiment.result import QUANTITIES, Result
 from mdcnn.outline import Outline
-from mdcnn.studies import table_verdict
+from mdcnn.studies import class_verdict, table_verdict
 from mdcnn.studies.comparison import COSTS, Comparison
-from mdcnn.text import at_most, count, listing, number, percent, plural
+from mdcnn.text import at_most, count, inputs_text, listing, number, percent, plural, share_text
 
 _LEAST = {
     "stored": "stores the fewest parameters",
@@ -31,6 +31,8 @@ def figure(key: str, value: float, digits: int = 2) -> str:
     """One of QUANTITIES, as it reads everywhere. Largest errors and bounds round up."""
     if QUANTITIES[key][1] == "counted":
         return count(int(value))
+    if key == "correct":
+        return share_text(value)
     return (at_most if key in _LIMITS else number)(value, digits)
 
 
@@ -42,7 +44,7 @@ def score(result: Result) -> str:
 
 def subject(result: Result) -> str:
     """The network and its target, in a line."""
-    network, inputs = result.network, plural(result.network.dim, "input")
+    network, inputs = result.network, inputs_text(result.network.dim, result.network.grid)
     if network.outcome:
         table = (network.settings or {}).get("table", "a table")
         inputs = f"{network.outcome} from {inputs} of {table}"
@@ -54,14 +56,13 @@ def closeness(result: Result) -> str:
     if result.saved:
         return f"Measured when it was saved: {result.saved.verdict}"
     shape, errors = result.network.outline, result.errors
-    if shape.depth == 1:
-        network = f"With one layer of {plural(shape.units, 'unit')}, this network"
-    else:
-        network = (
-            f"With {shape.depth:,} layers of {plural(shape.channels, 'channel')}, this network"
-        )
+    network = f"With {_layers(result)}, this network"
+    if result.grades:
+        return f"{network} {class_verdict.against_guessing(result)}."
     if errors is None:
-        return f"{network} maps {plural(result.network.dim, 'input')} to one output."
+        inputs = inputs_text(result.network.dim, result.network.grid)
+        outputs = "one output" if shape.outputs == 1 else f"{shape.outputs} outputs"
+        return f"{network} maps {inputs} to {outputs}."
     if result.dataset:
         return f"{network} {table_verdict.against_line(result)}."
     sentence = f"{network} is within {at_most(errors.max)} of the target at every point measured"
@@ -77,6 +78,15 @@ def closeness(result: Result) -> str:
         else "it has not learned the target"
     )
     return f"{sentence}, near what a constant would give or worse, so {advice}."
+
+
+def _layers(result: Result) -> str:
+    shape = result.network.outline
+    if shape.depth == 1:
+        return f"one layer of {plural(shape.units, 'unit')}"
+    channels = plural(shape.channels, "channel")
+    varies = len({stretch.channels for stretch in shape.stretches}) > 1
+    return f"{shape.depth:,} layers of {'up to ' * (varies and not result.construction)}{channels}"
 
 
 def facts(result: Result) -> list[tuple[str, str, str]]:

@@ -50,7 +50,8 @@ class Session:
 
     def adopt(self, settings: Settings) -> None:
         """Take settings that are known to be good."""
-        if self.settings.taking(settings, NetworkSettings) != self.settings:
+        is_aimed = not (self.own and self.own.awaits_target)  # else it is tried on the new target
+        if is_aimed and self.settings.taking(settings, NetworkSettings) != self.settings:
             self.showing_own = False
         self.settings, self.changed, self.link_notes = settings, True, []
         self.refusal = None
@@ -70,7 +71,8 @@ class Session:
         return {own: chosen for own, chosen in found.items() if own and own is not self.shown}
 
     def return_to(self, result: Result, settings: Settings) -> None:
-        self.adopt(self.settings.taking(settings, NetworkSettings))
+        if not result.awaits_target:
+            self.adopt(self.settings.taking(settings, NetworkSettings))
         self.show_own(result)
 
     @contextmanager

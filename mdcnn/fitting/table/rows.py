@@ -8,6 +8,7 @@ import numpy as np
 from mdcnn import progress
 from mdcnn.arrays import Array, Indices, rms
 from mdcnn.fitting.bends import BendSum, Chunks, column_products
+from mdcnn.optimisers.gauss_newton import solver
 from mdcnn.ridge_sum import RidgeSum
 from mdcnn.tables import Dataset
 from mdcnn.tables.split import FEW_ROWS, TEST, Split
@@ -55,6 +56,23 @@ class Rows:
         weights = np.linalg.pinv(normal, _RANK, hermitian=True) @ products[-1, :-1]
         return BendSum(weights[:free], planes, weights[free:], blur)
 
+    def penalised_line(self, rows: Indices) -> BendSum:
+        """Ridge regression, for a grid: least squares would learn its many cells by heart."""
+        none, validation = np.empty((0, self.dataset.dim + 1)), self.dataset.validation
+
+        def products(rows: Indices) -> Array:
+            return column_products(none, self.chunks(thin(rows, 20_000)), 0.0)
+
+        def line(sums: Array, penalty: float) -> BendSum:
+            return BendSum(solver(sums[:-1, :-1], penalty)(sums[-1, :-1]), none, np.empty(0), 0.0)
+
+        seen = products(np.setdiff1d(rows, validation))
+        penalty = min(
+            len(rows) * 10.0 ** np.array([-8, -3, -2, -1, 0, 1]),
+            key=lambda each: rms(line(seen, each).errors(self.chunks(validation))),
+        )
+        return line(seen + products(validation), penalty)
+
     def ridge_sum(self, bends: BendSum) -> RidgeSum:
         """A sum of sharp bends as a function of the table's own numbers, largest gains first."""
         domain = self.dataset.domain
@@ -80,7 +98,8 @@ def baselines(dataset: Dataset, splits: Sequence[Split] = ()) -> Baselines:
     data, y = Rows(dataset), dataset.y
     splits = splits or [(np.flatnonzero(dataset.folds != TEST), dataset.test)]
     with one_core():
-        line = [data.least_squares(rows).errors(data.chunks(held_out)) for rows, held_out in splits]
+        fit = data.penalised_line if dataset.grid else data.least_squares
+        line = [fit(rows).errors(data.chunks(held_out)) for rows, held_out in splits]
     mean = [y[held_out] - y[rows].mean() for rows, held_out in splits]
     return Baselines(rms(np.concatenate(line)) * data.y_scale, rms(np.concatenate(mean)))
 

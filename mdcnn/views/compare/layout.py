@@ -5,12 +5,14 @@ from functools import partial
 import streamlit as st
 
 from mdcnn.architectures import ARCHITECTURES
+from mdcnn.experiment import rivals
 from mdcnn.panels import Context
 from mdcnn.studies import summaries, verdicts
 from mdcnn.studies.comparison import Comparison, timed_summary
 from mdcnn.studies.sweeps import Summary
 from mdcnn.ui import controls, folds, pin, session, show
 from mdcnn.views.compare import panels, ranking
+from mdcnn.views.verdict import views as verdict
 
 _QUICK = 20_000  # units that are built before anyone notices
 _KEY = (
@@ -33,7 +35,10 @@ def draw(context: Context) -> None:
     folds.panels(panels.COMPARE, context)
     if table.open:  # last, since it builds every rival
         with table:
-            _table(comparison, ranking.extras(result, context.pinned, comparison))
+            extras = ranking.extras(result, context.pinned, comparison)
+            if verdict.is_trained_only(result) and (dense := rivals.dense_twin(result)):
+                extras.append((rivals.DENSE, dense))
+            _table(comparison, extras)
 
 
 def _accuracy(context: Context, comparison: Comparison) -> None:

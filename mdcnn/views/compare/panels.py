@@ -8,13 +8,14 @@ from mdcnn.panels import LEAD, Context, Page, View
 from mdcnn.studies.comparison import COSTS, Comparison
 from mdcnn.text import plural
 from mdcnn.views.compare import charts, costs, ranking
+from mdcnn.views.verdict import views as verdict
 
 COMPARE = Page("Compare")
 _GROWTH = "Cost against accuracy and dimension"
 
 
 def _has_target(context: Context) -> bool:
-    return context.result.problem is not None
+    return bool(context.result.problem and context.result.problem.fits)
 
 
 def _comparison(context: Context) -> Comparison:
@@ -23,9 +24,11 @@ def _comparison(context: Context) -> Comparison:
     return found
 
 
-@COMPARE.panel(LEAD, "The smallest network", _has_target)
+@COMPARE.panel(LEAD, "The smallest network", lambda c: c.result.problem)
 def lead(context: Context) -> View:
     result, settings = context.result, context.settings
+    if verdict.is_trained_only(result):
+        return verdict.standing(result, with_sizes=True)
     comparison = ranking.comparison_for(result, context.spec)
     return ranking.smallest(result, comparison, settings.cost, context.pinned, settings.yarotsky)
 

@@ -28,7 +28,7 @@ def comparison_for(result: Result, spec: Spec) -> Comparison | None:
     paper's even knots would handicap the rivals, so they then get the fewest terms for its error,
     as they do beside a trained network.
     """
-    if result.problem is None or result.errors is None or result.score is None:
+    if not (result.problem and result.problem.fits and result.errors) or result.score is None:
         return None
     made = result.fitted
     if made and not spec.accuracy and (spec.fit or made.plan.method.name == "best"):

@@ -15,11 +15,12 @@ from mdcnn.experiment import compiled
 from mdcnn.experiment.construct import construct
 from mdcnn.experiment.spec import Spec
 from mdcnn.panels import LEAD, Context, Page, View
-from mdcnn.studies import plot_points, sweeps, table_verdict
+from mdcnn.studies import plot_points, sweeps, table_verdict, verdicts
 from mdcnn.text import plural, rounded_up
 from mdcnn.views.errors import charts
 from mdcnn.views.errors.convergence import against_size, log_points
 from mdcnn.views.errors.digits import against_depth
+from mdcnn.views.verdict import views as verdict
 
 ERRORS = Page("Errors")
 
@@ -53,6 +54,10 @@ def _at_its_accuracy(context: Context) -> Spec:
 
 @ERRORS.panel(LEAD, "Error against size", lambda c: c.result.problem)
 def lead(context: Context) -> View:
+    if context.result.grades:
+        return verdict.confusion(context.result)
+    if verdict.is_trained_only(context.result):
+        return replace(place(context), sentence=verdicts.closeness(context.result))
     if leads_with_dimension(context):
         return dimension(context)
     if context.result.program:
@@ -60,7 +65,14 @@ def lead(context: Context) -> View:
     return against_size(context.result, context.spec, context.pinned)
 
 
-@ERRORS.panel("place", "Where the error lies", lambda c: c.result.problem)
+@ERRORS.panel(
+    "mistakes", "The worst mistakes", lambda c: verdict.has_mistakes_to_draw(c.result), fold=False
+)
+def mistakes(context: Context) -> View:
+    return verdict.worst_mistakes(context.result)
+
+
+@ERRORS.panel("place", "Where the error lies", lambda c: c.result.problem and c.result.problem.fits)
 def place(context: Context) -> View:
     result, target, joined = context.result, context.result.target, False
     if result.dataset:

@@ -8,6 +8,7 @@ from mdcnn.panels import Context
 from mdcnn.studies import verdicts
 from mdcnn.ui import controls, folds, session, show, table_reading
 from mdcnn.views.overview import panels
+from mdcnn.views.verdict import views as verdict
 
 
 def draw(context: Context) -> None:
@@ -23,12 +24,17 @@ def draw(context: Context) -> None:
         )
     if result.dataset:
         table_reading.summary(result.dataset)
-    show.lead(panels.lead(context))
+    if result.grades:  # its rivals have to be trained
+        show.slow_lead(verdicts.closeness(result), lambda: panels.lead(context))
+    else:
+        show.lead(panels.lead(context))
     if result.dataset:
         show.notes([note for note in result.all_notes if note != result.shortfall])
-    else:
+    elif not panels.leads_with_layers(result):
         show.view(panels.layers_and_channels(context))
 
+    if result.grades:
+        folds.fold("Where it goes wrong", lambda: _mistakes(result))
     folds.fold("Predict", lambda: _predict(result))
     folds.panels(panels.OVERVIEW, context)
     if result.dataset:
@@ -36,6 +42,12 @@ def draw(context: Context) -> None:
     if panels.has_maps(result):
         folds.fold("Choose the slice", lambda: _slice(context))
     folds.fold("This network in numbers", lambda: _numbers(result))
+
+
+def _mistakes(result: Result) -> None:
+    show.view(verdict.confusion(result))
+    if verdict.has_mistakes_to_draw(result):
+        show.view(verdict.worst_mistakes(result))
 
 
 def _predict(result: Result) -> None:
@@ -60,6 +72,8 @@ def _numbers(result: Result) -> None:
         "This network",
         pd.DataFrame(verdicts.facts(result), columns=["Quantity", "Value", "How known"]),
     )
+    if result.grades:
+        return show.caption("The share right is on test rows, which training never saw.")
     show.caption(
         "Errors come from running the weights on points that the fit never saw, so the largest is "
         "the largest found. Fitting error is the ReLU sum's own; round-off is what building it as "

@@ -1,11 +1,14 @@
 """The target beside the network."""
 
+from dataclasses import replace
+
 from mdcnn.charts.figure import Figure
 from mdcnn.experiment.result import Result
 from mdcnn.panels import LEAD, Context, Page, View
 from mdcnn.studies import plot_points, table_verdict, verdicts
 from mdcnn.views.overview import charts, maps
 from mdcnn.views.overview.diagram import diagram
+from mdcnn.views.verdict import views as verdict
 
 OVERVIEW = Page("Overview")
 _MOST_EFFECTS = 12
@@ -13,13 +16,27 @@ _MOST_EFFECTS = 12
 
 def has_maps(result: Result) -> bool:
     problem = result.problem
-    return result.network.dim > 1 and not (problem and (problem.is_ridge or problem.dataset))
+    is_drawn_otherwise = problem and (problem.is_ridge or problem.dataset)
+    return result.network.dim > 1 and _is_a_surface(result) and not is_drawn_otherwise
+
+
+def _is_a_surface(result: Result) -> bool:
+    """Does it mean something to draw its output while one or two inputs vary?"""
+    return result.network.is_plain and bool(result.target or not result.network.grid)
+
+
+def leads_with_layers(result: Result) -> bool:
+    return not (result.dataset or _is_a_surface(result))
 
 
 @OVERVIEW.panel(LEAD, "Target and network")
 def lead(context: Context) -> View:
     result, problem = context.result, context.result.problem
     sentence = context.verdict or verdicts.closeness(result)
+    if result.grades:
+        return verdict.standing(result)
+    if leads_with_layers(result):
+        return replace(diagram(result), sentence=sentence)
     if problem and problem.dataset:
         rows = table_verdict.test_rows(result, problem.dataset)
         spec = charts.against_actual(problem.dataset.outcome)
@@ -74,7 +91,11 @@ def along_one_input(context: Context) -> View:
     return View("", (section(context.result, context.settings.across),))
 
 
-@OVERVIEW.panel("effects", "The effect of each input", lambda c: c.result.dataset)
+def _has_columns(context: Context) -> bool:
+    return bool(context.result.dataset) and not verdict.is_trained_only(context.result)
+
+
+@OVERVIEW.panel("effects", "The effect of each input", _has_columns)
 def input_effects(context: Context) -> View:
     from mdcnn.tables import effects  # the table reader is slow to load
     from mdcnn.tables.cautions import tied_columns

@@ -44,7 +44,7 @@ class Example:
     @classmethod
     def of(cls, settings: Settings) -> "Example":
         notes: list[str] = []
-        x, *filters = (_numbers(name, getattr(settings, name), notes) for name in TYPED)
+        x, *filters = (typed_numbers(name, getattr(settings, name), notes) for name in TYPED)
         layers, width = [], len(x)
         for pair, shape in ((filters[:2], (2, 1, -1)), (filters[2:], (1, 2, -1))):
             taps = max(map(len, pair))
@@ -59,7 +59,7 @@ class Example:
         return [self.x[None], *(cells[:, :, 0] for cells in self.network.activations([self.x]))]
 
 
-def _numbers(name: str, text: str, notes: list[str]) -> Array:
+def typed_numbers(name: str, text: str, notes: list[str]) -> Array:
     read = SETTINGS[name].rule
     assert callable(read)
     try:

@@ -14,7 +14,7 @@ from mdcnn.studies import sweeps
 from mdcnn.text import at_most, count, number, plural
 from mdcnn.views.errors.convergence import curve_figure
 from mdcnn.views.overview.panels import section
-from mdcnn.views.paper import charts, claims, example, questions, sheets, theorems
+from mdcnn.views.paper import charts, claims, example, matrix, questions, sheets, theorems
 from mdcnn.views.paper.example import Example
 
 PAPER = Page("Paper")
@@ -24,6 +24,7 @@ _LEMMA_14 = "Lemma 14: a curve from straight pieces"
 _LEMMA_16 = "Lemma 16: one bend a layer"
 _QUESTIONS = "The open questions: do depth and convolution pay?"
 _THEOREMS = "The two theorems: how deep for an accuracy?"
+_IMAGE = ("image", "image_filter")
 
 PROVENANCE = (
     "This guide is in our own words. Our copy of the paper (Journal of Applied Mathematics, 2023, "
@@ -206,3 +207,11 @@ def sawtooth(context: Context) -> View:
 @PAPER.panel("sharing", "What sharing saves", fold=_QUESTIONS)
 def sharing(context: Context) -> View:
     return questions.sharing()
+
+
+@PAPER.panel("images", "The open question on images", controls=_IMAGE)
+def images(context: Context) -> View:
+    notes: list[str] = []
+    typed = (example.typed_numbers(name, getattr(context.settings, name), notes) for name in _IMAGE)
+    shown = matrix.view(*typed)
+    return replace(shown, caption=" ".join([*notes, shown.caption]))

@@ -1,0 +1,1 @@
+"""A curve or samples that the visitor draws by hand. They become a table like any other."""
