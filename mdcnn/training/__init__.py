@@ -1,7 +1,8 @@
-"""Train a network from scratch, or fine-tune one. Only `mdcnn.training.module` needs torch."""
+"""Train a network from scratch, or fine-tune one. Torch is loaded only when it is needed."""
 
 from mdcnn.training.data import DEFAULT_SAMPLES, Data, Examples
 from mdcnn.training.jobs import Job, Status
+from mdcnn.training.pace import usual_steps
 from mdcnn.training.run import DEFAULT_SECONDS, METHODS, Run, train
 from mdcnn.training.shape import KINDS, Shape, check_trainable, equal_shapes
 from mdcnn.training.snapshot import ENDINGS, Record, Snapshot
@@ -23,4 +24,5 @@ __all__ = [
     "check_trainable",
     "equal_shapes",
     "train",
+    "usual_steps",
 ]

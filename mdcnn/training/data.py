@@ -1,9 +1,11 @@
 """Training, validation and test examples."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from mdcnn import limits
 from mdcnn.arrays import Array, Indices
@@ -16,6 +18,7 @@ from mdcnn.targets.target import Target
 
 DEFAULT_SAMPLES = 32_768
 _HELD_OUT = 2048
+_PARTS = ("training", "validation", "test")
 
 
 class Examples(NamedTuple):
@@ -51,8 +54,14 @@ class Data:
 
     def __post_init__(self) -> None:
         (limits.GRID if self.grid else limits.DIMENSION).check(self.dim)
-        for name in ("training", "validation", "test"):
-            object.__setattr__(self, name, _checked(name, getattr(self, name), self.dim))
+        for name in _PARTS:
+            examples = _checked(name, getattr(self, name), self.dim, bool(self.grid))
+            if self.classes and not np.isin(examples.y, range(len(self.classes))).all():
+                raise InputError(
+                    f"A {name} example has no class; give each as its place among the "
+                    f"{len(self.classes)} classes, from 0."
+                )
+            object.__setattr__(self, name, examples)
 
     @classmethod
     def from_target(
@@ -88,7 +97,16 @@ class Data:
         placed.check()
         return placed
 
-    @property
+    def shuffled(self, order: Indices) -> "Data":
+        """The same examples with their inputs in this order."""
+        parts = {
+            name: Examples(getattr(self, name).x.take(order, axis=1), getattr(self, name).y)
+            for name in _PARTS
+        }
+        domain = replace(self.domain, low=self.domain.low[order], high=self.domain.high[order])
+        return replace(self, domain=domain, inputs=None, **parts)
+
+    @cached_property
     def spread(self) -> float:
         """The standard deviation of the training outcomes, or 1 if they are all equal."""
         y = self.training.y
@@ -100,16 +118,27 @@ class Data:
         return Examples(*map(np.concatenate, parts))
 
 
-def _checked(name: str, examples: Examples, dim: int) -> Examples:
+def checked_inputs(x: ArrayLike, dim: int) -> Array:
+    """(n, dim) finite numbers, not copied if they are floats already."""
+    return _checked("given", Examples(x, np.zeros(np.shape(x)[:1])), dim, True).x  # type: ignore[arg-type]
+
+
+def _checked(name: str, examples: Examples, dim: int, is_large: bool = False) -> Examples:
+    """Large inputs, such as pictures, are not copied, and may stay in float32."""
     way_out = f"give (n, {dim}) inputs and n outcomes, all finite, with n at least 1"
+    x, y = examples
+    is_single = is_large and getattr(x, "dtype", None) in (np.float32, np.uint8)
     try:
-        x, y = (np.array(part, np.float64, order="C") for part in examples)
+        x = np.array(
+            x, np.float32 if is_single else np.float64, order="C", copy=not is_large or None
+        )
+        y = np.array(y, np.float64)
     except (TypeError, ValueError):
         raise InputError(f"The {name} examples are not arrays of numbers; {way_out}.") from None
     if y.ndim != 1 or not y.size or x.shape != (len(y), dim):
         raise InputError(f"The {name} examples have shapes {x.shape} and {y.shape}; {way_out}.")
-    if not (np.isfinite(x).all() and np.isfinite(y).all()):
+    largest = np.abs([x.min(), x.max(), y.min(), y.max()]).max()  # NaN if any is
+    if not np.isfinite(largest):
         raise InputError(f"A {name} example is missing or infinite; {way_out}.")
-    largest = max(np.abs(x).max(), np.abs(y).max())
     limits.MAGNITUDE.refuse_above(largest, f"A {name} example", "use other units")
     return Examples(x, y)

@@ -1,10 +1,12 @@
 """One network in training. Nothing here depends on the clock, so a seed and steps reproduce it."""
 
 import time
+from collections.abc import Callable
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from mdcnn import limits, progress
 from mdcnn.arrays import Array
@@ -12,21 +14,21 @@ from mdcnn.design import Design
 from mdcnn.errors import InputError, quote
 from mdcnn.network import Network
 from mdcnn.threads import one_core
-from mdcnn.training import health, initialisation
-from mdcnn.training.data import Data, Examples
+from mdcnn.training import health
+from mdcnn.training.data import Data, checked_inputs
+from mdcnn.training.judge import Judge
+from mdcnn.training.learner import Candidate, Learner, NewtonLearner
 from mdcnn.training.shape import Shape, check_trainable
-from mdcnn.training.snapshot import Ending, Record, Snapshot
-from mdcnn.training.trainers import AdamTrainer, GaussNewtonTrainer
-from mdcnn.training.weight_vector import Model
+from mdcnn.training.snapshot import Ending, Snapshot
 
 METHODS = {"auto": "Suited to the network", "plain": "Plain Adam"}
 DEFAULT_SECONDS = 3.0
 _HISTORY = 1000  # records
-_PATIENCE = 50  # steps without a gain of 1%, or as many again as led to the last such gain
+_PATIENCE = 50  # steps without a gain of 2% in the loss, or as many again as led to the last one
 
 
 class Run:
-    """`start` is a shape to train from scratch, or a network to fine-tune."""
+    """`start` is a design or shape to train from scratch, or a network to fine-tune."""
 
     def __init__(
         self, start: Design | Shape | Network, data: Data, seed: int = 0, method: str = "auto"
@@ -35,54 +37,55 @@ class Run:
         if method not in METHODS:
             raise InputError(f"There is no method {quote(method)}; choose {' or '.join(METHODS)}.")
         self.data, self.seed, self.method = data, seed, method
+        start = start.design(data.dim) if isinstance(start, Shape) else start
         self._tuning = isinstance(start, Network)
-        rng = np.random.default_rng([seed, 2])
+        self._lacking = start.lacking if isinstance(start, Design) else ""
+        self._stored = _checked_size(start, data)[0]
+        self._order = None  # in which the network reads the inputs, if they are shuffled
+        if self._lacking == "locality":
+            self._order = np.random.default_rng([seed, 4]).permutation(data.dim)
+            data = data.shuffled(self._order)
         with one_core(), np.errstate(all="ignore"):
-            network = _first_network(start, data, method, rng)
-            self._best = model = Model.of(network, data.spread)
-            # A very large network is measured on fewer examples, to keep steps short.
-            count = int(np.clip(4e8 / model.connections, 256, 8192))
-            parts = data.training.thinned(min(count, 2048)), data.validation, data.test
-            self._watched = [model.scaled(part.thinned(count)) for part in parts]
-            first, self._first_squares = self._measure(model, 0)
-            if not np.isfinite(first).all():
+            self._learner = _learner(start, data, method, np.random.default_rng([seed, 2]))
+            self._best = self._learner.first
+            self._judge = Judge(data, self._learner.watched, self._best, self._tuning)
+            self._last_gain = self._judge.first
+            if self._judge.has_diverged(self._judge.first):
                 raise InputError("The network overflows on these examples; start from another.")
-            self._trainer = self._new_trainer(data.training, first.training, rng)
-            self._health = self._diagnose(model)
-        self._last_gain = first
-        self.snapshot = Snapshot(
-            self._trainer.label, 0, 0.0, (first,), first, None, self._health, cache(model.network)
-        )
+            self._health = self._diagnose(self._best)
+        first, build = self._judge.first.record, self._builder(self._best)
+        label = self._learner.label
+        self.snapshot = Snapshot(label, 0, 0.0, (first,), first, None, self._health, build)
 
     @property
     def megabytes(self) -> float:
         """The memory held between steps, roughly: copies of the examples and of the weights."""
-        return (3 * self.data.training.x.nbytes + 12 * self._best.weights.nbytes) / 1e6
+        copies = 1 if self.data.classes else 3
+        return (copies * self.data.training.x.nbytes + 96 * self._stored) / 1e6
 
     def step(self) -> Snapshot:
         """Train for some hundredths of a second, unless the run has ended."""
-        old = self.snapshot
+        old, judge = self.snapshot, self._judge
         if old.ended:
             return old
-        began = time.thread_time()
         with one_core(), np.errstate(all="ignore"):
-            model = self._trainer.step(old.best.validation / self._best.unit)
-            record, squares = self._measure(model, old.steps + 1)
-            ceiling = 1e6 * max(old.history[0].training, model.unit)
-            diverged = not (np.isfinite(record).all() and record.training < ceiling)
-            improved = not diverged and self._is_best(record, squares)
+            began = time.thread_time()
+            candidate = self._learner.step(old.best.validation)
+            new = judge.measure(candidate, old.steps + 1)
+            diverged = judge.has_diverged(new)
+            improved = not diverged and judge.accepts(new)
             if not diverged and old.steps % 4 == 0:
-                self._health = self._diagnose(model)
-        record = record._replace(seconds=old.seconds + time.thread_time() - began)
+                self._health = self._diagnose(candidate)
+            record = new.record._replace(seconds=old.seconds + time.thread_time() - began)
         if improved:
-            self._best = model
-        if record.validation < 0.99 * self._last_gain.validation:
-            self._last_gain = record
-        best = record if improved else old.best
-        stalled = record.step - self._last_gain.step >= max(_PATIENCE, self._last_gain.step)
+            self._best = candidate
+        if new.loss < 0.98 * self._last_gain.loss:
+            self._last_gain = new
+        best, gained = record if improved else old.best, self._last_gain.record.step
+        stalled = record.step - gained >= max(_PATIENCE, gained)
         history = old.history if len(old.history) < _HISTORY else old.history[::2]
         notes = (health.DIVERGED,) * diverged + self._health
-        if not diverged and record.training > max(10 * best.training, 2 * model.unit):
+        if not diverged and judge.is_unstable(new):
             notes = (health.UNSTABLE, *notes)
         self.snapshot = Snapshot(
             old.method,
@@ -92,7 +95,7 @@ class Run:
             best,
             "diverged" if diverged else "converged" if stalled else None,
             notes + (health.NOT_IMPROVED,) * (self._tuning and best.step == 0),
-            cache(model.network) if improved else old.build,
+            self._builder(candidate) if improved else old.build,
         )
         return self.snapshot
 
@@ -102,52 +105,41 @@ class Run:
         return self.snapshot
 
     def stop_if_spent(self, seconds: float, steps: int | None) -> Snapshot:
-        if self.snapshot.steps >= (steps or limits.STEPS.most):
+        """Stop at the step that ends nearest to `seconds`, and never a tenth past it."""
+        now = self.snapshot
+        if now.steps >= (steps or limits.STEPS.most):
             return self.stop("steps")
-        return self.stop("time") if self.snapshot.seconds >= seconds else self.snapshot
+        recent = [record.seconds for record in now.history[-4:]]
+        coming = max(np.diff(recent), default=0.0)
+        is_spent = now.seconds + coming - seconds >= min(coming / 2, 0.08 * seconds)
+        return self.stop("time") if is_spent else now
+
+    def outputs(self, x: ArrayLike) -> Array:
+        """The best weights' (n,) values or (n, classes) scores, even where no Network has them."""
+        points = checked_inputs(x, self.data.dim)
+        with one_core(), np.errstate(all="ignore"):
+            return self._best.outputs(points if self._order is None else points[:, self._order])
 
     def refit(self) -> Network:
         """The best network, briefly trained on all rows. No rows are then left to measure it."""
-        rows, error = self.data.all_rows, self.snapshot.best.validation
-        watched = self._best.scaled(rows.thinned(8192))
+        network, error = self.snapshot.network, self.snapshot.best.validation
+        if self.data.classes:
+            return network
+        data = replace(self.data, training=self.data.all_rows)
+        watched = data.training.thinned(8192)
         with one_core(), np.errstate(all="ignore"):
-            trainer = self._new_trainer(rows, error, np.random.default_rng([self.seed, 3]))
-            models = [self._best, *(trainer.step(error / self._best.unit) for _ in range(5))]
-            errors = [np.sum(model.residuals(watched) ** 2) for model in models]
-        return models[np.nanargmin(errors)].network()
+            learner = _learner(network, data, self.method, np.random.default_rng([self.seed, 3]))
+            candidates = [learner.first, *(learner.step(error) for _ in range(5))]
+            errors = [self._judge.score(each, watched)[0] for each in candidates]
+        return candidates[np.nanargmin(errors)].network()
 
-    def _new_trainer(
-        self, examples: Examples, error: float, rng: np.random.Generator
-    ) -> AdamTrainer | GaussNewtonTrainer:
-        """A trainer that starts from the best model, whose RMS error is `error`."""
-        model = self._best
-        examples = model.scaled(examples)
-        if self.method == "plain":
-            return AdamTrainer(model, examples, rng)
-        if GaussNewtonTrainer.suits(model):  # taps decay towards a given network's, or else to 0
-            return GaussNewtonTrainer(model, examples, rng, anchor=model.weights * self._tuning)
-        # Adam moves every weight by its rate, whatever the error, and the layers' moves add up.
-        rate = 1e-2 * min(error / model.unit, 1.0) / len(model.wiring.layers)
-        return AdamTrainer(model.centred_on(examples.thinned(256)), examples, rng, rate)
+    def _builder(self, candidate: Candidate) -> Callable[[], Network]:
+        return (
+            partial(_refuse_network, self._lacking) if self._lacking else cache(candidate.network)
+        )
 
-    def _measure(self, model: Model, step: int) -> tuple[Record, Array]:
-        """The errors, and each validation example's squared residual."""
-        squares = [model.residuals(examples) ** 2 for examples in self._watched]
-        errors = (float(np.sqrt(part.mean()) * model.unit) for part in squares)
-        return Record(step, 0.0, *errors), squares[1]
-
-    def _is_best(self, record: Record, squares: Array) -> bool:
-        if record.validation >= self.snapshot.best.validation:
-            return False
-        if not self._tuning:
-            return True
-        # A given network yields only to a gain that the luck of the examples does not explain.
-        gains = self._first_squares - squares
-        is_sure = gains.mean() > 2 * gains.std() / np.sqrt(len(gains))
-        return bool(is_sure) and record.training <= self.snapshot.history[0].training
-
-    def _diagnose(self, model: Model) -> tuple[str, ...]:
-        return health.diagnose(model, self._watched[0].thinned(256))
+    def _diagnose(self, candidate: Candidate) -> tuple[str, ...]:
+        return candidate.diagnose(self._judge.watched[0].thinned(256))
 
 
 def train(run: Run, seconds: float | None = None, steps: int | None = None) -> Snapshot:
@@ -174,18 +166,42 @@ def budget(seconds: float | None, steps: int | None) -> float:
     return seconds
 
 
-def _first_network(
-    start: Design | Shape | Network, data: Data, method: str, rng: np.random.Generator
-) -> Network:
-    if isinstance(start, Shape):
-        start = start.design(data.dim)
+def _learner(start: Design | Network, data: Data, method: str, rng: np.random.Generator) -> Learner:
+    is_usual = not (isinstance(start, Design) and start.lacking in ("sharing", "relu"))
+    stored, multiplications = _checked_size(start, data)
+    if (
+        method == "auto"
+        and is_usual
+        and not data.classes
+        and not data.grid
+        and stored <= 50_000
+        and multiplications <= 400_000
+    ):
+        return NewtonLearner(start, data, rng)
+    from mdcnn.training.torch_learner import TorchLearner  # torch takes seconds to import
+
+    return TorchLearner(start, data, rng, plain=method == "plain")
+
+
+def _checked_size(start: Design | Network, data: Data) -> tuple[int, int]:
+    """Its stored parameters and multiplications, if it can be trained on these examples."""
     if isinstance(start, Design):
-        begin = initialisation.stock if method == "plain" else initialisation.calibrated
-        return begin(start, data, rng)
+        blueprint = data.blueprint(start)
+        return blueprint.stored, blueprint.multiplications
+    way_out = "choose examples that match it"
     if start.dim != data.dim:
         raise InputError(
-            f"The network takes {start.dim} inputs and the examples have {data.dim}; "
-            "choose examples that match it."
+            f"The network takes {start.dim} inputs and the examples have {data.dim}; {way_out}."
         )
+    has, wanted = np.shape(start.constant), np.shape(data.classes)
+    if has != wanted:
+        gives, holds = (f"{shape[0]} classes" if shape else "one number" for shape in (has, wanted))
+        raise InputError(f"The network gives {gives} and the examples have {holds}; {way_out}.")
+    if start.classes and start.classes != data.classes:
+        raise InputError(f"The network's classes are not those of the examples; {way_out}.")
     check_trainable(start.outline)
-    return start
+    return start.outline.stored, start.outline.multiplications + start.readout.size
+
+
+def _refuse_network(lacking: str) -> Network:
+    raise InputError(f"A design that lacks {lacking} is only measured; train it whole to keep it.")
