@@ -10,7 +10,7 @@ from mdcnn.experiment.problem import Problem
 from mdcnn.experiment.result import Result
 from mdcnn.network import Network
 from mdcnn.network_file import load
-from mdcnn.table_choices import KINDS, ROLES, Choices
+from mdcnn.table_choices import GRID_EXAMPLES, KINDS, ROLES, Choices
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -65,7 +65,7 @@ def table_problem(seed: int, table: Any, **settings: Any) -> Problem:
 
     chosen = Choices.of(settings)
     roles = (chosen.predict, chosen.inputs, seed, chosen.drop_wild, chosen.ignore)
-    return TableProblem(prepare(_read(table, chosen), *roles))
+    return TableProblem(prepare(_read(table, chosen), *roles, chosen.grid, chosen.classify))
 
 
 def _read(table: Any, choices: Choices) -> "Table":
@@ -76,5 +76,9 @@ def _read(table: Any, choices: Choices) -> "Table":
     check_type("table", table, pd.DataFrame | str | os.PathLike, "a DataFrame or a file's path")
     if isinstance(table, pd.DataFrame):
         return tables.from_frame(table, choices=choices)
+    if table in GRID_EXAMPLES and not files.as_path(table).exists():
+        from mdcnn.tables.examples import EXAMPLES
+
+        return EXAMPLES[str(table)].read()
     data = files.read(table, limits.TABLE_FILE)
     return tables.read_file(data, files.as_path(table).name, choices)

@@ -1,11 +1,14 @@
 """What a user can choose about a table, and the questions that a file leaves to them."""
 
+import re
 import shlex
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from math import prod
 from typing import Any, Self
 
-from mdcnn.errors import InputError
+from mdcnn import limits
+from mdcnn.errors import InputError, quote
 from mdcnn.limits import Limit
 from mdcnn.setting_fields import Checked, declared, refuse_others, setting
 from mdcnn.text import listing
@@ -27,8 +30,37 @@ CODE_PAGES = {
     "cp949": "Korean",
     "cp1252": "Western European",
 }
-ROLES = ("predict", "inputs", "ignore", "drop_wild")  # these choose from what the others read
+# These choose from what the others read.
+ROLES = ("predict", "inputs", "ignore", "drop_wild", "grid", "classify")
 KINDS = ("numbers", "categories", "dates")
+# Of `tables.examples`, here so that a menu can list them without loading the table reader.
+GRID_EXAMPLES = {
+    "signals": "Shifted signals",
+    "shapes": "Small shapes",
+    "digits": "Handwritten digits",
+}
+
+
+def read_grid_shape(given: object) -> tuple[int, ...]:
+    """The sides of a grid given as "40", "28x28", 40 or (28, 28)."""
+    text = grid_text(given) if isinstance(given, tuple | list) else str(given)
+    found = re.fullmatch(r"\s*([0-9]{1,9})\s*(?:[xX×*,]\s*([0-9]{1,9})\s*)?", text)
+    sides = tuple(int(side) for side in found.groups() if side) if found else (0,)
+    if not all(sides):
+        raise InputError(
+            f"The grid cannot be {quote(given)}; give a signal's length, such as 40, "
+            "or an image's rows and columns, such as 28x28."
+        )
+    if prod(sides) > limits.GRID.most:
+        raise InputError(
+            f"The grid {grid_text(sides)} is past the limit of {limits.GRID.most:,} inputs; "
+            "choose a smaller one."
+        )
+    return sides
+
+
+def grid_text(sides: Sequence[object]) -> str:
+    return "x".join(map(str, sides))
 
 
 def _titled(words: Mapping[str, str]) -> dict[str, str]:
@@ -79,6 +111,27 @@ class Choices(Checked):
     drop_wild: bool = setting(
         False, "", "Leave out rows with values far outside the rest of their column."
     )
+    grid: str | int | tuple[int, ...] | None = setting(
+        None,
+        "Grid",
+        "The inputs, in their order, are one signal (40) or one image, row by row (28x28). "
+        "Pictures are brought to this size.",
+    )
+    classify: bool = setting(
+        False,
+        "The outcome is a class",
+        "Predict a class, such as a name or a digit, not an amount.",
+    )
+
+    def __post_init__(self) -> None:
+        if self.grid is not None:
+            object.__setattr__(self, "grid", grid_text(read_grid_shape(self.grid)))
+        super().__post_init__()
+
+    @property
+    def sides(self) -> tuple[int, ...] | None:
+        """The grid, as numbers."""
+        return None if self.grid is None else read_grid_shape(self.grid)
 
     @classmethod
     def of(cls, values: Mapping[str, Any]) -> Self:

@@ -13,7 +13,7 @@ import mdcnn
 from mdcnn import api, limits, network_file
 from mdcnn.architectures import ARCHITECTURES
 from mdcnn.cli import main
-from mdcnn.tables.examples import EXAMPLES
+from mdcnn.tables.examples import TABLE_EXAMPLES
 from mdcnn.targets.gallery import GALLERY
 from mdcnn.views.overview.panels import OVERVIEW
 
@@ -29,7 +29,7 @@ def blocks(page, language):
 def test_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.syspath_prepend(tmp_path)
-    for example in EXAMPLES.values():
+    for example in TABLE_EXAMPLES.values():
         shutil.copy(example.path, tmp_path)
     for line in "".join(blocks(page, "console")).splitlines():
         assert main(shlex.split(line, comments=True)[1:]) == 0, line

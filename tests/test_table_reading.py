@@ -15,7 +15,7 @@ from numpy.testing import assert_array_equal
 from mdcnn import limits
 from mdcnn.errors import InputError
 from mdcnn.tables import from_case, from_frame, prepare, read_table
-from mdcnn.tables.examples import EXAMPLES
+from mdcnn.tables.examples import TABLE_EXAMPLES
 
 NAMES = ["Größe [m²]", "price.eur", "temp", "y"]
 ROWS = [[1250.5 + 7 * i, 300.0 * i * i, (i % 5 - 2) * 1.75, 0.125 * (i + 9)] for i in range(24)]
@@ -262,7 +262,7 @@ def test_digest_follows_the_content():
     assert read(CLEAN).digest != read(CLEAN.replace("1250.5", "1250.6")).digest
 
 
-@pytest.mark.parametrize("example", EXAMPLES.values(), ids=EXAMPLES)
+@pytest.mark.parametrize("example", TABLE_EXAMPLES.values(), ids=TABLE_EXAMPLES)
 def test_example_files_match_their_generator(example):
     assert example.path.read_text("utf-8") == example.generate().decode()
 

@@ -1,6 +1,5 @@
 """What stays in the data but deserves a look: wild values, duplicates, a give-away column."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -10,8 +9,8 @@ from numpy.typing import NDArray
 from mdcnn import progress
 from mdcnn.arrays import Array, Indices
 from mdcnn.errors import quote
-from mdcnn.network import Input
 from mdcnn.tables.dataset import Dataset
+from mdcnn.tables.on_grid import peaks
 from mdcnn.tables.wording import row_list
 from mdcnn.text import plural
 
@@ -26,16 +25,18 @@ class Cautions(NamedTuple):
     giveaways: tuple[str, ...]
 
 
-def find_cautions(
-    x: Array, y: Array, inputs: Sequence[Input], outcome: str, groups: Indices, rows: Indices
-) -> Cautions:
-    """`groups` gives equal rows the same number, and `rows` has their numbers in the file."""
-    wild, giveaways = [_wild(outcome, y, rows)], {}
+def find_cautions(dataset: Dataset, groups: Indices) -> Cautions:
+    """`groups` gives equal rows the same number. A grid's cells are looked at as one."""
+    x, y, outcome, rows = dataset.x, dataset.y, dataset.outcome, dataset.rows
+    wild, giveaways = [None if dataset.classes else _wild(quote(outcome), y, rows)], {}
+    if dataset.grid and not dataset.table.pictures:
+        wild.append(_wild("A row's largest cell", peaks(x), rows))
+    inputs = () if dataset.grid else dataset.inputs
     for j, source in enumerate(inputs):
         progress.report(j / len(inputs), "Looking for wild values")
         if source.category is None:
             values = np.ascontiguousarray(x[:, j])
-            wild.append(_wild(source.column, values, rows))
+            wild.append(_wild(quote(source.column), values, rows))
             if len(inputs) > 1 and (note := _giveaway(source.column, values, outcome, y)):
                 giveaways[source.column] = note
     advice = "Wild values are kept, and can spoil a fit. " * any(wild)
@@ -52,12 +53,12 @@ def is_wild(values: Array) -> NDArray[np.bool_]:
     return (np.maximum(low - values, values - high) > _WILD * (high - low)) & (low < high)
 
 
-def _wild(name: str, values: Array, rows: Indices) -> str | None:
+def _wild(subject: str, values: Array, rows: Indices) -> str | None:
     if not (wild := is_wild(values)).any():
         return None
     low, high = _middle(values)
     return (
-        f"{quote(name)} is mostly between {low:.6g} and {high:.6g}, but has "
+        f"{subject} is mostly between {low:.6g} and {high:.6g}, but has "
         f"{plural(int(wild.sum()), 'wild value')}, as far out as "
         f"{values[np.abs(values - low).argmax()]:.7g} ({row_list(rows[wild])})."
     )

@@ -15,6 +15,7 @@ from mdcnn.tables.split import TEST
 from mdcnn.tables.table import Table
 
 REACH = 100.0
+_BLOCK = 512  # rows copied at a time
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -22,7 +23,7 @@ class Dataset:
     table: Table  # as it was read
     seed: int  # of the split
     settings: dict[str, Any]  # what names it in the command line and in Python
-    x: Array  # (n, d), in the table's units; a category is 1 or 0
+    x: Array  # (n, d), in the table's units; a category is 1 or 0. On a grid it may be float32
     y: Array  # (n,)
     inputs: tuple[Input, ...]
     outcome: str
@@ -71,9 +72,11 @@ class Dataset:
 
     @cached_property
     def key(self) -> str:
-        digest = hashlib.sha256(repr((self.input_names, self.outcome)).encode())
+        named = (self.input_names, self.outcome, *filter(None, [self.grid, self.classes]))
+        digest = hashlib.sha256(repr(named).encode())
         for array in (self.x, self.y, self.folds):
-            digest.update(np.ascontiguousarray(array).data)
+            for first in range(0, len(array), _BLOCK):
+                digest.update(np.ascontiguousarray(array[first : first + _BLOCK], float).data)
         return digest.hexdigest()
 
     @property
@@ -83,7 +86,5 @@ class Dataset:
 
 def group_duplicates(x: Array, y: Array) -> Indices:
     """Equal rows get the same number, counted in order of first appearance."""
-    hashes = pd.util.hash_array(y)
-    for column in x.T:
-        hashes = pd.util.hash_array(hashes) ^ pd.util.hash_array(column)
-    return pd.factorize(hashes)[0].astype(np.int64)
+    hashes = np.array([hash(row.tobytes()) for row in x], np.int64).view(np.uint64)
+    return pd.factorize(hashes ^ pd.util.hash_array(y))[0].astype(np.int64)

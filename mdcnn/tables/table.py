@@ -5,10 +5,12 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import compress
 
+import numpy as np
 import pandas as pd
 
-from mdcnn.arrays import Indices
+from mdcnn.arrays import Array, Indices
 from mdcnn.errors import InputError
 from mdcnn.frames import matches
 from mdcnn.table_choices import Choices, Question
@@ -21,7 +23,7 @@ REMARKS = re.compile(r"(?i)(remark|comment|note|remarque|commentaire)s?|bemerkun
 @dataclass(frozen=True, eq=False, repr=False)
 class Table:
     name: str
-    frame: pd.DataFrame  # each column is float64 or str; NaN is a missing value
+    frame: pd.DataFrame  # each column is floats or str; NaN is a missing value
     rows: Indices  # (n,), each row's number in the file or sheet, from 1
     notes: tuple[str, ...] = ()
     has_header: bool = True
@@ -37,6 +39,11 @@ class Table:
     separator: str | None = None
     sheets: tuple[str, ...] = ()
     assumed_western: bool = False  # its bytes are not Unicode, and no encoding was named
+    # A wide table's numbers, (n, columns), of which the frame's are views. It is float32 if that
+    # loses nothing.
+    block: Array | None = None
+    pictures: tuple[str, ...] = ()  # the file that each row was made from, if it is a picture
+    example: str = ""  # its name, if it is one of the project's own
 
     @property
     def sheet(self) -> str | None:
@@ -44,9 +51,21 @@ class Table:
 
     def kind(self, column: str) -> str:
         """One of "number", "category" and "date"."""
-        if self.frame[column].dtype != float:
+        if column in self._text_columns:
             return "category"
         return "date" if self.units.get(column) == DAYS else "number"
+
+    @cached_property
+    def _text_columns(self) -> set[str]:
+        return {str(column) for column, dtype in self.frame.dtypes.items() if dtype.kind != "f"}
+
+    def matrix(self, columns: Sequence[str]) -> Array:
+        """These columns of numbers as (n, len(columns)), without a copy if they are neighbours."""
+        if self.block is None:
+            return self.frame[list(columns)].to_numpy(float)
+        places = self.frame.columns.get_indexer(pd.Index(columns))
+        is_run = (np.diff(places) == 1).all()
+        return self.block[:, places[0] : places[-1] + 1] if is_run else self.block.take(places, 1)
 
     def is_uncalculated(self, column: str) -> bool:
         """Does it hold formulas without values? No answer of the user's can mend that."""
@@ -57,14 +76,18 @@ class Table:
             if column in self.doubts:
                 raise self.doubts[column]
 
-    @property
+    @cached_property
     def columns(self) -> tuple[str, ...]:
         return tuple(self.frame.columns)
 
     @cached_property
     def numeric_columns(self) -> tuple[str, ...]:
         """The columns that can be an outcome."""
-        return tuple(c for c in self.columns if self.kind(c) == "number" and self.frame[c].count())
+        if self.block is None:
+            filled = compress(self.columns, self.frame.count())
+        else:
+            filled = compress(self.columns, ~np.isnan(np.fmax.reduce(self.block)))
+        return tuple(column for column in filled if self.kind(column) == "number")
 
     @cached_property
     def digest(self) -> str:
@@ -74,7 +97,16 @@ class Table:
         return digest.hexdigest()
 
     def find(self, column: str) -> str:
-        return find(column, self.columns)
+        return column if column in self.frame else find(column, self.columns)
+
+
+def labelled_cells(name: str, x: Array, labels: Sequence[str | None], choices: Choices) -> Table:
+    """Signals or images, a row of `x` each, and then their classes."""
+    noun = "pixel" if len(choices.sides or ()) == 2 else "point"
+    names = [f"{noun} {j + 1}" for j in range(x.shape[1])]
+    frame = pd.DataFrame(x, columns=names, copy=False)
+    frame["class"] = pd.array(labels, "str")
+    return Table(name, frame, np.arange(1, len(x) + 1), choices=choices, block=x)
 
 
 def find(column: str, columns: Sequence[str]) -> str:

@@ -39,7 +39,8 @@ class OwnTable:
     def outcome(self) -> str:
         from mdcnn.tables.roles import usual_outcome
 
-        return self.choices.predict or usual_outcome(self.table)
+        chosen = self.choices
+        return chosen.predict or usual_outcome(self.table, (), bool(chosen.grid), chosen.classify)
 
     @property
     def dataset(self) -> "Dataset | None":
@@ -80,6 +81,7 @@ class OwnTable:
         if self._made is None or self._made[0] != (choices, seed):
             inputs = choices.inputs and [name for name in choices.inputs if name != outcome]
             ignore = [name for name in choices.ignore if name != outcome]
-            dataset = prepare(self.table, outcome, inputs, seed, choices.drop_wild, ignore)
+            roles = (outcome, inputs, seed, choices.drop_wild, ignore)
+            dataset = prepare(self.table, *roles, choices.grid, choices.classify)
             self._made = (choices, seed), TableProblem(dataset)
         return self._made[1]

@@ -29,7 +29,8 @@ def active() -> OwnTable | None:
 
     name, held = visitor.settings.example, st.session_state.get("example table")
     if name in EXAMPLES and (held is None or held.example != name):
-        held = st.session_state["example table"] = OwnTable(EXAMPLES[name].read(), example=name)
+        example = EXAMPLES[name]
+        held = st.session_state["example table"] = OwnTable(example.read(), name, example.choices)
     return held if name in EXAMPLES else None
 
 
@@ -92,7 +93,7 @@ def _forget() -> None:
 
 
 def choose_outcome() -> None:
-    if (own := active()) is None:
+    if (own := active()) is None or own.table.example:
         return
     st.button("Use another table", on_click=_forget, width="stretch", help="Put this table away.")
 
@@ -108,7 +109,7 @@ def choose_outcome() -> None:
 
 
 def choose_inputs() -> None:
-    if (own := active()) is None:
+    if (own := active()) is None or own.choices.grid:
         return
     controls.widget(
         st.multiselect,

@@ -1,0 +1,3 @@
+"""One picture file becomes grey cells."""
+
+WHITE = 255.0
