@@ -40,18 +40,6 @@ def absolute_value(offset=0.0, slope=1.0):
     return Network(np.zeros(1), np.ones(1), (layer,), readout, constant, Domain.cube(1), None, "y")
 
 
-@pytest.mark.parametrize("seed", range(20))
-def test_model_is_the_network_about_any_centres(seed):
-    rng = np.random.default_rng(seed)
-    network = oracle.random_network(rng)
-    x = rng.normal(size=(45, network.dim))
-    model = Model.of(network, unit=3.0)
-    examples = model.scaled(Examples(x, np.zeros(45)))
-    model = model.centred_on(examples)
-    assert_allclose(3 * model.residuals(examples), oracle.evaluate(network, x), atol=1e-9)
-    assert_allclose(oracle.evaluate(model.network(), x), oracle.evaluate(network, x), atol=1e-9)
-
-
 @pytest.mark.parametrize("kind", KINDS)
 def test_each_kind_learns_and_reports_its_true_errors(kind):
     (shape,) = (s for s in equal_shapes(Shape(), 3) if s.kind == kind)

@@ -14,9 +14,9 @@ def diagnose(model: Model, examples: Examples) -> tuple[str, ...]:
     """A sentence for each fault. A channel is dead if it is 0 everywhere, for every example."""
     moments = model.moments(examples)
     dead, total, cut = 0, 0, None
-    for number, (channels, width, *_, own) in enumerate(model.wiring.layers[:-1].tolist(), 1):
-        is_on = moments[own : own + channels * width, 1].reshape(channels, width).any(axis=1)
-        dead, total = dead + channels - np.count_nonzero(is_on), total + channels
+    for number, span in enumerate(model.wiring.spans()[:-1], 1):
+        is_on = moments[span.cells, 1].reshape(span.channels, -1).any(axis=1)
+        dead, total = dead + np.count_nonzero(~is_on), total + span.channels
         if cut is None and not is_on.any():
             cut = number
     if cut:

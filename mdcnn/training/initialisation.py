@@ -1,12 +1,18 @@
 """First weights: torch's default ones, and ones with which a deep, narrow network is alive."""
 
+from math import prod
+
 import numpy as np
 
-from mdcnn import engine
 from mdcnn.arrays import Array, Indices
-from mdcnn.design import Design
+from mdcnn.design import Blueprint, Design, PlacedLayer
+from mdcnn.geometry import Geometry
 from mdcnn.network import Layer, Network
 from mdcnn.training.data import Data
+from mdcnn.training.weight_vector import Model
+from mdcnn.training.wiring import Span, Wiring
+
+_GATHERED = 8_000_000  # numbers that one layer reads while it is calibrated
 
 
 def stock(design: Design, data: Data, rng: np.random.Generator) -> Network:
@@ -22,32 +28,77 @@ def stock(design: Design, data: Data, rng: np.random.Generator) -> Network:
 
 
 def calibrated(design: Design, data: Data, rng: np.random.Generator) -> Network:
+    return first_model(design, data, rng).network()
+
+
+def first_model(design: Design, data: Data, rng: np.random.Generator) -> Model:
     """Filters near the identity, then on a batch: unit spread, and most cells on."""
-    state = ((data.training.thinned(256).x - data.domain.centre) / _radius(data)).T[None].copy()
+    blueprint = data.blueprint(design)
+    lacking = "" if design.lacking == "locality" else design.lacking  # the data are shuffled
+    model = Model.of(_blank(blueprint, data), data.spread, lacking)
+    spans = model.wiring.spans()
+    count = np.clip(_GATHERED // max(span.width * span.fan for span in spans), 2, 256)
+    state = model.scaled(data.training.thinned(count)).x.T[None]  # (channels, width, n)
     # An MDCNN holds each input several times over, so it can afford to mix and clip more.
-    mixing, margin = (
-        (0.7, 0.8) if design.layers[0].taps and design.layers[0].channels > 1 else (0.3, 1.5)
-    )
+    first, depth = design.layers[0], len(design.layers)
+    mixing, margin = (0.7, 0.8) if first.taps and first.channels > 1 else (0.3, 1.5)
     # What mixing and clipping lose adds up over the layers.
-    mixing *= min(np.sqrt(6 / len(design.layers)), 1.0)
-    margin = max(
-        margin, np.log10(len(design.layers)) - 0.6
-    )  # from mean to kink, in standard deviations
-    layers: list[Layer] = []
-    for (channels, inputs, taps), keep in _sizes(design, data):
-        filters = rng.normal(size=(channels, inputs, taps)) / np.sqrt(inputs * taps)
-        if layers:
+    mixing *= min(np.sqrt(6 / depth), 1.0)
+    margin = max(margin, np.log10(depth) - 0.6)  # from mean to kink, in standard deviations
+    *hidden, (readout, constant) = model.layers()
+    for number, (filters, bias) in enumerate(hidden):
+        filters[:] = rng.normal(size=filters.shape) / np.sqrt(filters.shape[2])
+        if number:
             filters *= mixing
-            filters[:, :, min(keep[0], taps - 1)] += np.eye(channels, inputs)
-        state = engine.convolve(filters, keep, state)
-        spread = np.sqrt(state.var(axis=2).mean(axis=1))[:, None, None]
+            filters += _identity(blueprint.layers[number], blueprint.geometry[number])
+        sums = _sums(model.wiring, spans[number], filters, state)
+        by_bias = sums.reshape(*bias.shape, -1)
+        mean, deviation = by_bias.mean(axis=2), by_bias.std(axis=2)
+        spread = np.sqrt(np.mean(deviation**2, axis=1, keepdims=True))
         spread[spread < 1e-12] = 1.0
-        state /= spread
-        bias = margin * state.std(axis=2) - state.mean(axis=2)
-        state = np.maximum(state + bias[:, :, None], 0.0)
-        layers.append(Layer(filters / spread, keep, bias))
-    readout = 0.1 * rng.normal(size=bias.shape) / np.sqrt(bias.size)
-    return _network(data, layers, readout, -float(np.sum(readout * state.mean(axis=2))))
+        filters /= spread
+        bias[:] = (margin * deviation - mean) / spread
+        state = sums / spread[:, :, None] + bias[:, :, None]
+        if lacking != "relu":
+            state = np.maximum(state, 0.0)
+    readout[:] = 0.1 * rng.normal(size=readout.shape) / np.sqrt(readout.size)
+    constant[:] = data.training.y.mean() / data.spread
+    constant -= _sums(model.wiring, spans[-1], readout, state).mean()
+    return model
+
+
+def _identity(layer: PlacedLayer, geometry: Geometry) -> Array:
+    """(out, fan) filters that pass on what they read."""
+    filters = np.zeros((layer.channels, layer.inputs, prod(layer.taps)))
+    taps, sources = geometry.reads(0)
+    filters[:, :, taps[sources.argmin()]] = np.eye(layer.channels, layer.inputs)
+    return filters.reshape(layer.channels, -1)
+
+
+def _sums(wiring: Wiring, span: Span, filters: Array, state: Array) -> Array:
+    """A layer's (channels, width, n) sums without its biases, from the cells before it."""
+    cells = np.vstack([*state, np.zeros_like(state[:, 0])])  # with each channel's padding
+    reads = wiring.sources[span.table :][: span.width * span.fan].reshape(span.width, -1)
+    return (filters @ cells[reads]).swapaxes(0, 1).copy()
+
+
+def _blank(blueprint: Blueprint, data: Data) -> Network:
+    """The design's network on these data, with every weight 0."""
+    layers = tuple(
+        Layer(
+            np.zeros((each.channels, each.inputs, *each.taps)),
+            geometry.keep,
+            np.zeros((each.channels, geometry.keep.size)),
+            shared_bias=each.shared_bias,
+        )
+        for each, geometry in zip(blueprint.layers, blueprint.geometry, strict=True)
+    )
+    shift, scale = data.domain.centre, _radius(data)
+    if data.grid:
+        x = data.training.thinned(256).x
+        shift, scale = np.full(data.dim, x.mean()), np.full(data.dim, x.std() or 1.0)
+    parts = shift, scale, layers, np.zeros_like(layers[-1].bias), 0.0, data.domain, data.inputs
+    return Network(*parts, data.outcome, grid=data.grid, shared_readout=blueprint.shared_readout)
 
 
 def _radius(data: Data) -> Array:

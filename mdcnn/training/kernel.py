@@ -1,92 +1,100 @@
 """Forward and backward passes over flat weights, LANES points at a time.
 
-A cell stores relu(its sum) less its *centre*. Channels go in pairs, which keeps the processor's
-multipliers busy; an odd one out is paired with itself. Indices are unsigned in the inner loops, so
-that numba does not test them for being negative.
-"""
+A cell stores relu(its sum) less its *centre*. Values are found in float64. Derivatives are found
+in float32, which is over twice as fast, and enough because the centres take out large offsets.
 
-from typing import NamedTuple
+Channels go in pairs, which keeps the processor's multipliers busy; an odd one out is paired with
+itself. Indices are unsigned in the inner loops, so that numba does not test them for being negative.
+"""
 
 import numpy as np
 from numpy.typing import NDArray
 
-from mdcnn.arrays import Array, Indices
-from mdcnn.engine.lanes import (
+from mdcnn.arrays import Array
+from mdcnn.jit import njit
+from mdcnn.optimisers.gauss_newton import Floats
+from mdcnn.training.lanes import (
     LANES,
     add,
     aligned_rows,
+    at_least,
     load,
     multiply,
     multiply_add,
-    relu,
     spread,
     store,
     sum_lanes,
     where_above,
 )
-from mdcnn.jit import njit
+from mdcnn.training.wiring import Wiring
 
 Single = NDArray[np.float32]
-
-
-class Wiring(NamedTuple):
-    """The readout is the last layer. Each layer's cells are followed by one that stays 0."""
-
-    # (layers, 7): channels, width, taps to a cell, then where the layer starts among the weights
-    # (filters, then biases) and among the sources, and where its input and its own cells start.
-    layers: Indices
-    sources: NDArray[np.uint32]  # (width, taps to a cell) a layer: which input cell a tap reads
-    cells: int  # the last is the output
-    widest: int
+Workspace = tuple[Floats, Floats]
 
 
 @njit(cache=True, nogil=True)
-def workspace(wiring: Wiring) -> Array:
-    """A row for each cell, then two layers' worth of derivatives."""
-    return aligned_rows(wiring.cells + 2 * wiring.widest)
+def workspace(wiring: Wiring, centres: Array, precision: type) -> Workspace:
+    """A row for each cell, then two layers' worth of derivatives; and each cell's least value."""
+    state = aligned_rows(len(centres) + 2 * wiring.widest, precision)
+    floors: Floats = np.empty(len(centres), precision)
+    for cell, centre in enumerate(centres):
+        state[cell] = -centre  # which the padding keeps
+        floors[cell] = -centre if wiring.has_relu[cell] else -np.inf
+    return state, floors
 
 
 @njit(cache=True, nogil=True)
-def _forward(wiring: Wiring, weights: Array, centres: Array, state: Array) -> None:
+def _forward(
+    wiring: Wiring, weights: Array, taps: Floats, centres: Array, room: Workspace, z: Array
+) -> Floats:
+    """The outputs at up to LANES points z. `taps` is `weights` in the precision of the `room`."""
     layers, sources = wiring.layers, wiring.sources
+    state, floors = room
+    rounded = state.dtype.type
+    for axis in range(z.shape[1]):
+        for lane in range(len(z)):
+            state[axis, lane] = z[lane, axis] - centres[axis]
     for row in range(len(layers)):
-        channels, width, fan, first, table, before, own = layers[row]
-        biases = first + channels * fan
+        channels, width, fan, filter_sets, bias_sets, first, table, before, own = layers[row]
+        biases = first + filter_sets * channels * fan
+        filter_step, bias_step = (filter_sets > 1) * channels * fan, int(bias_sets > 1)
         for one in range(0, channels, 2):
             two = min(one + 1, channels - 1)
-            taps_a, taps_b = np.uint64(first + one * fan), np.uint64(first + two * fan)
             for place in range(width):
-                cell_a, cell_b = one * width + place, two * width + place
-                a = spread(weights[np.uint64(biases + cell_a)])
-                b = spread(weights[np.uint64(biases + cell_b)])
+                cell_a = np.uint64(own + one * width + place)
+                cell_b = np.uint64(own + two * width + place)
+                bias_a = weights[np.uint64(biases + one * bias_sets + place * bias_step)]
+                bias_b = weights[np.uint64(biases + two * bias_sets + place * bias_step)]
+                a = spread(rounded(bias_a - centres[cell_a]))
+                b = spread(rounded(bias_b - centres[cell_b]))
+                taps_a = np.uint64(first + place * filter_step + one * fan)
+                taps_b = np.uint64(first + place * filter_step + two * fan)
                 reads = np.uint64(table + place * fan)
                 for tap in range(np.uint64(fan)):
                     value = load(state, before + sources[reads + tap])
-                    a = multiply_add(spread(weights[taps_a + tap]), value, a)
-                    b = multiply_add(spread(weights[taps_b + tap]), value, b)
-                if row < len(layers) - 1:
-                    a, b = relu(a), relu(b)
-                store(state, own + cell_a, add(a, spread(-centres[np.uint64(own + cell_a)])))
-                store(state, own + cell_b, add(b, spread(-centres[np.uint64(own + cell_b)])))
+                    a = multiply_add(spread(taps[taps_a + tap]), value, a)
+                    b = multiply_add(spread(taps[taps_b + tap]), value, b)
+                store(state, cell_a, at_least(a, spread(floors[cell_a])))
+                store(state, cell_b, at_least(b, spread(floors[cell_b])))
+    total, outputs = spread(rounded(0)), len(centres)
+    for place in range(width):
+        total = add(total, load(state, own + place))
+    store(state, outputs, multiply(total, spread(rounded(1 / width))))
+    return state[outputs]
 
 
 @njit(cache=True, nogil=True)
 def _backward(
-    wiring: Wiring,
-    weights: Array,
-    centres: Array,
-    state: Array,
-    gradient: Array,
-    jacobian: Single,
-    tile: int,
+    wiring: Wiring, taps: Single, room: Workspace, gradient: Single, jacobian: Single, tile: int
 ) -> None:
     """Carry a derivative by the output, in the row after the cells, back to every weight.
 
     Given a (weights, points) `jacobian`, fill its tile of points; else add the sum to `gradient`.
     """
     layers, sources = wiring.layers, wiring.sources
-    tiles = jacobian.shape[1] // LANES
-    here, back = wiring.cells, wiring.cells + wiring.widest
+    state, floors = room
+    tiles, zero = jacobian.shape[1] // LANES, spread(np.float32(0))
+    here, back = len(floors), len(floors) + wiring.widest
 
     def record(index: int, derivative: object) -> None:
         if tiles:
@@ -94,85 +102,91 @@ def _backward(
         else:
             gradient[np.uint64(index)] += sum_lanes(derivative)
 
+    share = multiply(load(state, here), spread(np.float32(1 / layers[-1, 1])))
+    for place in range(layers[-1, 1]):
+        store(state, here + place, share)
     for row in range(len(layers) - 1, -1, -1):
-        channels, width, fan, first, table, before, own = layers[row]
-        for cell in range(channels * width):
-            record(first + channels * fan + cell, load(state, here + cell))
+        channels, width, fan, filter_sets, bias_sets, first, table, before, own = layers[row]
+        served = width // bias_sets  # cells to a bias
+        for bias in range(channels * bias_sets):
+            a = zero
+            for cell in range(bias * served, (bias + 1) * served):
+                a = add(a, load(state, here + cell))
+            record(first + filter_sets * channels * fan + bias, a)
         for cell in range(own - before):
-            store(state, back + cell, spread(0.0))
-        for one in range(0, channels, 2):
-            two = min(one + 1, channels - 1)
-            taps_a, taps_b = first + one * fan, first + two * fan
-            pulls_a, pulls_b = here + one * width, here + two * width
-            for tap in range(fan):
-                a = b = spread(0.0)
-                weight_a = spread(weights[np.uint64(taps_a + tap)])
-                weight_b = spread(weights[np.uint64(taps_b + tap)] * (two - one))
-                for place in range(width):
-                    source = sources[np.uint64(table + place * fan + tap)]
-                    pull_a, pull_b = load(state, pulls_a + place), load(state, pulls_b + place)
-                    value = load(state, before + source)
-                    a, b = multiply_add(pull_a, value, a), multiply_add(pull_b, value, b)
-                    passed = multiply_add(weight_a, pull_a, load(state, back + source))
-                    store(state, back + source, multiply_add(weight_b, pull_b, passed))
-                record(taps_a + tap, a)
-                if two > one:
-                    record(taps_b + tap, b)
+            store(state, back + cell, zero)
+        served = width // filter_sets
+        for group in range(filter_sets):
+            for one in range(0, channels, 2):
+                two = min(one + 1, channels - 1)
+                taps_a = first + (group * channels + one) * fan
+                taps_b = first + (group * channels + two) * fan
+                pulls_a, pulls_b = here + one * width, here + two * width
+                for tap in range(fan):
+                    a = b = zero
+                    weight_a = spread(taps[np.uint64(taps_a + tap)])
+                    weight_b = spread(taps[np.uint64(taps_b + tap)] * np.float32(two - one))
+                    for place in range(group * served, (group + 1) * served):
+                        source = sources[np.uint64(table + place * fan + tap)]
+                        pull_a, pull_b = load(state, pulls_a + place), load(state, pulls_b + place)
+                        value = load(state, before + source)
+                        a, b = multiply_add(pull_a, value, a), multiply_add(pull_b, value, b)
+                        passed = multiply_add(weight_a, pull_a, load(state, back + source))
+                        store(state, back + source, multiply_add(weight_b, pull_b, passed))
+                    record(taps_a + tap, a)
+                    if two > one:
+                        record(taps_b + tap, b)
         for cell in range(own - before):
-            value, off = load(state, before + cell), spread(-centres[np.uint64(before + cell)])
-            store(state, back + cell, where_above(value, off, load(state, back + cell)))
+            value, floor = load(state, before + cell), spread(floors[np.uint64(before + cell)])
+            store(state, back + cell, where_above(value, floor, load(state, back + cell)))
         here, back = back, here
 
 
 @njit(cache=True, nogil=True)
-def sweep(
-    wiring: Wiring,
-    weights: Array,
-    centres: Array,
-    state: Array,
-    z: Array,
-    y: Array,
-    gradient: Array,
-    jacobian: Single,
-    moments: Array,
-) -> Array:
-    """The residuals at the (n, d) points z. Each of these is filled too, unless it is empty:
+def evaluate(wiring: Wiring, weights: Array, centres: Array, z: Array, moments: Array) -> Array:
+    """The outputs at the (n, d) points z.
 
-    `gradient` of half the sum of squares; or the (weights, n rounded up to LANES) `jacobian`;
-    `moments`, each cell's sum and the number of points at which it is on.
+    Unless it is empty, `moments` gains each cell's sum and the number of points at which it is on.
     """
-    points, dim = z.shape
-    residuals, seed = np.empty(points), wiring.cells
-    for first in range(0, points, LANES):
-        count = min(LANES, points - first)
-        for lane in range(count):
-            for axis in range(dim):
-                state[axis, lane] = z[first + lane, axis] - centres[axis]
-        _forward(wiring, weights, centres, state)
+    room, outputs = workspace(wiring, centres, np.float64), np.empty(len(z))
+    state, floors = room
+    present = np.empty(LANES)
+    for first in range(0, len(z), LANES):
+        points = z[first : first + LANES]
+        found = _forward(wiring, weights, weights, centres, room, points)
         for lane in range(LANES):
-            state[seed, lane] = lane < count
+            present[lane] = lane < len(points)
+            if present[lane]:
+                outputs[first + lane] = found[lane]
         for cell in range(len(moments)):
-            value, present = load(state, cell), load(state, seed)
-            moments[cell, 0] += sum_lanes(multiply(value, present))
-            moments[cell, 1] += sum_lanes(where_above(value, spread(-centres[cell]), present))
-        for lane in range(count):
-            residuals[first + lane] = state[seed - 1, lane] - y[first + lane]
-            if len(gradient):
-                state[seed, lane] = residuals[first + lane]
-        if len(gradient) or len(jacobian):
-            _backward(wiring, weights, centres, state, gradient, jacobian, first // LANES)
-    return residuals
+            value, counted = load(state, cell), load(present, 0)
+            moments[cell, 0] += sum_lanes(multiply(value, counted))
+            moments[cell, 1] += sum_lanes(where_above(value, spread(floors[cell]), counted))
+    return outputs
 
 
 @njit(cache=True, nogil=True)
-def shift_biases(wiring: Wiring, weights: Array, shift: Array) -> None:
-    """Keep every sum as it is when each cell's stored value falls by its `shift`."""
-    for row in range(len(wiring.layers)):
-        channels, width, fan, first, table, before, _ = wiring.layers[row]
-        for out in range(channels):
-            for place in range(width):
-                total = 0.0
-                for tap in range(fan):
-                    source = before + wiring.sources[table + place * fan + tap]
-                    total += weights[first + out * fan + tap] * shift[source]
-                weights[first + channels * fan + out * width + place] += total
+def differentiate(
+    wiring: Wiring,
+    weights: Array,
+    centres: Array,
+    room: Workspace,
+    z: Array,
+    y: Array,
+    gradient: Single,
+    jacobian: Single,
+) -> float:
+    """The sum of squared residuals at the (n, d) points z. One of these is empty:
+
+    `gradient` gains that of half the sum; the (weights, n rounded up to LANES) `jacobian` is filled.
+    """
+    taps, squares = weights.astype(np.float32), 0.0
+    for first in range(0, len(z), LANES):
+        points = z[first : first + LANES]
+        seeds = _forward(wiring, weights, taps, centres, room, points)  # overwritten in place
+        for lane in range(LANES):
+            residual = seeds[lane] - y[first + lane] if lane < len(points) else 0.0
+            seeds[lane] = residual if len(gradient) else 1.0
+            squares += residual**2
+        _backward(wiring, taps, room, gradient, jacobian, first // LANES)
+    return squares

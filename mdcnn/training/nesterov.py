@@ -4,7 +4,8 @@ import numpy as np
 
 from mdcnn.arrays import Array, Indices
 from mdcnn.jit import njit
-from mdcnn.training.kernel import Single, Wiring, sweep, workspace
+from mdcnn.training.kernel import Single, differentiate, workspace
+from mdcnn.training.wiring import Wiring
 
 BATCH = 128
 _MOMENTUM = 0.99
@@ -47,19 +48,14 @@ def descend(
     decay: Array,
 ) -> Array:
     """Update `weights` and `velocity` on the batch at each start. Gives the mean of the weights."""
-    state, gradient, mean = workspace(wiring), np.empty(len(weights)), np.zeros(len(weights))
+    room, mean = workspace(wiring, centres, np.float32), np.zeros(len(weights))
     padded = np.zeros(roots.shape[0] * roots.shape[1], np.float32)
-    direction = np.zeros_like(padded)
-    no_jacobian, no_moments = np.empty((0, 0), np.float32), np.empty((0, 2))
+    gradient, direction = np.zeros_like(padded), np.zeros_like(padded)
+    no_jacobian = np.empty((0, 0), np.float32)
     for start in starts:
         gradient[:] = 0.0
-        points, values = z[start : start + BATCH], y[start : start + BATCH]
-        residuals = sweep(
-            wiring, weights, centres, state, points, values, gradient, no_jacobian, no_moments
-        )
-        loss = 0.0
-        for residual in residuals:
-            loss += residual**2 / BATCH
+        batch = z[start : start + BATCH], y[start : start + BATCH]
+        loss = differentiate(wiring, weights, centres, room, *batch, gradient, no_jacobian) / BATCH
         for i in range(len(weights)):
             padded[i] = gradient[i] / BATCH + decay[i] * (weights[i] - anchor[i])
         # No update may promise to remove more error than there is.

@@ -78,8 +78,11 @@ class GaussNewtonTrainer:
         self._descend(model, np.zeros(0, np.int64), np.zeros((0, 0, 0), np.float32), 0.0, 0.0)
 
     @staticmethod
-    def suits(model: Model) -> bool:
-        return len(model.weights) <= 50_000 and model.connections <= 400_000
+    def suits(stored: int | Model, multiplications: int = 0) -> bool:
+        """Whether a network with these counts is small enough."""
+        if isinstance(stored, Model):
+            stored, multiplications = len(stored.weights), stored.connections
+        return stored <= 50_000 and multiplications <= 400_000
 
     def step(self, error: float) -> Model:
         count = len(self._examples.y)

@@ -10,13 +10,16 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from mdcnn.arrays import Array
-from mdcnn.engine.lanes import LANES
+from mdcnn.errors import InputError
+from mdcnn.jit import njit
 from mdcnn.network import Layer, Network
 from mdcnn.training import kernel
 from mdcnn.training.data import Examples
-from mdcnn.training.kernel import Single, Wiring
+from mdcnn.training.kernel import Single
+from mdcnn.training.lanes import LANES
+from mdcnn.training.wiring import Wiring, wire
 
-_NO_GRADIENT, _NO_JACOBIAN = np.empty(0), np.empty((0, 0), np.float32)
+_NO_GRADIENT, _NO_JACOBIAN = np.empty(0, np.float32), np.empty((0, 0), np.float32)
 _NO_MOMENTS = np.empty((0, 2))
 
 
@@ -26,58 +29,83 @@ class Model:
 
     origin: Network  # gives the shapes, the input scaling and the labels
     wiring: Wiring
-    weights: Array
+    weights: Array  # a shared one is there once
     centres: Array  # (cells,)
     unit: float  # of the output
+    lacking: str = ""  # as a design's
 
     @classmethod
-    def of(cls, network: Network, unit: float = 1.0) -> "Model":
-        """`unit` is what an output of 1 stands for. Shared weights become separate ones."""
-        network.check_plain("trained")
-        wiring = _wire(network)
-        parts = [part for layer in network.layers for part in (layer.filters, layer.bias)]
-        parts += [network.readout / unit, np.array(network.constant / unit)]
-        return cls(network, wiring, np.concatenate(parts, axis=None), np.zeros(wiring.cells), unit)
+    def of(cls, network: Network, unit: float = 1.0, lacking: str = "") -> "Model":
+        """`unit` is what an output of 1 stands for."""
+        if network.readout.ndim != 2:
+            raise InputError(
+                "A network with several outputs cannot be fitted to one number; "
+                "train it on a table of classes."
+            )
+        wiring = wire(network, lacking)
+        last = wiring.spans()[-1]
+        weights, centres = np.empty(last.first + last.stored), np.zeros(last.cells.stop)
+        model = cls(network, wiring, weights, centres, unit, lacking)
+        *hidden, (readout, constant) = model.layers()
+        for layer, (filters, bias) in zip(network.layers, hidden, strict=True):
+            filters[:] = layer.filters.reshape(filters.shape[1:])
+            bias[:] = layer.bias[:, : bias.shape[1]]
+        readout[:] = network.stored_readout.ravel() * last.width / unit
+        constant[:] = network.constant / unit
+        return model
 
     def network(self) -> Network:
         """The same function as a network, without what a construction knew about its layers."""
+        if self.lacking:
+            raise InputError(
+                f"A design that lacks {self.lacking} is only trained and measured; "
+                "train the whole design to get a network."
+            )
+        origin = self.origin
         *hidden, (readout, constant) = self.centred_at(np.zeros_like(self.centres)).layers()
         layers = tuple(
-            Layer(filters.reshape(old.filters.shape), old.keep, bias)
-            for old, (filters, bias) in zip(self.origin.layers, hidden, strict=True)
+            Layer(
+                filters.reshape(old.filters.shape),
+                old.keep,
+                np.broadcast_to(bias, old.bias.shape).copy(),
+                shared_bias=old.shared_bias,
+            )
+            for old, (filters, bias) in zip(origin.layers, hidden, strict=True)
         )
+        copies = origin.readout.size // readout.size  # of each weight, in a mean over positions
         return replace(
-            self.origin,
+            origin,
             layers=layers,
-            readout=readout.reshape(self.origin.readout.shape) * self.unit,
+            readout=readout.repeat(copies).reshape(origin.readout.shape) * self.unit / copies,
             constant=constant.item() * self.unit,
             settings=None,
             measured=None,
-            shared_readout=False,
         )
 
     def layers(self) -> Iterator[tuple[Array, Array]]:
-        """Views of each layer's (out, in * taps) filters and (out, width) bias, readout last."""
-        for channels, width, fan, first, *_ in self.wiring.layers.tolist():
-            middle = first + channels * fan
-            filters = self.weights[first:middle].reshape(channels, fan)
-            yield filters, self.weights[middle : middle + channels * width].reshape(channels, width)
+        """Views of each layer's filters and biases, shaped as `Span` says, the readout's last."""
+        for span in self.wiring.spans():
+            end = span.first + span.stored
+            middle = end - span.channels * span.bias_sets
+            filters = self.weights[span.first : middle].reshape(-1, span.channels, span.fan)
+            yield filters, self.weights[middle:end].reshape(span.channels, -1)
 
     def at(self, weights: Array) -> "Model":
         """The same wiring and centres with other weights."""
-        return Model(self.origin, self.wiring, weights, self.centres, self.unit)
+        return replace(self, weights=weights)
 
     def centred_at(self, centres: Array) -> "Model":
-        """The same function about other centres."""
+        """The same function about other centres, which are equal within each pool."""
         weights = self.weights.copy()
-        kernel.shift_biases(self.wiring, weights, centres - self.centres)
-        return Model(self.origin, self.wiring, weights, centres, self.unit)
+        _shift_biases(self.wiring, weights, centres - self.centres)
+        return replace(self, weights=weights, centres=centres)
 
     def centred_on(self, examples: Examples) -> "Model":
-        """The same function, with each cell's centre at its mean over the examples."""
-        shift = self.moments(examples)[:, 0]
-        shift[-1] = 0.0  # nothing reads the output
-        return self.centred_at(self.centres + shift)
+        """The same function, with each centre at the mean of its pool over the examples."""
+        pools = self.wiring.pools
+        means = self.centres + self.moments(examples)[:, 0]
+        means[self.wiring.layers[-1, -1] :] = 0.0  # nothing reads the readout's cells
+        return self.centred_at(np.bincount(pools, means)[pools] / np.bincount(pools)[pools])
 
     def scaled(self, examples: Examples) -> Examples:
         z = (examples.x - self.origin.input_shift) / self.origin.input_scale
@@ -89,54 +117,45 @@ class Model:
         return self.origin.outline.multiplications + self.origin.readout.size
 
     def residuals(self, examples: Examples) -> Array:
-        return self._sweep(examples)
+        outputs = kernel.evaluate(self.wiring, self.weights, self.centres, examples.x, _NO_MOMENTS)
+        return outputs - examples.y
 
-    def gradient(self, examples: Examples) -> Array:
+    def moments(self, examples: Examples) -> Array:
+        """(cells, 2): each cell's mean about its centre, and how often it is on."""
+        moments = np.zeros((len(self.centres), 2))
+        kernel.evaluate(self.wiring, self.weights, self.centres, examples.x, moments)
+        return moments / len(examples.y)
+
+    def gradient(self, examples: Examples) -> Single:
         """The gradient of half the mean squared residual, in the weights."""
-        gradient = np.zeros(len(self.weights))
-        self._sweep(examples, gradient=gradient)
-        return gradient / len(examples.y)
+        gradient = np.zeros(len(self.weights), np.float32)
+        self._differentiate(examples, gradient, _NO_JACOBIAN)
+        return gradient / np.float32(len(examples.y))
 
     def jacobian(self, examples: Examples) -> Single:
         """The (weights, n) derivatives of the outputs."""
         count = len(examples.y)
         tiles = -(-count // LANES) | 1  # odd, or the rows would compete for the same cache sets
         jacobian = np.empty((len(self.weights), tiles * LANES), np.float32)
-        self._sweep(examples, jacobian=jacobian)
+        self._differentiate(examples, _NO_GRADIENT, jacobian)
         return jacobian[:, :count]
 
-    def moments(self, examples: Examples) -> Array:
-        """(cells, 2): each cell's mean about its centre, and how often it is on."""
-        moments = np.zeros((self.wiring.cells, 2))
-        self._sweep(examples, moments=moments)
-        return moments / len(examples.y)
-
-    def _sweep(
-        self,
-        examples: Examples,
-        gradient: Array = _NO_GRADIENT,
-        jacobian: Single = _NO_JACOBIAN,
-        moments: Array = _NO_MOMENTS,
-    ) -> Array:
-        inputs = (self.wiring, self.weights, self.centres, kernel.workspace(self.wiring), *examples)
-        return kernel.sweep(*inputs, gradient, jacobian, moments)
+    def _differentiate(self, examples: Examples, gradient: Single, jacobian: Single) -> None:
+        room = kernel.workspace(self.wiring, self.centres, np.float32)
+        network = self.wiring, self.weights, self.centres
+        kernel.differentiate(*network, room, *examples, gradient, jacobian)
 
 
-def _wire(network: Network) -> Wiring:
-    rows, tables = [], []
-    known: dict[object, int] = {}  # layers alike share one table
-    first = before = used = 0
-    inputs, width = 1, network.dim
-    for layer, geometry in zip(network.layers, network.geometry, strict=True):
-        channels, cells, fan = len(layer.filters), inputs * width, layer.filters[0].size
-        if (key := (geometry, inputs)) not in known:
-            reads = geometry.table()[:, None]  # (width, 1, taps); padding reads the cell that is 0
-            tables.append(np.where(reads < 0, cells, np.arange(inputs)[:, None] * width + reads))
-            known[key], used = used, used + tables[-1].size
-        inputs, width = channels, len(layer.keep)
-        rows.append((channels, width, fan, first, known[key], before, before + cells + 1))
-        first, before = first + channels * (fan + width), before + cells + 1
-    cells = inputs * width  # the readout is one cell that reads them all
-    layers = np.array([*rows, (1, 1, cells, first, used, before, before + cells + 1)], np.int64)
-    sources = np.concatenate([*tables, np.arange(cells)], axis=None).astype(np.uint32)
-    return Wiring(layers, sources, before + cells + 2, int((layers[:, 6] - layers[:, 5]).max()))
+@njit(cache=True, nogil=True)
+def _shift_biases(wiring: Wiring, weights: Array, shift: Array) -> None:
+    """Keep every sum as it is when each cell's stored value falls by its `shift`."""
+    for row in range(len(wiring.layers)):
+        channels, _, fan, filter_sets, bias_sets, first, table, before, _ = wiring.layers[row]
+        biases = first + filter_sets * channels * fan
+        for out in range(channels):
+            for place in range(bias_sets):
+                total, taps = 0.0, first + (place % filter_sets * channels + out) * fan
+                for tap in range(fan):
+                    source = before + wiring.sources[table + place * fan + tap]
+                    total += weights[taps + tap] * shift[source]
+                weights[biases + out * bias_sets + place] += total
