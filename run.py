@@ -65,11 +65,11 @@ def prepare_venv() -> None:
                 shutil.rmtree(record)
 
 
-def install_torch(pin: str) -> bool:
-    if sys.platform != "linux":
-        return install(pin, silent=True)
-    cpu = f"{pin}+cpu"  # the plain version is a CUDA build of several GB
-    return install(cpu, silent=True) or install(cpu, "--index-url", CPU_INDEX, silent=True)
+def install_cpu_torch(requirements: list[str]) -> None:
+    """On Linux the plain version, which pip would take next, is a CUDA build."""
+    (cpu,) = (f"{pin}+cpu" for pin in requirements if pin.startswith("torch=="))
+    if not (install(cpu, silent=True) or install(cpu, "--index-url", CPU_INDEX, silent=True)):
+        say("PyTorch's CPU build is out of reach, so pip takes the usual one, of several GB.")
 
 
 def set_up(tests: bool) -> None:
@@ -82,14 +82,10 @@ def set_up(tests: bool) -> None:
     stamps[-1].unlink(missing_ok=True)
     prepare_venv()
     say("Installing mdcnn's packages. This happens once, and takes a few minutes.")
+    if sys.platform == "linux":
+        install_cpu_torch(project["dependencies"])
     if not install("--editable", ".[test]" if tests else "."):
         sys.exit("Cannot install the packages; check the network and pip's message, then retry.")
-    say("Installing PyTorch for the CPU.")
-    if not install_torch(*project["optional-dependencies"]["torch"]):
-        say(
-            "PyTorch could not be installed, so networks cannot become torch modules; "
-            f"all else works. To try again, delete {stamps[0]}."
-        )
     say("Compiling the engine.")
     succeeds(venv_python(), "-m", "mdcnn.precompile", silent=True)  # else it compiles when used
     for stamp in stamps:

@@ -92,7 +92,8 @@ def read_numbers(text: str) -> tuple[float, ...]:
 
 def read_short_list(least: int, most: int, text: str) -> tuple[float, ...]:
     """As `read_numbers`, for numbers that are each written in a cell of a picture."""
-    wanted = f"give {f'{least} to ' * (least < most)}{most} numbers from −{LARGEST_CELL} to {LARGEST_CELL}"
+    span = f"{least} to {most}" if least < most else most
+    wanted = f"give {span} numbers from −{LARGEST_CELL} to {LARGEST_CELL}"
     try:
         values = read_numbers(text)
     except InputError as error:

@@ -61,7 +61,7 @@ def machine(tmp_path, monkeypatch):
 def test_sets_up_once_and_keeps_the_working_directory(machine, tmp_path):
     run.main(["build", "--out", "a b.json"])
     run.main(["serve"])
-    assert machine.installs == ["--editable .", "torch==2.13.0+cpu"]
+    assert machine.installs == ["torch==2.13.0+cpu", "--editable ."]
     assert machine.ran == ("-m", "mdcnn", "serve")
     assert Path.cwd().samefile(tmp_path)
 
@@ -69,7 +69,7 @@ def test_sets_up_once_and_keeps_the_working_directory(machine, tmp_path):
 def test_tests_add_their_packages_once(machine):
     for arguments in ([], ["test"], [], ["test", "-k", "cusp"]):
         run.main(arguments)
-    assert machine.installs[::2] == ["--editable .", "--editable .[test]"]
+    assert machine.installs[1::2] == ["--editable .", "--editable .[test]"]
     assert machine.ran == ("-m", "pytest", "-k", "cusp")
     assert Path.cwd().samefile(run.ROOT)
 
@@ -97,7 +97,7 @@ def test_an_interrupted_install_is_finished(machine):
     (whole / "INSTALLER").touch()
     machine.outcome = lambda arguments: 0
     run.main([])
-    assert machine.installs[:2] == ["--editable ."] * 2
+    assert machine.installs[:2] == ["torch==2.13.0+cpu"] * 2
     assert whole.exists()
     assert not half.exists()
 
@@ -114,26 +114,26 @@ def test_a_failed_install_stops_and_is_tried_again(machine):
     for _ in range(2):
         with pytest.raises(SystemExit, match="Cannot install"):
             run.main([])
-    assert len(machine.installs) == 2
+    assert machine.installs.count("--editable .") == 2
 
 
-def test_linux_tries_only_cpu_builds_then_goes_without(machine, capsys):
+def test_linux_tries_cpu_builds_before_the_large_one(machine, capsys):
     machine.outcome = lambda arguments: int("torch" in arguments)
     run.main([])
     run.main([])
     cpu = "torch==2.13.0+cpu"
-    assert machine.installs[1:] == [cpu, f"{cpu} --index-url {run.CPU_INDEX}"]
+    assert machine.installs == [cpu, f"{cpu} --index-url {run.CPU_INDEX}", "--editable ."]
     assert machine.ran == ("-m", "mdcnn")
     said = capsys.readouterr()
     assert not said.out
-    assert said.err.count("PyTorch could not be installed") == 1
+    assert said.err.count("several GB") == 1
 
 
 @pytest.mark.parametrize(("platform", "python"), [("darwin", "python"), ("win32", "python.exe")])
 def test_other_systems_take_the_plain_torch(machine, platform, python):
     run.sys.platform = platform
     run.main([])
-    assert machine.installs[1:] == ["torch==2.13.0"]
+    assert machine.installs == ["--editable ."]
     assert run.venv_python().name == python
 
 
