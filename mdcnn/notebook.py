@@ -20,10 +20,12 @@ from mdcnn.settings import Settings
 from mdcnn.settings_table import TABLE
 from mdcnn.studies import summaries, verdicts
 from mdcnn.studies.report import Report
+from mdcnn.studies.study_report import StudyReport
 from mdcnn.views.compare.ranking import bar_chart
 from mdcnn.views.errors import charts, digits
 from mdcnn.views.errors.convergence import curve_figure, log_points
 from mdcnn.views.pages import PAGES
+from mdcnn.views.why import figures as why
 
 _SHOWN = ("Depth", "Channels", "Stored parameters", "Largest error", "RMS error", "Error bound")
 
@@ -44,6 +46,8 @@ def chart(*things: Result | Report, panel: str | None = None) -> alt.TopLevelMix
 
 
 def figure_of(thing: Result | Report, panel: str | None = None) -> Figure:
+    if isinstance(thing, StudyReport):
+        return why.of(thing.findings)
     if isinstance(thing, Report):
         if thing.comparison:
             return bar_chart(thing.comparison, "stored", [])

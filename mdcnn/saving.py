@@ -20,10 +20,11 @@ def save(thing: Result | Network | Report, path: files.PathLike) -> None:
         return files.write(path, export.export_network(held, ending))
     shown = loaded_result(thing) if isinstance(thing, Network) else thing
     if ending in export.TABLE_ENDINGS:
-        rows = shown if isinstance(shown, Report) else [shown.summary()]
-        is_sweep = isinstance(shown, Report) and not shown.comparison
-        layout = summaries.readable if is_sweep else summaries.side_by_side
-        frame = summaries.numbers(rows) if ending == ".csv" else layout(rows)
+        if isinstance(shown, Report):
+            frame = shown.numbers() if ending == ".csv" else shown.document()
+        else:
+            layout = summaries.numbers if ending == ".csv" else summaries.side_by_side
+            frame = layout([shown.summary()])
         return files.write(path, export.export_table(frame, ending, held.settings or {}))
     from mdcnn.notebook import figure_of
 

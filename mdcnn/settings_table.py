@@ -11,8 +11,9 @@ from mdcnn.architectures.compact_sum import LEAST_CHANNELS
 from mdcnn.experiment.spec import FITS, SIZES, Spec, TargetSpec
 from mdcnn.experiment.trained import TrainSpec
 from mdcnn.limits import Limit
-from mdcnn.setting_fields import like, setting
+from mdcnn.setting_fields import declared, like, setting
 from mdcnn.studies.comparison import COSTS
+from mdcnn.studies.trials import SEEDS, STUDIES, Repeats, Swept
 from mdcnn.targets.gallery import GALLERY
 from mdcnn.targets.profiles import DEFAULT_ALPHA
 from mdcnn.targets.sobolev import DEFAULT_SMOOTHNESS
@@ -147,18 +148,19 @@ class PageSettings:
     )
 
     # Train
-    race_seeds: int = setting(
-        3,
-        "Seeds",
-        "How often to repeat the race from other random weights, to see how much is luck.",
-        Limit("number of seeds", 1, 10),
-    )
-    run_seconds: int = setting(
-        2,
+    study: str = setting("", "", "The study whose fold a link opens.", {"": "None"} | STUDIES)
+    race_seeds: int = setting(3, "Seeds", declared(Repeats)["seeds"].help, SEEDS)
+    run_seconds: float | None = setting(
+        None,
         "Seconds each",
-        "Processor time for each network. On a busy computer the wait is longer.",
-        Limit("number of seconds", 1, 20),
+        declared(Repeats)["seconds"].help + " On a busy computer the wait is longer.",
+        Limit("number of seconds", 0.1, 20.0, whole=False),
+        step=0.5,
+        format="%g",
+        placeholder="automatic",
     )
+    over: str = like(Swept, "samples")
+    values: str = like(Swept, "", control={"placeholder": "a usual range"})
 
     # Paper
     signal: str = setting(

@@ -45,8 +45,10 @@ def _study(command: str, out: str | None = None, as_json: bool = False, **settin
 
     if out is not None:  # before the work, so that none is lost to a slip in the name
         from mdcnn.saving import check_output
+        from mdcnn.studies.recipes import REPORTS
 
-        check_output(out, command in ("compare", "sweep"), [settings.get("table")])
+        inputs = [settings.get(name) for name in ("table", "network", "start")]
+        check_output(out, command in REPORTS, inputs)
     with _progress_bar():
         outcome = getattr(mdcnn, command)(**settings)
     if out is not None:

@@ -14,6 +14,9 @@ if TYPE_CHECKING:
 STUDIES = {
     "build": "construct a network",
     "train": "train a network",
+    "measure": "measure a network of your own on a function or a table",
+    "ablate": "measure what each ingredient of a design is worth",
+    "vary": "train a design and its rivals at several values of one number",
     "compare": "count every architecture for one accuracy",
     "sweep": "measure one architecture at a range of sizes",
 }
@@ -45,9 +48,11 @@ def parse(arguments: Sequence[str]) -> tuple[str, dict[str, Any]]:
         study.add_argument("--out", metavar="FILE", help=kinds)
         study.add_argument("--json", dest="as_json", action="store_true", help="print only JSON")
 
-    predict = studies["predict"] = command("predict", "predict each row of a table, as CSV")
-    predict.add_argument("network", metavar="NETWORK.json")
-    predict.add_argument("table", metavar="TABLE")
+    purpose = "predict each row of a table, or a picture, as CSV"
+    predict = studies["predict"] = command("predict", purpose)
+    for each in (studies["measure"], predict):
+        each.add_argument("network", metavar="NETWORK", help="a .json or .onnx file")
+    predict.add_argument("table", metavar="TABLE", help="a table, a picture or a zip of pictures")
     help_text = "write the table itself, with the predictions beside it, as .xlsx or .csv"
     predict.add_argument("--out", metavar="FILE", help=help_text)
 
@@ -68,7 +73,8 @@ def _add_settings(parser: argparse.ArgumentParser, command: str) -> "list[Settin
     from mdcnn.table_choices import CHOICES, READING
 
     known = commands.settings_of(command)
-    settings = [known[n] for n in (READING if command == "predict" else known) if n != "function"]
+    names = READING if command == "predict" else known
+    settings = [known[name] for name in names if name not in ("function", "network")]
     of_table = parser.add_argument_group("a table's columns and rows")
     for each in settings:
         options: dict[str, Any] = {"action": "store_true"}

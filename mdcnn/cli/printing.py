@@ -3,6 +3,7 @@
 from mdcnn.experiment.result import Result
 from mdcnn.studies import verdicts
 from mdcnn.studies.report import Report
+from mdcnn.studies.study_report import StudyReport
 
 
 def text(outcome: Result | Report) -> str:
@@ -21,5 +22,6 @@ def _result(found: Result) -> str:
 
 def _report(report: Report) -> str:
     table = report.table().to_string(index=False)
-    verdict = [*report.verdict(), ""] if report.comparison else []
+    has_verdict = report.comparison or isinstance(report, StudyReport)
+    verdict = [*report.verdict(), ""] if has_verdict else []
     return "\n".join([*verdict, table, "", *report.notes]).rstrip()

@@ -12,9 +12,10 @@ from mdcnn.experiment.problem import Problem
 from mdcnn.experiment.result import Result, Training
 from mdcnn.experiment.spec import Spec
 from mdcnn.scenes.rows import Count, damaged
+from mdcnn.studies.trials import RACE, VARY, Snapshots, StudySpec, Trial
+from mdcnn.studies.variants import OWN
 from mdcnn.training import KINDS, Snapshot
 from mdcnn.training.snapshot import Ending, Record
-from mdcnn.views.why.race import Snapshots
 
 Name = Annotated[str, msgspec.Meta(max_length=limits.CAPTION.most)]
 _Size = Annotated[float, msgspec.Meta(ge=0, le=1e300)]
@@ -62,11 +63,11 @@ def seed_of(result: Result) -> int:
     return Spec.of({"seed": (result.network.settings or {}).get("seed")}).seed
 
 
-class Run(msgspec.Struct):
+class Run(msgspec.Struct, omit_defaults=True):
     """A record is a step, its seconds, and the training, validation and test errors."""
 
-    # Checked in read_runs: msgspec 0.23 crashes on a union of a Literal and constrained types.
-    name: str | int | tuple[str, int]
+    # Checked in _name: msgspec 0.23 crashes on a union of a Literal and constrained types.
+    name: str | int | tuple[str, int]  # a study's is its variant and its repeat
     method: Name
     steps: Count
     seconds: _Size
@@ -74,27 +75,35 @@ class Run(msgspec.Struct):
     best: _Record
     ended: Ending | None
     notes: list[str]
+    study: dict[str, Any] | None = None  # its settings
+    value: float | None = None  # of the number that is swept
 
 
 def write_runs(runs: Snapshots) -> list[Run]:
-    return [
-        Run(name, s.method, s.steps, s.seconds, list(s.history), s.best, s.ended, list(s.notes))  # type: ignore[arg-type]
-        for name, s in runs.items()
-    ]
+    written = []
+    for name, s in runs.items():
+        run = Run(
+            str(name), s.method, s.steps, s.seconds, [*s.history], s.best, s.ended, [*s.notes]
+        )
+        if isinstance(name, Trial):
+            run.name, run.study, run.value = (
+                (name.variant, name.repeat),
+                name.spec.given,
+                name.value,
+            )
+        written.append(run)
+    return written
 
 
 def read_runs(runs: list[Run], result: Result | None) -> Snapshots:
     """Only the scene's own network is kept, so every run gives that one."""
-    raced = {run.name[0] for run in runs if isinstance(run.name, tuple)}
-    if runs and (result is None or raced not in (set(), set(KINDS))):
+    if runs and result is None:
         raise damaged("its record of training is incomplete")
-    for run in runs:
-        if isinstance(run.name, int):
-            limits.SAMPLES.check(run.name)
-        elif isinstance(run.name, tuple):
-            limits.JOB_RUNS.check(run.name[1] + 1)
+    seeds = 1 + max(
+        (r.name[1] for r in runs if isinstance(r.name, tuple) and not r.study), default=0
+    )
     return {
-        run.name: Snapshot(
+        _name(run, seeds): Snapshot(
             run.method,
             run.steps,
             run.seconds,
@@ -107,3 +116,28 @@ def read_runs(runs: list[Run], result: Result | None) -> Snapshots:
         for run in runs
         if result
     }
+
+
+def _name(run: Run, seeds: int) -> str | Trial:
+    """Early files hold no study's settings. They name a run by its number of samples, or by its
+    kind of network in a race of so many `seeds`."""
+    if isinstance(run.name, str):
+        return run.name
+    if isinstance(run.name, int):
+        limits.SAMPLES.check(run.name)
+        return Trial(StudySpec(command=VARY, seeds=1), OWN, run.name, 0)
+    variant, repeat = run.name
+    if run.study:
+        trial = Trial(StudySpec.of(run.study), variant, run.value, repeat)
+    else:
+        trial = Trial(StudySpec(command=RACE, seeds=seeds), KINDS.get(variant, ""), None, repeat)
+    if not (trial.spec.design or _is_early(trial)):
+        raise damaged("its record of training is incomplete")
+    return trial
+
+
+def _is_early(trial: Trial) -> bool:
+    if trial.spec.command == RACE:
+        return trial.variant in KINDS.values()
+    is_sweep = (trial.spec.command, trial.spec.over, trial.variant) == (VARY, "samples", OWN)
+    return is_sweep and limits.SAMPLES.low <= (trial.value or 0) <= limits.SAMPLES.high

@@ -5,7 +5,8 @@ import shlex
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-ENDINGS = {"build": ".json", "train": ".json", "compare": ".csv", "sweep": ".csv"}
+REPORTS = ("compare", "sweep", "ablate", "vary")  # the commands that give a table
+ENDINGS = {"build": ".json", "train": ".json"} | dict.fromkeys(REPORTS, ".csv")
 
 
 def _call(settings: Mapping[str, Any]) -> tuple[str, dict[str, Any]] | None:

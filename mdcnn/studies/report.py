@@ -40,7 +40,15 @@ class Report(list[Summary]):
 
     def to_frame(self) -> "pd.DataFrame":
         """A row for each network, and a column of numbers for each count and error."""
-        return summaries.numbers(self).fillna(float("nan")).infer_objects()
+        return self.numbers().fillna(float("nan")).infer_objects()
+
+    def numbers(self) -> "pd.DataFrame":
+        """The same as a CSV file has it, with whole numbers kept whole."""
+        return summaries.numbers(self)
+
+    def document(self) -> "pd.DataFrame":
+        """All the figures as text, for print."""
+        return summaries.side_by_side(self) if self.comparison else summaries.readable(self)
 
     def table(self) -> "pd.DataFrame":
         """The main figures as text, under headings that say how each is known."""

@@ -1,36 +1,101 @@
-"""Errors during training."""
+"""What each ingredient is worth, a sweep, and a race."""
 
 import altair as alt
 
 from mdcnn.charts import style
 from mdcnn.charts.figure import on, template
-from mdcnn.charts.style import BLUE, GREEN, GREY, PINK, RED, axis, coloured, hover
+from mdcnn.charts.style import BLUE, FAINT, GREEN, GREY, ORANGE, PURPLE, RED, axis, coloured, hover
+from mdcnn.studies.variants import DENSE, LINEAR, MULTICHANNEL, OWN, SINGLE
 
 CONSTRUCTED = "Constructed"
-_COLOURS = {"Training": PINK, "Test": BLUE, "MDCNN": BLUE, "DCNN": RED, "FNN": GREEN}
+_COLOURS = {OWN: BLUE, MULTICHANNEL: PURPLE, SINGLE: RED, DENSE: GREEN, LINEAR: ORANGE}
+_COLOURS |= {"MDCNN": BLUE, "DCNN": RED, "FNN": GREEN}  # in the races of early scene files
+_EFFECTS = {"helps": BLUE, "hurts": ORANGE, "none": GREY}
+_HEIGHT = 340
 
 
 @template
-def errors(x_field: str, x_title: str, names: tuple[str, ...], height: int = 300) -> alt.LayerChart:
-    """Data "curves": network, repeat, `x_field`, error, dot; "level": network, error."""
-    whole = {"tickMinStep": 1, "format": ",d"} if x_field == "step" else {}
-    x = alt.X(
-        f"{x_field}:Q",
-        scale=alt.Scale(nice=False, domainMin=0),
-        axis=axis(x_title, tickCount=4, **whole),
+def worth(for_classes: bool) -> alt.LayerChart:
+    """Data "rows": label, place, effect, start, gap; "seeds": label, place, gap, score;
+    "band": gap, end. A label has two lines, parted by a bar."""
+    if for_classes:
+        scale = alt.Scale(nice=False, padding=14)
+        x_axis = axis(["Points of share right lost", "without it (measured)"], tickCount=5)
+    else:
+        scale = alt.Scale(type="log", nice=False, padding=14)
+        x_axis = style.log_axis(
+            ["Error without it, as a multiple", "of the design's (measured)"], "x"
+        )
+    x = alt.X("gap:Q", scale=scale, axis=x_axis)
+    labels = alt.Axis(
+        title=None,
+        labelExpr="split(datum.label, '|')",
+        labelLimit=170,
+        labelOffset=-7,
+        labelOverlap=False,
+        labelPadding=8,
+        ticks=False,
     )
-    x = style.log_x(x_field, x_title) if x_field == "samples" else x
-    y = style.log_y("error", "RMS error (measured)")
-    colour = coloured("network", (*names, CONSTRUCTED), [*map(_COLOURS.__getitem__, names), GREY])
-    tooltip = ["network:N", *hover(**{x_field: x_title}, error="RMS error")]
-    curves = on("curves").encode(x, y, colour, tooltip=tooltip)
-    level = on("level").encode(y, colour, tooltip=hover(error="Constructed network's RMS error"))
-    lines = curves.encode(detail="repeat:N")
+    y = alt.Y("label:N", sort=alt.EncodingSortField("place", "min"), axis=labels)
+    colour = coloured("effect", list(_EFFECTS), list(_EFFECTS.values()), legend=False)
+    rows, title = on("rows"), "Share right" if for_classes else "RMS error"
     return alt.layer(
-        level.mark_rule(strokeDash=[6, 4], strokeWidth=2),
-        # The training error is the wider line, since the test error often lies on top of it.
-        lines.transform_filter("datum.network == 'Training'").mark_line(strokeWidth=5, opacity=0.6),
-        lines.transform_filter("datum.network != 'Training'").mark_line(strokeWidth=2),
-        curves.transform_filter("datum.dot").mark_circle(size=55, opacity=1),
-        height=height,
+        on("band").mark_rect(color=FAINT).encode(x, x2="end:Q"),
+        rows.mark_rule(color=GREY).encode(x=alt.X("start:Q")),
+        rows.mark_point(opacity=0).encode(y),  # keeps the rows that have no bar
+        rows.mark_bar(size=18, opacity=0.75).encode(x, y, colour, x2="start:Q"),
+        on("seeds")
+        .mark_point(size=45, fill="white", stroke="#31333f", strokeWidth=1.5, opacity=1)
+        .encode(x, y, tooltip=hover(seed="Seed", score=title)),
+        height=_HEIGHT + 30,
     )
+
+
+@template
+def sweep(
+    title: str, values: tuple[float, ...], is_share: bool, names: tuple[str, ...], for_classes: bool
+) -> alt.LayerChart:
+    """Data "points": network, value, score, least, most, stored. `is_share` is of the values."""
+    kind, form = ("linear", ".4~%") if is_share else ("log", ",d")
+    x = alt.X(
+        "value:Q",
+        scale=alt.Scale(type=kind, domain=[values[0], values[-1]], nice=False, padding=20),
+        axis=axis(title, values=list(values), format=form, tickCount=50),
+    )
+    y = _score("score", for_classes)
+    points = on("points").encode(x, color=_colours(names))
+    tooltip = ["network:N", *hover(value=title, score="Median", stored="Parameters")]
+    return alt.layer(
+        points.mark_area(opacity=0.18).encode(_score("least", for_classes), y2="most:Q"),
+        points.mark_line(strokeWidth=2.5).encode(y),
+        points.mark_circle(size=55, opacity=1).encode(y, tooltip=tooltip),
+        height=_HEIGHT,
+    )
+
+
+@template
+def race(names: tuple[str, ...], for_classes: bool) -> alt.LayerChart:
+    """Data "curves": network, seed, seconds, score, dot; "level", if named: network, score."""
+    scale = alt.Scale(nice=False, domainMin=0)
+    x = alt.X("seconds:Q", scale=scale, axis=axis("Seconds of training", tickCount=4))
+    y, colour = _score("score", for_classes), _colours(names)
+    tooltip = ["network:N", *hover(seconds="Seconds", score="On the test")]
+    curves = on("curves").encode(x, y, colour, tooltip=tooltip)
+    level = on("level").encode(y, colour, tooltip=hover(score="Constructed network's RMS error"))
+    return alt.layer(
+        *[level.mark_rule(strokeDash=[6, 4], strokeWidth=2)] * (CONSTRUCTED in names),
+        curves.mark_line(strokeWidth=2).encode(detail="seed:N"),
+        curves.transform_filter("datum.dot").mark_circle(size=55, opacity=1),
+        height=_HEIGHT,
+    )
+
+
+def _score(field: str, for_classes: bool) -> alt.Y:
+    if not for_classes:
+        return style.log_y(field, "RMS error (measured)")
+    shares = axis("Share right (measured)", format=".0%")
+    return alt.Y(f"{field}:Q", scale=alt.Scale(domain=[0, 1]), axis=shares)
+
+
+def _colours(names: tuple[str, ...]) -> alt.Color:
+    return coloured("network", names, [_COLOURS.get(name, GREY) for name in names])

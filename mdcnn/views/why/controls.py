@@ -1,4 +1,4 @@
-"""The race and the experiment on samples, which redraw by themselves while they run."""
+"""A fold for each study, which redraws by itself while the study runs."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -6,87 +6,97 @@ from functools import partial
 
 import streamlit as st
 
-from mdcnn.panels import Context, Draw
-from mdcnn.text import plural
+from mdcnn.panels import Context
+from mdcnn.studies import trials
+from mdcnn.studies.study_report import StudyReport
+from mdcnn.studies.trials import RACE, VARY
+from mdcnn.studies.variants import KNOBS
 from mdcnn.training import Status
 from mdcnn.ui import controls, folds, session, show
 from mdcnn.views.train import state
 from mdcnn.views.train import wording as run_wording
 from mdcnn.views.train.controls import live
 from mdcnn.views.train.runs import Setup, is_active, is_over
-from mdcnn.views.why import panels, race, wording
-from mdcnn.views.why.race import Study
+from mdcnn.views.why import figures, panels, wording
+from mdcnn.views.why.race import Study, planned
 
 
 def draw(context: Context) -> None:
-    folds.fold(panels.RACE, lambda: the_race(context))
-    if not context.table:
-        folds.fold(panels.SAMPLES, lambda: samples(context))
+    for command, label in panels.FOLDS.items():
+        fill = partial(_study, command, context)
+        folds.fold(label, fill, expanded=context.settings.study == command)
 
 
-def the_race(context: Context) -> None:
-    settings, setup = context.settings, replace(Setup.of(context), tuned=None)
-    show.paragraph(wording.race_invitation(setup), "text")
+def _study(command: str, context: Context) -> None:
+    assert context.problem
+    setup = Setup(context.problem, context.settings.training(context.problem))
+    study, plan = state.current().studies.get(command), None
+    show.paragraph(wording.INVITATIONS[command], "text")
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        wanted = race.of_kinds(setup, settings.race_seeds, settings.run_seconds)
-        study = _study_button("race", wanted)
-        controls.setting("race_seeds", width=140)
-        controls.setting("run_seconds", width=170)
-    if study and _watch(study, wanted, context, panels.the_race):
-        show.table("The race", wording.race_table(study.setup, study.poll().snapshots))
-
-
-def samples(context: Context) -> None:
-    setup = Setup.of(context).varied(samples=race.SAMPLE_COUNTS[-1])
-    show.paragraph(wording.samples_invitation(setup), "text")
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        wanted = race.by_samples(setup, context.settings.run_seconds)
-        study = _study_button("experiment", wanted)
-        controls.setting("run_seconds", "Seconds a network", width=170)
-        controls.setting("noise", "Noise on the samples", width=240)
-    if study:
-        _watch(study, wanted, context, panels.samples)
-
-
-def _study_button(noun: str, wanted: Study) -> Study | None:
-    """Starts `wanted`, or pauses or resumes the study in hand. Returns the one in hand."""
-    study = state.current().studies.get(noun)
-
-    def play(chosen: Study) -> None:
-        with session.current().attempt():
-            state.current().study(noun, chosen)
-
-    action: Callable[[], None] = partial(play, wanted)
-    verb, icon = "Start", "play_arrow"
-    if study and is_active(status := study.poll()):
-        verb, icon, action = "Pause", "pause", study.pause
-    elif study and study.key == wanted.key and not is_over(status):
-        verb, action = "Resume", partial(play, study)
-    help_text = (
-        f"It trains {plural(wanted.runs, 'network')}, for up to {wanted.runs * wanted.seconds:g} "
-        "seconds in all."
-    )
-    st.button(f"{verb} the {noun}", on_click=action, icon=f":material/{icon}:", help=help_text)
-    return study
-
-
-def _watch(study: Study, wanted: Study, context: Context, view: Draw) -> bool:
-    """Draw a study, and say whether all its runs have finished."""
-    is_same_problem = study.setup.problem.key == wanted.setup.problem.key
-    if not is_same_problem:  # its errors could not be set beside this constructed network's
+        button = st.container(width="content")
+        if command == VARY:
+            _sweep_controls(context)
+        controls.setting("race_seeds", place=command, width=130)
+        controls.setting("run_seconds", place=command, width=150)
+    with st.container(), show.input_errors():
+        plan = planned(command, setup, context.settings)
+    with button:
+        _button(command, setup, study, plan)
+    if study and study.plan.problem.key != setup.problem.key:
         study.pause()
         show.notes(
-            [f"The last one, for {study.setup.problem.label}, is kept until you start another."]
+            [f"The last one, for {study.plan.problem.label}, is kept until you start another."]
         )
-        return False
-    show.notes(["These results are for your earlier settings."] * (study.key != wanted.key))
+        study = None
+    if plan and not (study and study.plan.spec == plan.spec):
+        show.caption(wording.effort(plan))
+        show.notes(["These results are for your earlier settings."] * bool(study))
+    if study:
+        live(study, partial(_frame, study, context))
 
-    def draw(status: Status) -> None:
-        if not study.is_complete(status):
-            st.progress(status.fraction, show.plain(run_wording.state(status)))
-        if status.snapshots:
-            is_running = not study.is_complete(status)
-            show.view(view(replace(context, runs=status.snapshots, is_running=is_running)))
 
-    live(study, draw)
-    return study.is_complete(study.poll())
+def _sweep_controls(context: Context) -> None:
+    """A table has no noise to add, though a link may still ask for it."""
+    usable = [n for n in KNOBS if n != "noise" or not context.table or n == context.settings.over]
+    labels = {name: KNOBS[name].label for name in usable}
+    controls.setting("over", labels=labels, also={"values": ""}, width=150)
+    controls.setting("values", width=170)
+
+
+def _button(command: str, setup: Setup, study: Study | None, plan: trials.Study | None) -> None:
+    """Starts the plan, or pauses or resumes the study in hand."""
+
+    def play(chosen: Study | None = None) -> None:
+        assert plan
+        with session.current().attempt():
+            state.current().study(command, chosen or Study(setup, plan))
+
+    action: Callable[[], None] = play
+    verb, icon = "Start", "play_arrow"
+    if study and study.plan.problem.key == setup.problem.key:
+        if is_active(status := study.poll()):
+            verb, icon, action = "Pause", "pause", study.pause
+        elif plan and study.plan.spec == plan.spec and not is_over(status):
+            verb, action = "Resume", partial(play, study)
+    st.button(
+        f"{verb} the {wording.NOUNS[command]}",
+        on_click=action,
+        disabled=plan is None and verb == "Start",
+        type="primary",
+        icon=f":material/{icon}:",
+    )
+
+
+def _frame(study: Study, context: Context, status: Status) -> None:
+    """Each part keeps its place from frame to frame, so that the chart is not made anew."""
+    findings, command = study.findings(status), study.plan.spec.command
+    can_draw = {RACE: status.snapshots, VARY: findings.measured}.get(command, findings.own())
+    view = panels.view(findings, context) if can_draw else None
+    if view and findings.is_complete:
+        show.paragraph(view.sentence, "lead")
+    else:
+        st.progress(status.fraction, show.plain(run_wording.state(status)))
+    if view:
+        show.view(replace(view, sentence=""))
+        if command != VARY or findings.is_complete:
+            show.table(figures.TITLES[command], StudyReport(findings).table())

@@ -1,71 +1,61 @@
-"""The race, and error against samples."""
+"""The three studies as panels: an ablation, a sweep and a race."""
 
-import pandas as pd
-
-from mdcnn.charts.figure import Figure, Spec
-from mdcnn.charts.style import LOG_FLOOR
-from mdcnn.experiment.result import Result
 from mdcnn.panels import Context, View
-from mdcnn.training import KINDS
+from mdcnn.studies import conclusions
+from mdcnn.studies.findings import Findings, trials_among
+from mdcnn.studies.study_report import StudyReport
+from mdcnn.studies.trials import ABLATE, RACE, VARY
+from mdcnn.text import compared, number
 from mdcnn.views.train.panels import TRAIN
-from mdcnn.views.why import charts, race
-from mdcnn.views.why.race import Snapshots
+from mdcnn.views.why import figures
 
-RACE, SAMPLES = "Race: MDCNN, DCNN and FNN", "Test error against samples"
-_SPLIT = ("Training", "Test")
-
-
-def _both_errors(frame: pd.DataFrame, x: str) -> pd.DataFrame:
-    named = frame.rename(columns=str.capitalize).rename(columns={x.capitalize(): x})
-    return named.melt(x, list(_SPLIT), "network", "error").assign(repeat=1, dot=True)
-
-
-def _figure(
-    title: str, spec: Spec, curves: pd.DataFrame, constructed: float, table: pd.DataFrame
-) -> Figure:
-    curves = curves.assign(error=curves["error"].clip(lower=LOG_FLOOR))
-    level = pd.DataFrame({"network": [charts.CONSTRUCTED], "error": max(constructed, LOG_FLOOR)})
-    return Figure(title, spec, {"curves": curves, "level": level}, table)
+FOLDS = {
+    ABLATE: "What is each ingredient worth?",
+    VARY: "Sweep one number",
+    RACE: "Race against the rivals",
+}
+_NAMES = {ABLATE: "ablation", VARY: "samples", RACE: "race"}  # as scene files hold them
+_KEYS = {
+    ABLATE: "Each dot is one seed, and the band is the design's own spread. A difference within "
+    "the spread is called none.",
+    VARY: "A line is the median over the seeds, and its band is their spread.",
+    RACE: "Each line is one seed's best network so far. One that ends early had stopped improving.",
+}
 
 
-def _rms(constructed: Result) -> float:
-    assert constructed.errors is not None
-    return constructed.errors.rms
+def view(findings: Findings, context: Context) -> View:
+    """It has a sentence once every run has finished."""
+    spec, sentences = findings.study.spec, conclusions.verdict(findings)
+    if spec.command != RACE:
+        figure = figures.of(findings)
+    else:
+        errors = context.constructed.errors if findings.study.problem.fits else None
+        figure = figures.race(findings, errors.rms if errors else None)
+        if errors and sentences:
+            best = min(outcome.error for outcome in findings.measured)
+            sentences.append(
+                f"The best is {compared(best, errors.rms)} the constructed network's typical "
+                f"error, {number(errors.rms)}."
+            )
+    budget = [conclusions.budget(findings)] if spec.design else []
+    caption = " ".join([_KEYS[spec.command], *budget, *StudyReport(findings).notes])
+    recipe = findings.study.recipe if spec.design and spec.command != RACE else None
+    return View(" ".join(sentences), (figure,), caption, recipe=recipe)
 
 
-def _study(context: Context, named_by: type) -> Snapshots:
-    """A study's runs are told from the others by the type of their names."""
-    return {name: run for name, run in context.runs.items() if isinstance(name, named_by)}
+def _add(command: str) -> None:
+    def finished(context: Context) -> Findings | None:
+        if not (context.problem and trials_among(context.runs, command)):
+            return None
+        findings = Findings.among(context.problem, context.runs, command)
+        return findings if findings.is_complete else None
+
+    @TRAIN.panel(_NAMES[command], figures.TITLES[command], finished, FOLDS[command])
+    def panel(context: Context) -> View:
+        findings = finished(context)
+        assert findings
+        return view(findings, context)
 
 
-@TRAIN.panel("race", "The race", lambda c: c.problem and _study(c, tuple), RACE)
-def the_race(context: Context) -> View:
-    snapshots, constructed = _study(context, tuple), context.constructed
-    drawn = race.curves(snapshots)
-    curves = drawn.assign(dot=~drawn.duplicated(["network", "repeat"], keep="last"))
-    spec = charts.errors("seconds", "Seconds of training", tuple(KINDS.values()), 340)
-    verdict = ""
-    if not context.is_running:
-        verdict = race.race_verdict(race.finals(drawn), _rms(constructed))
-    caption = (
-        "Each line is one seed, and shows the test error of its best network so far. A line that "
-        "ends early had stopped improving."
-    )
-    caption += " A run diverged; its best earlier weights count." * any(
-        snapshot.ended == "diverged" for snapshot in snapshots.values()
-    )
-    return View(verdict, (_figure("The race", spec, curves, _rms(constructed), drawn),), caption)
-
-
-@TRAIN.panel("samples", SAMPLES, lambda c: c.problem and _study(c, int))
-def samples(context: Context) -> View:
-    errors, constructed = race.sample_errors(_study(context, int)), context.constructed
-    spec = charts.errors("samples", "Training samples", _SPLIT, 340)
-    figure = _figure(
-        "Error against samples", spec, _both_errors(errors, "samples"), _rms(constructed), errors
-    )
-    caption = (
-        "Training samples carry the noise and test samples do not, so noise lifts the "
-        "training error."
-    )
-    return View("" if context.is_running else race.samples_verdict(errors), (figure,), caption)
+for _command in FOLDS:
+    _add(_command)

@@ -1,0 +1,134 @@
+"""What each kind of study trains: a design beside its ablations, its rivals or its other sizes."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from math import prod
+
+import numpy as np
+
+from mdcnn import limits
+from mdcnn.design import Blueprint, Design, Word
+from mdcnn.design.relatives import dense_rival, linear_rival, of_equal_size
+from mdcnn.design.resizing import convolutions, with_channels, with_depth, with_taps
+from mdcnn.design.switches import SWITCHES
+from mdcnn.errors import InputError
+from mdcnn.experiment.problem import Problem
+from mdcnn.experiment.rivals import DENSE, LINEAR
+from mdcnn.limits import Limit
+from mdcnn.text import plural
+
+VALUES = Limit("values to sweep", 2, 12)
+OWN, SINGLE, MULTICHANNEL = "Your design", "Single channel", "Multichannel CNN"
+TRAINED, IDLE, TOO_LARGE = "trained", "not applicable", "past the limits"
+
+
+@dataclass(frozen=True)
+class Variant:
+    name: str
+    design: Design | None = None
+    stored: int | None = None
+    value: float | None = None  # of the number that is swept
+    status: str = TRAINED
+    reason: str = ""  # why it is not trained
+
+
+@dataclass(frozen=True)
+class Knob:
+    """A number that can be swept."""
+
+    label: str
+    noun: str  # of one
+    limit: Limit
+    usual: tuple[float, ...]
+    resize: Callable[[Design, int], Design] | None = None  # with none, it changes the examples
+
+    def short(self, value: float) -> str:
+        return f"{int(value):,}" if self.limit.whole else f"{100 * value:g}%"
+
+    def text(self, value: float) -> str:
+        """Such as "8 channels"."""
+        return plural(int(value), self.noun) if self.limit.whole else f"{self.short(value)} noise"
+
+
+KNOBS = {
+    "samples": Knob("Samples", "sample", limits.SAMPLES, (32, 128, 512, 2048, 8192)),
+    "noise": Knob("Noise", "noise", limits.NOISE, (0.0, 0.1, 0.2, 0.5, 1.0)),
+    "channels": Knob("Channels", "channel", limits.DESIGN_CHANNELS, (2, 4, 8, 16), with_channels),
+    "taps": Knob("Taps", "tap", limits.TAPS, (1, 3, 5, 7, 9), with_taps),
+    "depth": Knob("Depth", "layer", limits.DEPTH, (1, 2, 4, 8, 16), with_depth),
+}
+
+
+def ablations(blueprint: Blueprint) -> list[Variant]:
+    """The design, and then one variant for each switch, under the switch's name."""
+    found = {name: switch.without(blueprint) for name, switch in SWITCHES.items()}
+    return [_placed(name, blueprint, d) for name, d in ({OWN: blueprint.design} | found).items()]
+
+
+def with_rivals(blueprint: Blueprint) -> list[Variant]:
+    """The design, a network of each kind that it is not, and a linear model."""
+    design, words = blueprint.design, convolutions(blueprint.design)
+    designs = {OWN: design}
+    if max((word.channels for word in words), default=1) == 1:
+        designs[MULTICHANNEL] = _multichannel(blueprint)
+    if not words or MULTICHANNEL not in designs:
+        designs[SINGLE] = with_channels(designs.get(MULTICHANNEL, design), 1)
+    if words:
+        designs[DENSE] = dense_rival(blueprint)
+    weights = (prod(blueprint.grid) + 1) * blueprint.outputs  # once its layers are multiplied out
+    linear = replace(_placed(LINEAR, blueprint, linear_rival(blueprint)), stored=weights)
+    return [*(_placed(name, blueprint, each) for name, each in designs.items()), linear]
+
+
+def swept(blueprint: Blueprint, knob: Knob, values: Sequence[float]) -> list[Variant]:
+    """The design and its rivals, at each value."""
+    found = []
+    for value in values:
+        design = knob.resize(blueprint.design, int(value)) if knob.resize else blueprint.design
+        own = _placed(OWN, blueprint, design)
+        each = with_rivals(replace(blueprint, design=design)) if own.status == TRAINED else [own]
+        found += [replace(variant, value=value) for variant in each]
+    return found
+
+
+def values_for(problem: Problem, over: str, given: Sequence[float] | None) -> list[float]:
+    """Those given, checked and in order, or else a range that suits the problem."""
+    knob, rows = KNOBS[over], problem.dataset
+    limit, usual = knob.limit, knob.usual
+    if rows and over == "noise":
+        raise InputError("A table's rows bring their own noise; vary another number.")
+    if rows and over == "samples":
+        most, classes = len(rows.train), len(rows.classes or ())
+        limit = Limit("number of training rows", min(max(classes, 2), most), most)
+        least = min(max(most / 64, 2 * classes, 8), most / 2)
+        rounded = (float(f"{count:.2g}") for count in np.geomspace(least, most, 5)[:-1])
+        usual = (*(max(round(count), limit.low) for count in rounded), most)
+    if over == "taps" and (side := max(problem.grid or [problem.domain.dim])) < max(usual):
+        usual = tuple(range(1, max(side, 2) + 1))[:5]
+    values = [int(v) if limit.whole and float(v).is_integer() else v for v in given or usual]
+    for value in values:
+        limit.check(value)
+    if not VALUES.low <= len(set(values)) <= VALUES.high:
+        counted = plural(len(set(values)), "different value")
+        raise InputError(f"A sweep cannot have {counted}; give {VALUES.span}.")
+    return sorted(set(values))
+
+
+def _multichannel(blueprint: Blueprint) -> Design:
+    """Of equal size, and as near to a dense or single-channel design as may be."""
+    design = blueprint.design
+    word = Word(1, 3) if design.layers[0].taps is None else design.layers[0]._replace(stride=1)
+    layers = (word._replace(style="centred"),) * min(len(design.layers), 4)
+    plain = Design(layers, design.readout)
+    return of_equal_size(blueprint, lambda size: with_channels(plain, size + 1), most=255)
+
+
+def _placed(name: str, blueprint: Blueprint, design: Design | str) -> Variant:
+    if isinstance(design, str):
+        return Variant(name, status=IDLE, reason=design)
+    placed = replace(blueprint, design=design)
+    try:
+        placed.check()
+    except InputError as error:
+        return Variant(name, design, placed.stored, status=TOO_LARGE, reason=str(error))
+    return Variant(name, design, placed.stored)
