@@ -61,7 +61,7 @@ const fillScreen = () =>
   document.fullscreenElement ? document.exitFullscreen() : root.requestFullscreen();
 const playerOnShow = () => ready.get(place).player;
 const step = (layers) => playerOnShow()?.pause(playerOnShow().layer + layers);
-const play = () => playerOnShow()?.element.querySelector("button.play").click();
+const play = () => playerOnShow()?.element.querySelector("button.play")?.click();
 
 const KEYS = {
   ArrowRight: () => show(place + 1),

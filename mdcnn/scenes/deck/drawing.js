@@ -70,7 +70,7 @@ function drawPlayer(picture, payload, { width, height, zoom }) {
   // The player's own keys move between scenes here.
   const keys = { play: "Play or pause (P)", back: "One layer back (↑)", on: "One layer on (↓)" };
   for (const [name, title] of Object.entries(keys))
-    player.element.querySelector(`button.${name}`).title = title;
+    player.element.querySelector(`button.${name}`)?.setAttribute("title", title);
   return player;
 }
 

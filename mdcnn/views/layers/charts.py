@@ -16,12 +16,13 @@ from mdcnn.views.layers.contents import CellMap, Stage, spread
 _BAND = 0.68  # of a row's height; its name takes the rest
 _PATCHES = 700  # about how many answer the pointer
 _PIXELS = (96, 600)  # a row's picture is enlarged to this, since PDF viewers blur small ones
+_SIDE = 60  # pixels of a filter's patch
 _FEW_STAGES, _MOST_STAGES = 3, 30
 
 
 def all_layers(found: CellMap, stages: Sequence[Stage]) -> Figure:
     depth, rows = int(found.layers[-1]), len(found.rows)
-    bands, patches, table = [], [], []
+    bands, hovered, table = [], [], []
     for row, (name, every) in enumerate(found.rows.items()):
         table.append(_tidy(name, every, found.cells[name], found.layers))
         # A proof often works in one cell of a channel, which would be lost among the zeros.
@@ -45,7 +46,7 @@ def all_layers(found: CellMap, stages: Sequence[Stage]) -> Figure:
         levels = top + _BAND * (_edges(down, -0.5, len(cells) - 0.5) + 0.5) / len(cells)
         patch["left"], patch["right"] = (np.tile(e, len(down)) for e in (sides[:-1], sides[1:]))
         patch["top"], patch["bottom"] = (e.repeat(len(across)) for e in (levels[:-1], levels[1:]))
-        patches.append(patch)
+        hovered.append(patch)
     marked = [stages[i] for i in spread(len(stages), _MOST_STAGES)]
     # A few stages get a line each, so that the name of a short one is not cut off.
     few = len(marked) <= _FEW_STAGES
@@ -55,7 +56,7 @@ def all_layers(found: CellMap, stages: Sequence[Stage]) -> Figure:
     ]
     rules = [(s.first - 0.5, row + 1 - _BAND, row + 1) for s in marked[1:] for row in range(rows)]
     data = {
-        "cells": _joined(patches),
+        "cells": _joined(hovered),
         "bands": pd.DataFrame(
             bands, columns=["label", "url", "left", "right", "top", "bottom", "first", "last"]
         ),
@@ -123,6 +124,35 @@ def _all_layers(rows: int) -> alt.LayerChart:
         on("cells").mark_rect(opacity=0, aria=False).encode(*box, tooltip=tooltip),
         height=110 + rows * (62 if rows < 7 else 50),
     )
+
+
+def patches(title: str, filters: Array) -> Figure:
+    """(out, in, *taps) filters: a column for each channel, and a row for each channel before."""
+    outs, ins = filters.shape[:2]
+    # Reversed, they lie as on the window.
+    lying = np.flip(filters.reshape(outs, ins, -1, filters.shape[-1]), (2, 3))
+    shares = 0.5 + 0.5 * lying / (np.abs(lying).max() or 1.0)
+    for axis_number in (2, 3):  # to about the same size, with a clear margin
+        shares = shares.take(np.arange(_SIDE) * lying.shape[axis_number] // _SIDE, axis_number)
+    shares = np.pad(shares, [(0, 0), (0, 0), (4, 4), (4, 4)], constant_values=np.nan)
+    picture = np.hstack(list(shares.reshape(outs, -1, shares.shape[-1])))
+    box = {"left": 0.5, "right": outs + 0.5, "top": 0.5, "bottom": ins + 0.5}
+    data = pd.DataFrame([box | {"url": raster.data_uri(picture, DIVERGING)}])
+    places = np.indices(lying.shape).reshape(4, -1) + 1
+    table = pd.DataFrame(dict(zip(("channel", "before", "row", "column"), places, strict=True)))
+    spec = _patches(90 + ins * min(max(760 // outs, 24), 90))
+    return Figure(title, spec, {"patches": data}, table.assign(weight=lying.ravel()))
+
+
+@template
+def _patches(height: int) -> alt.Chart:
+    counted: dict[str, Any] = {"format": "d", "tickMinStep": 1, "grid": False}
+    exact = {"nice": False, "zero": False}
+    x = alt.X("left:Q", axis=axis("Channel", **counted), scale=alt.Scale(**exact))
+    y = alt.Y("top:Q", axis=axis("From", **counted), scale=alt.Scale(reverse=True, **exact))
+    picture = on("patches").mark_image(aspect=False, smooth=False, aria=False)
+    encoded = picture.encode(x, alt.X2("right:Q"), y, alt.Y2("bottom:Q"), url="url:N")
+    return encoded.properties(height=height)
 
 
 @template

@@ -1,13 +1,15 @@
 """A network's cells and weights, layer by layer. Everything shown is counted from 1."""
 
 from functools import lru_cache
-from itertools import groupby
+from itertools import groupby, islice
+from math import prod
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from mdcnn.arrays import Array, Indices
+from mdcnn.geometry import Geometry
 from mdcnn.network import Layer, Network
 from mdcnn.text import number, plural
 
@@ -138,14 +140,22 @@ def caption(layer: Layer, before: Layer | None, cells: Array) -> str:
     )
 
 
-def downsampling(layer: Layer, width_before: int) -> str:
-    length = width_before + layer.filters.shape[2] - 1
+def downsampling(geometry: Geometry) -> str:
+    length, keep = prod(geometry.full), geometry.keep
     dropped = np.ones(length, bool)
-    dropped[layer.keep] = False
+    dropped[keep] = False
     if not dropped.any():
         return f"Downsampling drops nothing here: the convolution has {plural(length, 'position')}."
+    stride = geometry.slide.stride if geometry.slide and keep.size > 1 else (1,)
+    if keep.ndim == 2 or max(stride) > 1:
+        full, kept = ("×".join(map(str, grid)) for grid in (geometry.full, keep.shape))
+        apart = f", with a stride of {' by '.join(map(str, dict.fromkeys(stride)))}"
+        return (
+            f"Of the convolution’s {full} positions, downsampling keeps {kept}"
+            f"{apart * (max(stride) > 1)}."
+        )
     return (
-        f"Of the convolution’s {length:,} positions, downsampling keeps {_runs(layer.keep)} "
+        f"Of the convolution’s {length:,} positions, downsampling keeps {_runs(keep)} "
         f"and drops {_runs(np.flatnonzero(dropped))}."
     )
 
@@ -161,20 +171,33 @@ def _runs(positions: Indices) -> str:
     return ", ".join(words) + (f", … ({len(positions):,} in all)" * (len(starts) > _MOST_RUNS))
 
 
+def in_use(layer: Layer) -> np.ndarray:
+    """(out, in): whether each filter has a tap that is not 0."""
+    return layer.filters.reshape(*layer.filters.shape[:2], -1).any(axis=2)
+
+
 def filter_table(layer: Layer, before: Layer | None, most: tuple[int, int]) -> pd.DataFrame:
     """A row for each filter that is not all 0, as far as `most` (rows, columns) allows."""
-    outs, ins = (side[: most[0]] for side in np.nonzero(layer.filters.any(axis=2)))
+    outs, ins = (side[: most[0]] for side in np.nonzero(in_use(layer)))
     labels = {
         "To": [channel_name(layer, channel) for channel in outs],
         "From": [channel_name(before, channel) for channel in ins],
     }
-    return _numbered(labels, "Tap", layer.filters[outs, ins, : most[1]])
+    return _numbered(labels, "Tap", layer.filters[outs, ins], most[1])
 
 
 def bias_table(layer: Layer, most: tuple[int, int]) -> pd.DataFrame:
-    bias = layer.bias[: most[0], : most[1]]
-    return _numbered({"Channel": [channel_name(layer, c) for c in range(len(bias))]}, "Cell", bias)
+    bias = layer.bias[: most[0]]
+    labels = {"Channel": [channel_name(layer, c) for c in range(len(bias))]}
+    if layer.shared_bias:
+        return pd.DataFrame({**labels, "Every cell": bias[:, 0]})
+    return _numbered(labels, "Cell", bias.reshape(len(bias), *layer.keep.shape), most[1])
 
 
-def _numbered(labels: dict[str, list[str]], noun: str, numbers: Array) -> pd.DataFrame:
-    return pd.DataFrame({**labels, **{f"{noun} {i}": part for i, part in enumerate(numbers.T, 1)}})
+def _numbered(labels: dict[str, list[str]], noun: str, numbers: Array, most: int) -> pd.DataFrame:
+    """A column for each of the first places of (rows, *grid) numbers: "Tap 3", or "Tap 1, 3"."""
+    columns = {
+        f"{noun} {', '.join(str(i + 1) for i in place)}": numbers[:, *place]
+        for place in islice(np.ndindex(numbers.shape[1:]), most)
+    }
+    return pd.DataFrame({**labels, **columns})

@@ -16,17 +16,19 @@ export default function ({ parentElement, data, setTriggerValue }) {
   const { payload, serial, jump } = JSON.parse(new TextDecoder().decode(data));
   const held = (parentElement.held ??= {});
   held.send = (change) => {
-    told = { serial, layer: change.layer, raw: change.raw };
+    told = { serial, ...change };
     setTriggerValue("rest", change);
   };
   if (told.serial === serial) Object.assign(payload, told);
   const onChange = (change) => held.send(change);
+  if (held.kind !== payload.kind) held.player = held.player?.destroy();
   if (!held.player) held.player = mount(parentElement, payload, { onChange });
   else if (held.serial !== serial) held.player.update(payload, jump);
-  held.serial = serial;
+  Object.assign(held, { serial, kind: payload.kind });
 }
 """
 _KEY = "player"
+STATE = ("layer", "raw", "cell", "specimen", "shift")  # the settings that the browser changes
 
 
 @dataclass
@@ -34,8 +36,8 @@ class _Sent:
     """Sending the same bytes again costs nothing, since Streamlit then sends only their hash."""
 
     network: object
-    frames: object
-    state: tuple[int, bool]  # the layer and the switch, as the browser last had them
+    content: dict[str, Any]
+    state: dict[str, Any]  # as the browser last had it
     serial: int
     data: bytes
 
@@ -44,24 +46,23 @@ def draw(
     payload: dict[str, Any], network: object, on_rest: Callable[[dict[str, Any]], None]
 ) -> None:
     """`network` tells one network from another. `on_rest` is given what the visitor changed:
-    some of "layer", "raw" and "place", which is the input's place in its range, from -1 to 1."""
+    some of `STATE` and "place", which is the input's place in its range, from -1 to 1."""
     sent: _Sent | None = st.session_state.get("player sent")
-    state = (payload["layer"], payload["raw"])
+    state = {name: value for name, value in payload.items() if name in STATE}
+    content = {name: value for name, value in payload.items() if name not in STATE}
     jump = (
         sent is None
         or _KEY not in st.session_state
         or (sent.network, sent.state) != (network, state)
     )
-    if sent is None or jump or sent.frames is not payload["frames"]:
+    if sent is None or jump or sent.content != content:
         serial = sent.serial + 1 if sent else 0
         data = msgspec.json.encode({"payload": payload, "serial": serial, "jump": jump})
-        sent = st.session_state["player sent"] = _Sent(
-            network, payload["frames"], state, serial, data
-        )
+        sent = st.session_state["player sent"] = _Sent(network, content, state, serial, data)
 
     def rested() -> None:
         if change := st.session_state[_KEY].get("rest"):
-            sent.state = (change.get("layer", sent.state[0]), change.get("raw", sent.state[1]))
+            sent.state = {name: change.get(name, value) for name, value in sent.state.items()}
             on_rest(change)
 
     component = st.components.v2.component(

@@ -1,17 +1,20 @@
 """The Layers page, from top to bottom."""
 
+from collections.abc import Hashable
 from typing import Any
 
 import numpy as np
 import streamlit as st
 
+from mdcnn import progress
 from mdcnn.experiment.result import Result
+from mdcnn.experiment.rivals import dense_twin
 from mdcnn.panels import Context, View
 from mdcnn.settings import Settings
 from mdcnn.text import number
 from mdcnn.ui import controls, folds, session, show
 from mdcnn.views.layers import controls as player_controls
-from mdcnn.views.layers import panels, playing
+from mdcnn.views.layers import flow, panels, playing
 from mdcnn.views.layers.probe import probe, with_place
 
 _STOPS = np.linspace(-1, 1, 101).round(2).tolist()
@@ -20,10 +23,20 @@ _ROWS = 12  # a longer table scrolls
 
 def draw(context: Context) -> None:
     result = show.heading(context)
-    _play(result, panels.lead(context))
-    _move_input(result)
+    rivals: dict[Hashable, Result | None] = session.kept("rival", dict)  # of the last network
+    if flow.applies(result):
+        _play(result, flow.lead(result, context.settings, rivals.get(result.key)))
+    else:
+        _play(result, panels.lead(context))
+        _move_input(result)
     folds.panels(panels.LAYERS, context)
     folds.fold("This layer’s filters and bias", lambda: _picked_layer(context))
+    if flow.wants_rival(result) and result.key not in rivals:
+        # Last, so that the first picture does not wait; and unheard, or every touch would end it.
+        with progress.listen(lambda fraction, text: None):
+            twin = dense_twin(result)
+        st.session_state["rival"] = {result.key: twin}
+        st.rerun()
 
 
 def _play(result: Result, view: View) -> None:
@@ -35,7 +48,7 @@ def _play(result: Result, view: View) -> None:
             change |= _placed(result, place)
         # The browser's word is read as a link's is.
         read, _ = Settings.from_query({name: str(value) for name, value in change.items()})
-        names = change.keys() & {"layer", "raw", "along", "point"}
+        names = change.keys() & {*player_controls.STATE, "along", "point"}
         visitor.change(**{name: getattr(read, name) for name in names})
 
     assert view.player
@@ -107,4 +120,6 @@ def _picked_layer(context: Context) -> None:
         show.shown().tables[title] = frame  # exported with every digit
         show.caption(explanation)
     show.paragraph(panels.downsampling(context), "text")
-    show.view(panels.so_far(context))
+    for name in ("filters", "so-far"):
+        if (panel := panels.LAYERS.panels[name]).applies(context):
+            show.view(panel.view(context))

@@ -1,16 +1,25 @@
 """One input on its way through the layers."""
 
+from math import prod
+
 import numpy as np
 import pandas as pd
 
 from mdcnn.charts.figure import Figure
 from mdcnn.panels import LEAD, Context, Page, View
-from mdcnn.views.layers import charts, contents, playing, trace
+from mdcnn.text import number
+from mdcnn.views.layers import charts, contents, flow, playing, trace
 from mdcnn.views.layers.probe import probe
 
 LAYERS = Page("Layers")
 
 _TABLE = (64, 128)  # the most rows and columns of numbers
+_PATCHES = (32, 16)  # the most channels whose filters are drawn, and channels before them
+
+
+def _is_played(context: Context) -> bool:
+    """The flow already shows every layer at once, and has no curve to approximate."""
+    return not flow.applies(context.result)
 
 
 @LAYERS.panel(LEAD, "The layer player", needs_rows=False)
@@ -18,7 +27,7 @@ def lead(context: Context) -> View:
     return playing.lead(context.result, context.settings)
 
 
-@LAYERS.panel("all-layers", "Every layer at once", needs_rows=False)
+@LAYERS.panel("all-layers", "Every layer at once", _is_played, needs_rows=False)
 def all_layers(context: Context) -> View:
     result, settings = context.result, context.settings
     network, x = result.network, probe(result, settings).x
@@ -41,8 +50,9 @@ def weights(context: Context) -> list[tuple[str, pd.DataFrame, str]]:
     """The picked layer's tables: each one's title, numbers and explanation."""
     place = playing.picked(context.result, context.settings)
     layer, before = contents.with_previous(context.result.network, place - 1)
-    channels, width = layer.bias.shape
-    filters = int(layer.filters.any(axis=2).sum())
+    order = "Tap 1 weighs the cell in the same position, tap 2 the one before it, and so on. "
+    if layer.keep.ndim == 2 or layer.shared_bias:
+        order = "As in the paper’s convolution, tap 1 weighs the last cell of the window. "
 
     def cut(rows: int, columns: int) -> str:
         words = f" This is the corner of {rows:,} rows by {columns:,}; the network’s file has all."
@@ -52,28 +62,46 @@ def weights(context: Context) -> list[tuple[str, pd.DataFrame, str]]:
         (
             f"Filters of layer {place}",
             contents.filter_table(layer, before, _TABLE),
-            "Tap 1 weighs the cell in the same position, tap 2 the one before it, and so on. "
-            "Filters that are all 0 are left out." + cut(filters, layer.filters.shape[2]),
+            f"{order}Filters that are all 0 are left out."
+            + cut(int(contents.in_use(layer).sum()), layer.filters[0, 0].size),
         ),
         (
             f"Bias of layer {place}",
             contents.bias_table(layer, _TABLE),
             "The bias is added to each cell before ReLU"
             + ("." if layer.offsets is None else ", and includes any change of offset.")
-            + cut(channels, width),
+            + cut(*layer.stored_bias.shape),
         ),
     ]
 
 
 def downsampling(context: Context) -> str:
     network = context.result.network
-    layer, before = contents.with_previous(
-        network, playing.picked(context.result, context.settings) - 1
+    place = playing.picked(context.result, context.settings)
+    return contents.downsampling(network.geometry[place - 1])
+
+
+@LAYERS.panel(
+    "filters",
+    "This layer’s filters as patches",
+    lambda context: not _is_played(context),
+    fold=False,
+    needs_rows=False,
+)
+def filters(context: Context) -> View:
+    place = playing.picked(context.result, context.settings)
+    every = context.result.network.layers[place - 1].filters
+    drawn = every[: _PATCHES[0], : _PATCHES[1]]
+    caption = (
+        "Each filter as it lies on its window. Orange is positive and blue negative, up to a size "
+        f"of {number(np.abs(drawn).max(), 3)}."
     )
-    return contents.downsampling(layer, len(before.keep) if before else network.dim)
+    if drawn.size < every.size:
+        caption += f" These are the first {prod(drawn.shape[:2]):,} of {prod(every.shape[:2]):,}."
+    return View("", (charts.patches(f"Filters of layer {place} as patches", drawn),), caption)
 
 
-@LAYERS.panel("so-far", "The approximation so far", fold=False)
+@LAYERS.panel("so-far", "The approximation so far", _is_played, fold=False)
 def so_far(context: Context) -> View:
     """The approximation after the picked layer, as a figure that can be exported."""
     result, settings = context.result, context.settings

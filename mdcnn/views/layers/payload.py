@@ -4,7 +4,6 @@ A network too large for one payload is cut into runs of layers, and a layer too 
 sampled. What the cells left out add to a drawn cell is sent as one number, so sums stay exact.
 """
 
-import base64
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,6 +16,7 @@ from mdcnn.network import Layer, Network
 from mdcnn.text import number
 from mdcnn.threads import one_core
 from mdcnn.views.layers import contents, parts, trace
+from mdcnn.views.layers.packing import Pack, encoded
 from mdcnn.views.layers.probe import Probe
 
 _BUDGET = 420_000  # a run's numbers, of 8 bytes each
@@ -82,7 +82,7 @@ def build(result: Result, probe: Probe, run: range) -> dict[str, Any]:
         "frames": frames,  # the layer before `first`, and then the run
         "shapes": packer.shapes,
         "texts": list(packer.texts),
-        "numbers": _base64(np.concatenate(packer.numbers), "<f8"),
+        "numbers": packer.numbers.text(),
         "stages": [list(stage) for stage in contents.stages(network)],
         "roles": {name: ROLES.get(role_of(name, bool(result.program)), GREY) for name in names},
         **formula,
@@ -98,7 +98,7 @@ def build(result: Result, probe: Probe, run: range) -> dict[str, Any]:
             "reach": drawn.reach,
             "low": low,
             "span": span,
-            "curves": _base64(np.clip(shares, -1e6, 1e6), "<f4"),  # the target's, then one a layer
+            "curves": encoded(np.clip(shares, -1e6, 1e6), "<f4"),  # the target's, then one a layer
         },
     }
 
@@ -139,15 +139,13 @@ def _follow_formula(
 
 
 class _Packer:
-    """Arrays go end to end in `numbers`, and are known by where they start. Repeats go once."""
+    """Makes the frames, which refer to its `numbers`, `shapes` and `texts`."""
 
     def __init__(self, network: Network) -> None:
         self.network = network
-        self.numbers: list[Array] = []
+        self.numbers = Pack()
         self.shapes: list[dict[str, Any]] = []
         self.texts: dict[str, int] = {}
-        self._starts: dict[bytes, int] = {}
-        self._size = 0
         self._shape_of: dict[Any, int] = {}
         self._wiring: dict[Any, tuple[Indices, dict[str, int]]] = {}
 
@@ -164,13 +162,13 @@ class _Packer:
                     "channels": len(cells),
                     "width": cells.shape[1],
                     "drawn": len(drawn.cells),
-                    "cells": self._put(drawn.cells),
+                    "cells": self.numbers.put(drawn.cells),
                     "dense": bool(layer and contents.is_dense(layer)),
                 }
             )
-        frame = {"shape": self._shape_of[key], "values": self._put(drawn.of(cells))}
+        frame = {"shape": self._shape_of[key], "values": self.numbers.put(drawn.of(cells))}
         if layer and layer.offsets is not None and layer.offsets.any():
-            frame["offsets"] = self._put(drawn.of(layer.offsets))
+            frame["offsets"] = self.numbers.put(drawn.of(layer.offsets))
         return frame
 
     def weights(self, index: int, cells_before: Array) -> dict[str, Any]:
@@ -182,15 +180,21 @@ class _Packer:
             taps = np.arange(size)
             if size > _MOST_CELLS:  # only those that join a drawn cell to a drawn cell
                 taps = np.intersect1d(taps, keep[:, None] - sources.cells)[:_MOST_CELLS]
-            words = self.texts.setdefault(contents.downsampling(layer, width), len(self.texts))
-            shared = {"keep": self._put(keep), "taps": self._put(taps), "tapCount": len(taps)}
+            words = self.texts.setdefault(
+                contents.downsampling(self.network.geometry[index]), len(self.texts)
+            )
+            shared = {
+                "keep": self.numbers.put(keep),
+                "taps": self.numbers.put(taps),
+                "tapCount": len(taps),
+            }
             self._wiring[key] = taps, shared | {"length": width + size - 1, "dropped": words}
         taps, shared = self._wiring[key]
         filters = layer.filters[drawn.channels]
-        frame = shared | {"bias": self._put(drawn.of(layer.bias))}
+        frame = shared | {"bias": self.numbers.put(drawn.of(layer.bias))}
         whole = sources.of(cells_before) is cells_before and len(taps) == size
         sent = filters if whole else filters[:, sources.channels][:, :, taps]
-        frame["filters"] = self._put(sent)
+        frame["filters"] = self.numbers.put(sent)
         if not whole:
             offsets = before.offsets if before and before.offsets is not None else 0 * cells_before
             state = np.stack([cells_before, offsets], axis=2)
@@ -199,7 +203,10 @@ class _Packer:
             sent_taps[:, :, taps] = filters[:, :, taps]
             rest = engine.convolve(filters, keep, state - seen)
             rest += engine.convolve(filters - sent_taps, keep, seen)
-            frame |= {"rest": self._put(rest[:, :, 0]), "restOffsets": self._put(rest[:, :, 1])}
+            frame |= {
+                "rest": self.numbers.put(rest[:, :, 0]),
+                "restOffsets": self.numbers.put(rest[:, :, 1]),
+            }
         return frame
 
     def readout(self, cells: Array) -> dict[str, Any]:
@@ -211,7 +218,7 @@ class _Packer:
         unseen[np.ix_(*drawn)] = 0.0
         carried = weights * offsets
         return {
-            "readout": self._put(drawn.of(weights)),
+            "readout": self.numbers.put(drawn.of(weights)),
             "readoutRest": [float((unseen * part).sum()) for part in (cells - offsets, cells)],
             "constant": [float(network.constant + carried.sum()), float(network.constant)],
             "carried": float(np.abs(carried).sum()),
@@ -221,21 +228,8 @@ class _Packer:
         dim = self.network.dim
         return _drawn(layer) if layer else _Drawn(contents.spread(1, 1), contents.spread(dim, dim))
 
-    def _put(self, numbers: Array | Indices) -> int:
-        flat = np.asarray(numbers, np.float64).ravel()
-        key = flat.tobytes()
-        if key not in self._starts:
-            self._starts[key] = self._size
-            self._size += flat.size
-            self.numbers.append(flat)
-        return self._starts[key]
-
 
 def _drawn(layer: Layer) -> _Drawn:
     most = _MOST_UNITS if contents.is_dense(layer) else contents.MOST_CHANNELS
     channels = contents.spread(len(layer.bias), most)
     return _Drawn(channels, contents.spread(len(layer.keep), _MOST_CELLS // len(channels)))
-
-
-def _base64(numbers: Array, kind: str) -> str:
-    return base64.b64encode(numbers.astype(kind).tobytes()).decode()

@@ -1,10 +1,11 @@
 """What the layer player is given for one input, and the layer at which it stands."""
 
 from mdcnn.experiment.result import Result
+from mdcnn.experiment.rivals import dense_twin
 from mdcnn.panels import View
 from mdcnn.settings import Settings
 from mdcnn.text import number, plural
-from mdcnn.views.layers import contents, payload, trace
+from mdcnn.views.layers import contents, flow, payload, trace
 from mdcnn.views.layers.probe import probe
 
 READINGS = {
@@ -18,8 +19,8 @@ READINGS = {
 
 def picked(result: Result, settings: Settings) -> int:
     """Counted from 1."""
-    if settings.layer:
-        return min(settings.layer, len(result.network.layers))
+    if settings.layer or flow.applies(result):
+        return min(settings.layer or 1, len(result.network.layers))
     folding = (
         [n for n, each in enumerate(result.program.layers, 1) if each.step.zigzag]
         if result.program
@@ -31,6 +32,8 @@ def picked(result: Result, settings: Settings) -> int:
 
 
 def lead(result: Result, settings: Settings) -> View:
+    if flow.applies(result):
+        return flow.lead(result, settings, dense_twin(result) if flow.wants_rival(result) else None)
     network, layer, point = result.network, picked(result, settings), probe(result, settings)
     run = payload.run_around(
         network, layer, len(trace.backdrop(result, point).x) * (3 if result.program else 1)

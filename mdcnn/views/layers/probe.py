@@ -54,7 +54,7 @@ def probe(result: Result, settings: Settings) -> Probe:
     placed, domain = places(settings.point), result.network.input_domain
     dials = tuple(
         replace(dial, place=placed.get(i + 1, _OPENING[i % len(_OPENING)]))
-        for i, dial in enumerate(_dials(result))
+        for i, dial in enumerate(dials_of(result))
     )
     z = np.zeros(domain.dim)
     for dial in dials:
@@ -85,7 +85,7 @@ def with_place(point: str, dial: int, place: float) -> str:
     return ",".join(f"{key}:{round(placed[key], 3):g}" for key in sorted(placed))
 
 
-def _dials(result: Result) -> list[Dial]:
+def dials_of(result: Result) -> list[Dial]:
     sources = result.network.inputs
     found: dict[str | int, Dial] = {}
     for axis, name in enumerate(result.input_names):

@@ -1,6 +1,7 @@
 """The layer player: a script and a style sheet that need nothing but a browser.
 
-`script()` declares `mount(element, payload, options)`; see player.js for the options.
+`script()` declares `mount(element, payload, options)`; see player.js for the options. For
+a signal, an image or classes it mounts the flow, which is in `flow/`.
 """
 
 from functools import cache
@@ -17,18 +18,24 @@ _PARTS = (
     "arithmetic",
     "player",
 )
+_FLOW_PARTS = ("network", "tiles", "scene", "inlet", "columns", "closeup", "sliding", "flow")
 
 
 @cache
 def script() -> str:
     """For a script tag or a module. It declares `mount` and no other name."""
-    body = "\n".join(_read(f"{name}.js") for name in _PARTS)
-    return f'const mount = (() => {{\n"use strict";\n{body}\nreturn mount;\n}})();\n'
+    flow = _declaring("mountFlow", [_read(f"flow/{name}.js") for name in _FLOW_PARTS])
+    return _declaring("mount", [*(_read(f"{name}.js") for name in _PARTS), flow])
 
 
 @cache
 def style() -> str:
-    return _read("player.css")
+    return _read("player.css") + _read("flow/flow.css")
+
+
+def _declaring(name: str, parts: list[str]) -> str:
+    body = "\n".join(parts)
+    return f'const {name} = (() => {{\n"use strict";\n{body}\nreturn {name};\n}})();\n'
 
 
 def _read(name: str) -> str:

@@ -21,6 +21,19 @@ function withAttributes(element, attributes) {
   return element;
 }
 
+function write(element, text) {
+  if (element.textContent !== text) element.textContent = text;
+}
+
+/** Call `redraw` when the root's size, theme or font changes. Gives the way to stop. */
+function watchLooks(root, redraw) {
+  root.ontransitionend = redraw; // the style sheet makes a change of theme a transition
+  const sizes = new ResizeObserver(redraw);
+  sizes.observe(root);
+  document.fonts.ready.then(redraw);
+  return () => sizes.disconnect();
+}
+
 function button(name, label, help) {
   const svg = (tag, attributes) =>
     withAttributes(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes);

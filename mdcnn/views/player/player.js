@@ -18,6 +18,7 @@ const SLOWEST = 1.4; // layers a second
  * where `frames` counts the frames drawn.
  */
 function mount(element, payload, { scale = 1, height, onChange } = {}) {
+  if (payload.kind === "flow") return mountFlow(element, payload, { scale, height, onChange });
   let model = new Model(payload);
   let { layer, raw } = payload;
   let [playing, speed, frames, pending, resting, steppedAt] = [false, 1, 0, 0, 0, -Infinity];
@@ -120,7 +121,6 @@ function mount(element, payload, { scale = 1, height, onChange } = {}) {
   }
 
   function describe(now) {
-    const write = (target, text) => target.textContent !== text && (target.textContent = text);
     const place = `Layer ${whole(layer)} of ${whole(model.depth)}`;
     const part = model.last - model.first + 1 < model.depth;
     const run = `Layers ${whole(model.first)} to ${whole(model.last)} are ${onChange ? "loaded; others load when you reach them" : "included here"}. `;
@@ -192,10 +192,7 @@ function mount(element, payload, { scale = 1, height, onChange } = {}) {
     event.preventDefault();
     event.stopPropagation();
   };
-  root.ontransitionend = ask; // the style sheet makes a change of theme a transition
-  const sizes = new ResizeObserver(ask);
-  sizes.observe(root);
-  document.fonts.ready.then(ask);
+  const stopWatching = watchLooks(root, ask);
   draw();
 
   return (root.player = {
@@ -223,7 +220,7 @@ function mount(element, payload, { scale = 1, height, onChange } = {}) {
     destroy() {
       clearTimeout(resting);
       cancelAnimationFrame(pending);
-      sizes.disconnect();
+      stopWatching();
       root.remove();
     },
   });

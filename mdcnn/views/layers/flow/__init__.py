@@ -1,0 +1,87 @@
+"""A signal, an image or a row flows through every channel to its class scores, in the browser."""
+
+from typing import Any
+
+from mdcnn.experiment.result import Result
+from mdcnn.panels import View
+from mdcnn.settings import Settings
+from mdcnn.text import plural
+from mdcnn.views.layers.flow import inputs, weights
+
+# What becomes of the input, by the number of its axes.
+_NOUNS = {0: "a row", 1: "a signal", 2: "an image"}
+_TOO_LARGE = (
+    "This network is too large to run in the browser, so drawing, sliding and a cell’s sum are "
+    "off. The pictures and scores were computed for this example; some channels may be left out."
+)
+_UNNAMED = "The network names no classes, so its outputs are read as class scores, numbered from 0."
+
+
+def applies(result: Result) -> bool:
+    """Any other network is followed a layer at a time, beside the function that it nears."""
+    network = result.network
+    return not network.is_plain or bool(network.grid and not result.target)
+
+
+def wants_rival(result: Result) -> bool:
+    """Can the input be slid past a dense network too?"""
+    network = result.network
+    return bool(network.grid and result.dataset and weights.fits(network))
+
+
+def lead(result: Result, settings: Settings, rival: Result | None) -> View:
+    """`rival` is the dense network to slide the input past, if it has been trained yet."""
+    network = result.network
+    given = result.derived("flow inputs", lambda: inputs.of(result))
+    specimen = min(settings.specimen, len(given.x))
+    is_live = weights.fits(network)
+    if is_live:
+        model = result.derived("flow model", lambda: weights.model(network))
+    else:
+        x = given.x[specimen - 1]
+        model = result.derived(("flow still", specimen), lambda: weights.still(network, x))
+    classes, axes = _classes(result), len(network.grid or ())
+    notes = [_TOO_LARGE] * (not is_live) + [_UNNAMED] * bool(classes and not network.classes)
+    payload = given.payload | {
+        "kind": "flow",
+        "axes": axes,
+        "model": model,
+        "classes": classes,
+        "outcome": network.outcome or "Output",
+        "note": " ".join(notes),
+        **_rival(result, rival),
+        "layer": settings.layer or 1,
+        "cell": settings.cell,
+        "specimen": specimen,
+        "shift": settings.shift,
+    }
+    channels = sum(len(layer.filters) for layer in network.layers)
+    answer = f"a score for each of {len(classes)} classes" if classes else "one number"
+    invitation = "Draw your own" if axes else "Change an input"
+    sentence = (
+        f"The network turns {_NOUNS[axes]} into {plural(channels, 'channel')} over "
+        f"{plural(len(network.layers), 'layer')}, and the last of them into {answer}."
+    )
+    return View(sentence + f" {invitation}, and watch them follow." * is_live, player=payload)
+
+
+def _classes(result: Result) -> list[str] | None:
+    network = result.network
+    if network.readout.ndim == 2 or len(network.readout) == 1:
+        return None
+    return list(network.classes or map(str, range(len(network.readout))))
+
+
+def _rival(result: Result, rival: Result | None) -> dict[str, Any]:
+    if rival is None:
+        lack = "A dense network of equal size is being trained…"
+        if not result.dataset:
+            lack = "There are no rows here to train a dense network on."
+        return {"rival": None, "rivalNote": lack}
+    if not weights.fits(rival.network):
+        return {"rival": None, "rivalNote": "A dense network of equal size is too large to send."}
+    sizes = (each.network.outline.stored for each in (rival, result))
+    return {
+        "rival": result.derived(("flow rival", rival.key), lambda: weights.model(rival.network)),
+        "rivalNote": "The dense network has {:,} parameters to this one’s {:,}.".format(*sizes),
+    }
