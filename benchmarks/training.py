@@ -1,4 +1,4 @@
-"""Our trainer against a stock torch loop: the same network, data and processor time, one core."""
+"""Our trainer against a tuned torch loop: the same design, data and processor time, one core."""
 
 import argparse
 import time
@@ -6,74 +6,54 @@ import time
 import numpy as np
 import torch
 
+from benchmarks import training_peer
+from mdcnn.design import Design
 from mdcnn.targets.gallery import gallery_target
-from mdcnn.training import Data, Run, Shape, train
-from mdcnn.training.module import to_module
+from mdcnn.training import Data, Run, train
 
-# (target, dimension, depth). The trainer's settings were chosen on the first half alone.
+# (target, dimension, design). The settings of both sides were chosen on the first half alone.
 HALVES = {
     "tuning": [
-        ("gaussian", 4, 6),
-        ("gaussian", 4, 24),
-        ("sine", 8, 6),
-        ("sine", 8, 24),
-        ("ishigami", 3, 12),
-        ("ishigami", 3, 24),
-        ("friedman", 5, 6),
-        ("friedman", 5, 12),
-        ("runge", 5, 12),
+        ("gaussian", 4, "4x3:paper*4 flat"),
+        ("gaussian", 4, "4x3:paper*24 flat"),
+        ("sine", 8, "4x3:paper*6 flat"),
+        ("sine", 8, "4x3:paper*24 flat"),
+        ("ishigami", 3, "4x3:paper*12 flat"),
+        ("friedman", 5, "4x3:paper*6 flat"),
+        ("runge", 5, "4x3:paper*12 flat"),
+        ("rosenbrock", 16, "8x3 8x3/2*2 8x3 mean"),
+        ("gaussian", 8, "8x3 8x3/2*3 8x1*2 flat"),
+        ("friedman", 8, "6x3*3 6x3/2 6x3*3 6x3/2 6x3*4 flat"),
+        ("sine", 8, "4x3*8 4x3/2 4x3*11 flat"),
     ],
     "held-out": [
-        ("cosines", 6, 6),
-        ("cosines", 6, 24),
-        ("borehole", 8, 6),
-        ("borehole", 8, 12),
-        ("product-peak", 3, 12),
-        ("product-peak", 3, 24),
-        ("sigmoid", 7, 6),
-        ("sigmoid", 7, 24),
-        ("bump", 4, 12),
+        ("cosines", 6, "4x3:paper*4 flat"),
+        ("cosines", 6, "4x3:paper*24 flat"),
+        ("borehole", 8, "4x3:paper*6 flat"),
+        ("product-peak", 3, "4x3:paper*12 flat"),
+        ("sigmoid", 7, "4x3:paper*6 flat"),
+        ("sigmoid", 7, "4x3:paper*24 flat"),
+        ("bump", 4, "4x3:paper*12 flat"),
+        ("cosines", 12, "8x5 8x3/2*2 8x3 mean"),
+        ("borehole", 8, "8x3 8x3/2*2 8x3*3 flat"),
+        ("corner-peak", 6, "6x3*5 6x3/2 6x3*6 flat"),
+        ("bump", 6, "4x3*10 6x3/2 6x3*9 flat"),
     ],
 }
-PEER_RATE, PEER_BATCH = 2e-2, 128  # the best of those tried on the tuning half
+TARGET, TARGET_AT_WORST = 20, 4
 
 
-def peer(shape: Shape, data: Data, seconds: float, seed: int) -> tuple[float, int]:
-    """Test error and steps of float32 Adam from torch's default start, with cosine decay."""
-    module = to_module(Run(shape, data, seed, "plain").snapshot.network).float()
-    # The loop learns the standardised outcome, as the default start expects.
-    mean, spread = data.training.y.mean(), data.spread
-    with torch.no_grad():
-        module.readout /= spread
-        module.constant.sub_(mean).div_(spread)
-    x = torch.tensor(data.training.x).float()
-    y = torch.tensor((data.training.y - mean) / spread).float()
-    optimiser = torch.optim.Adam(module.parameters(), PEER_RATE, fused=True)
-    generator = torch.Generator().manual_seed(seed)
-    began, steps = time.thread_time(), 0
-    while (used := (time.thread_time() - began) / seconds) < 1:
-        optimiser.param_groups[0]["lr"] = PEER_RATE * (1 + np.cos(np.pi * used)) / 2
-        rows = torch.randint(len(y), (PEER_BATCH,), generator=generator)
-        optimiser.zero_grad()
-        torch.nn.functional.mse_loss(module(x[rows]), y[rows]).backward()
-        optimiser.step()
-        steps += 1
-    with torch.no_grad():
-        predicted = module(torch.tensor(data.test.x).float()).numpy() * spread + mean
-    return float(np.sqrt(np.mean((predicted - data.test.y) ** 2))), steps
-
-
-def ours(shape: Shape, data: Data, seconds: float, seed: int) -> tuple[float, int]:
-    """As `peer`. The start counts as training time, and a step that ends late is not used."""
+def ours(design: Design, data: Data, seconds: float, seed: int) -> float:
+    """The test error. The start counts as training time, and a step that ends late is not used."""
     began = time.thread_time()
-    run = Run(shape, data, seed)
+    run = Run(design, data, seed)
     in_time = run.snapshot
     while not in_time.ended:
         snapshot = run.step()
         if time.thread_time() - began > seconds:
             break
         in_time = snapshot
-    return float(np.sqrt(np.mean((in_time.network(data.test.x) - data.test.y) ** 2))), in_time.steps
+    return float(np.sqrt(np.mean((in_time.network(data.test.x) - data.test.y) ** 2)))
 
 
 def main() -> None:
@@ -82,26 +62,28 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
     torch.set_num_threads(1)
-    warm_up = Data.from_target(gallery_target("gaussian", 3), 256)
-    train(Run(Shape(), warm_up), steps=1)
-    peer(Shape(), warm_up, 0.1, 0)
+    warm_up = Design.parse("4x3 flat"), Data.from_target(gallery_target("gaussian", 3), 256)
+    train(Run(*warm_up), steps=1)
+    training_peer.tuned(*warm_up, 0.05, 0)
 
     print(f"Test RMS error over the target's spread after {options.seconds:g} s on one core.\n")
-    print("| half | target | d | depth | torch | steps | ours | steps | times lower |")
-    print("|---|---|--:|--:|--:|--:|--:|--:|--:|")
-    ratios: dict[str, list[float]] = {half: [] for half in HALVES}
+    print("| half | target | d | design | torch's start | its rate | torch | ours | times lower |")
+    print("|---|---|--:|---|---|--:|--:|--:|--:|")
+    ratios: dict[str, list[float]] = {group: [] for group in (*HALVES, "strided", "all")}
     for half, cases in HALVES.items():
-        for name, dim, depth in cases:
+        for name, dim, line in cases:
             data = Data.from_target(gallery_target(name, dim), seed=options.seed)
-            task = Shape(depth=depth), data, options.seconds, options.seed
-            results = peer(*task), ours(*task)
-            ratios[half].append(results[0][0] / results[1][0])
-            cells = [f"{error / data.test.y.std():.2g} | {steps}" for error, steps in results]
-            row = [half, name, dim, depth, *cells, f"{ratios[half][-1]:.0f}"]
-            print("|", " | ".join(map(str, row)), "|", flush=True)
-    print("\n| half | geometric mean | target | goal |\n|---|--:|--:|--:|")
-    for half, values in {**ratios, "both": np.concatenate(list(ratios.values()))}.items():
-        print(f"| {half} | {np.exp(np.mean(np.log(values))):.0f} | 30 | 100 |")
+            task = Design.parse(line), data, options.seconds, options.seed
+            peer, error = training_peer.tuned(*task), ours(*task)
+            for group in (half, "all", *["strided"] * ("/" in line)):
+                ratios[group].append(peer.test / error)
+            errors = (f"{each / data.test.y.std():.2g}" for each in (peer.test, error))
+            row = [half, name, dim, f"`{line}`", peer.start, f"{peer.rate:.2g}", *errors]
+            print("|", " | ".join(map(str, row)), f"| {peer.test / error:.1f} |", flush=True)
+    print(f"\n| runs | geometric mean (target {TARGET}) | at worst (target {TARGET_AT_WORST}) |")
+    print("|---|--:|--:|")
+    for group, values in ratios.items():
+        print(f"| {group} | {np.exp(np.mean(np.log(values))):.1f} | {min(values):.1f} |")
 
 
 if __name__ == "__main__":
