@@ -128,6 +128,10 @@ class PageSettings:
         1, "Input to move", "The others stay where you left them.", limits.DIMENSION
     )
     point: str = ""  # such as "2:-0.5,3:1": inputs and their places in their ranges, from -1 to 1
+    # For a signal, an image or classes. A cell of 0 leaves the choice to the page.
+    specimen: int = setting(1, "", "The example on show.", Limit("example", 1, 100))
+    shift: int = setting(0, "", "How far it is slid.", replace(limits.GRID, low=-limits.GRID.high))
+    cell: int = setting(0, "", "The picked cell of the layer.", replace(limits.CELLS, low=0))
 
     # Errors
     against: str = setting(
