@@ -12,13 +12,13 @@ _FRAME = 0.25  # seconds
 _STEADY = "<style>[data-stale=true], summary { opacity: 1 !important; }</style>"
 
 
-def live(watched: WatchedJob, draw: Callable[[Status], None]) -> None:
+def live(watched: WatchedJob, draw: Callable[[Status], None], every: float = _FRAME) -> None:
     """Draw now, and again and again while the job is active. Its end redraws the whole page."""
     was_active = watched.was_active  # as the buttons above have it
     if was_active:
         st.html(_STEADY)
 
-    @st.fragment(run_every=_FRAME if was_active else None)
+    @st.fragment(run_every=every if was_active else None)
     def frame() -> None:
         status = watched.poll()
         if was_active and not is_active(status):

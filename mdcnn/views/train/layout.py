@@ -1,153 +1,169 @@
 """The Train page, from top to bottom."""
 
+import time
 from dataclasses import replace
+from functools import partial
 
 import streamlit as st
 
-from mdcnn.panels import RUN, Context, View
-from mdcnn.settings_table import TUNE, NetworkSettings, TrainSettings
+from mdcnn.panels import RUN, Context, NoTable
 from mdcnn.training import Status
 from mdcnn.ui import controls, folds, session, show
-from mdcnn.views.train import charts, panels, state, wording
-from mdcnn.views.train import controls as study_controls
+from mdcnn.views.editor import controls as editor
+from mdcnn.views.editor import payload
+from mdcnn.views.train import controls as run_controls
+from mdcnn.views.train import designing, moments, panels, state, wording
 from mdcnn.views.train.runs import LiveRun, Setup, is_active, is_over
 from mdcnn.views.why import controls as why
 
+_FRAME = 0.06  # seconds
+_SETTLING = 0.3  # seconds without another edit, before a design is given weights
+
 
 def draw(context: Context) -> None:
-    context = replace(context, network=None)
-    constructed, training = show.prepared(context), state.current()
+    if context.problem is None:
+        raise NoTable("There is no table to train on; choose one in the sidebar.")
+    training = state.current()
+    # The editor's callback takes its edits, unless a newer run of the page cut that short.
+    if designing.take(training, context, editor.message()):
+        st.rerun()
+    context = designing.in_hand(training, context)
+    setup = Setup.of(context)
+    drawn = designing.drawing(training, setup)
+
+    # The editor is drawn first, and never moves, so that it answers at once and keeps its focus.
     _hold_place()
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        buttons = st.container(horizontal=True, width="content")
-        _choose_network(context.settings.train)
-    run = None
-    with st.container(), show.input_errors():  # a network may be too large to train
-        with st.spinner("Preparing the network. The first launch compiles the trainer."):
-            run = training.run(Setup.of(context))
-        with buttons:
-            _buttons(run)
-        show.notes([*context.notes, *wording.about_constructed(constructed)])
-        _set_aside(run)
-        study_controls.live(run, lambda status: _frame(context, run, status))
-        show.shown().result = training.result if run is training.kept else None
-    if run is None:
-        _set_aside(None)
+    buttons, headline = st.container(horizontal=True, vertical_alignment="center"), st.container()
+    with st.container():
+        editor.draw(drawn, lambda: designing.take(training, context, editor.message()))
+    with headline:
+        run = _run(setup, is_sound=not drawn["fault"])
+    with buttons:
+        _buttons(run)
+        show.paragraph(setup.problem.subject, "subject")
+    with st.container():
+        show.notes(context.notes)
+        _set_aside(setup)
 
     title = "Method and seed" if context.table else "Method, samples and noise"
     folds.fold(title, lambda: _method(context))
-    why.draw(context)
-    folds.panels(panels.TRAIN, context)
+    if run:
+        folds.fold("Charts and counts", lambda: _charts(context, run))
+        why.draw(context)
+        folds.panels(panels.TRAIN, context)
 
 
 def _hold_place() -> None:
     """Stands where the shell will name the trained network, so that the buttons never move."""
-    place = st.empty()
-    if session.current().own is None:
+    place, own = st.empty(), session.current().own
+    if not (own and own.training):
         with place.container(height=38, border=False, vertical_alignment="center"):
             st.badge("The other pages will show what you train here", color="gray")
 
 
-def _choose_network(start: str) -> None:
-    controls.setting("train", width=215)
-    if start != TUNE:
-        controls.setting("train_layers", width=140)
-    if start not in (TUNE, "dcnn"):
-        controls.setting("train_channels", "Cells a layer" * (start == "fnn"), width=140)
-
-
-def _method(context: Context) -> None:
-    with st.container(horizontal=True):
-        controls.setting("method", width=215)
-        if context.settings.train not in (TUNE, "fnn"):
-            controls.setting("filter_size", "Taps in a filter", width=140)
-        controls.setting("seed", "Random seed", width=140)
-    if not context.table:
-        controls.row("samples", "noise")
-
-
-def _buttons(run: LiveRun) -> None:
-    visitor, training, over = session.current(), state.current(), is_over(run.poll())
-
-    def train(one_step: bool) -> None:
-        with visitor.attempt():  # the queue may be full
-            training.train(run, one_step)
-
-    def reset() -> None:
-        visitor.showing_own = visitor.showing_own and visitor.own is not training.result
-        training.reset()
-
-    if run.playing:
-        label, icon, action = "Pause", "pause", run.pause
+def _run(setup: Setup, is_sound: bool) -> LiveRun | None:
+    """Make the run, do what was pressed, and show it. A design may be impossible, or too large."""
+    training = state.current()
+    is_made = training.made(setup if is_sound else None)
+    if is_sound and training.edited and not (is_made or training.pressed):
+        time.sleep(_SETTLING)
+        state.current()  # Streamlit ends this run here, if another edit has come
+    training.edited = False
+    if is_sound:
+        with show.input_errors():
+            run = training.run(setup)
+            pressed, training.pressed = training.pressed, ""
+            if pressed and not is_over(run.poll()):
+                training.train(run, one_step=pressed == "step")
+            run.poll()
+            run_controls.live(run, partial(_frame, run), _FRAME)
+            show.shown().result = training.result if run is training.kept else None
+            return run
     else:
-        label, icon, action = "Play", "play_arrow", lambda: train(False)
-    st.button(
-        label,
-        on_click=action,
-        disabled=over,
-        type="primary",
-        icon=f":material/{icon}:",
-        width=96,
-        help="Train until it stops improving. You can pause at any time.",
-    )
-    st.button(
-        "Step",
-        on_click=train,
-        args=(True,),
-        disabled=over,
-        icon=":material/skip_next:",
-        help="Take one step of training, then pause.",
-    )
-    st.button(
-        "Restart",
-        on_click=reset,
-        disabled=not run.begun,
-        icon=":material/replay:",
-        help="Reset this network to the weights that it started with.",
-    )
+        show.paragraph("This design cannot be trained as it is; mend it, or undo.", "lead")
+    training.pressed = ""
+    editor.feed(moments.tried(training, setup, is_sound))
+    return None
 
 
-def _frame(context: Context, run: LiveRun, status: Status) -> None:
+def _frame(run: LiveRun, status: Status) -> None:
     visitor, training = session.current(), state.current()
     was_showing = visitor.showing_own
     training.publish(at_rest=run is not training.kept or not is_active(status))
     if visitor.showing_own != was_showing:  # the shell has a line for that
         st.rerun()
     snapshot = run.snapshot
-    preview = run.preview(snapshot)
-    if run is training.kept:
-        preview = replace(preview, errors=training.errors_of(snapshot))
-    context = replace(context, network=preview, runs={RUN: snapshot})
-
-    def moving(view: View) -> View:
-        return replace(view, figures=tuple(map(charts.live, view.figures))) if run.playing else view
-
-    lead = panels.lead(context)
-    if not snapshot.steps:
-        aim = "fine-tune it" if run.setup.tuned else "watch it learn"
-        lead = replace(lead, sentence=f"{lead.sentence[:-1]}; press Play to {aim}.")
-    show.paragraph(wording.subject(preview), "subject")
-    show.notes(wording.alerts(status, snapshot))
-    show.lead(moving(lead))
-    folds.fold(
-        "Inside the network", lambda: show.view(moving(panels.inside(context))), expanded=True
-    )
     run.advance()
+    show.paragraph(wording.headline(snapshot, run.setup), "lead")
+    editor.feed(moments.frame(training, run, snapshot, status))
 
 
-def _set_aside(run: LiveRun | None) -> None:
-    """Say what became of a run for other settings, and offer the way back to it."""
+def _buttons(run: LiveRun | None) -> None:
     visitor, training = session.current(), state.current()
-    with st.container():
-        if training.kept is None or training.kept is run:
-            return
-        show.notes([wording.set_aside(training.kept.setup, training.kept.snapshot)])
-        earlier = visitor.settings.taking(training.kept_settings, NetworkSettings, TrainSettings)
+    cannot = run is None or is_over(run.poll())
 
-        def go_back() -> None:
-            visitor.adopt(earlier)
-            visitor.showing_own = visitor.own is not None and visitor.own is training.result
+    def press(button: str) -> None:
+        training.pressed = button
+        visitor.adopt(visitor.settings)  # the address may not have caught up with the last edit
 
-        if earlier != visitor.settings:  # a table's columns are not among the settings
-            help_text = "Put the settings back as they were for that run."
-            st.button("Back to that run", on_click=go_back, icon=":material/undo:", help=help_text)
+    def reset() -> None:
+        visitor.showing_own = visitor.showing_own and visitor.own is not training.result
+        training.reset()
+
+    is_playing = bool(run and run.playing)
+    st.button(
+        "Pause" if is_playing else "Play",
+        on_click=run.pause if run and is_playing else partial(press, "play"),
+        disabled=cannot,
+        type="primary",
+        icon=":material/pause:" if is_playing else ":material/play_arrow:",
+        width=96,
+        help="Train until it stops improving. You can pause at any time.",
+    )
+    st.button(
+        "Step",
+        on_click=partial(press, "step"),
+        disabled=cannot,
+        icon=":material/skip_next:",
+        help="Take one step of training, then pause.",
+    )
+    st.button(
+        "Restart",
+        on_click=reset,
+        disabled=not (run and run.begun),
+        icon=":material/replay:",
+        help="Reset this network to the weights that it started with.",
+    )
+
+
+def _method(context: Context) -> None:
+    with st.container(horizontal=True):
+        controls.setting("method", width=215)
+        controls.setting("seed", "Random seed", width=140)
+    if not context.table:
+        controls.row("samples", "noise")
+
+
+def _charts(context: Context, run: LiveRun) -> None:
+    """As they stood when the page was last drawn: they do not move while it trains."""
+    context = replace(context, network=run.result(at_rest=False), runs={RUN: run.snapshot})
+    show.view(panels.lead(context))
+    show.view(panels.inside(context))
+    show.table("Layer by layer", payload.table(designing.stacks_of(run.setup)))
+
+
+def _set_aside(setup: Setup) -> None:
+    """Offer the way back to a run for another problem. Those for this one are in the editor."""
+    training = state.current()
+    kept = training.kept
+    if kept is None or kept.setup.problem.key == setup.problem.key:
+        return
+    show.notes([wording.set_aside(kept.setup, kept.snapshot)])
+    if training.kept_settings != training.visitor.settings:  # a table's columns are not among them
+        st.button(
+            "Back to that run",
+            on_click=designing.recall,
+            args=(training, training.tried[kept.setup.key]),
+            icon=":material/undo:",
+            help="Put the settings back as they were for that run.",
+        )

@@ -3,25 +3,29 @@
 import weakref
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property, partial
 
 from mdcnn import limits
+from mdcnn.design import Design
+from mdcnn.experiment.loaded import measured_on
 from mdcnn.experiment.problem import Problem
 from mdcnn.experiment.result import Result, Training
 from mdcnn.experiment.trained import (
-    SAMPLE_SETTINGS,
+    DESIGN,
     SHAPE_SETTINGS,
     TrainSpec,
+    design_of,
     start_run,
     trained_label,
     trained_result,
 )
-from mdcnn.experiment.unused import unused
 from mdcnn.panels import Context
 from mdcnn.settings_table import TUNE
 from mdcnn.training import KINDS, Job, Run, Snapshot, Status
+from mdcnn.views.editor.probe import Probe
 
 STINT = 30  # seconds of training for each press of Play, so that other visitors get a turn
-SLOW_STEPS = 8  # taken one a frame, or the steepest learning would be over before the first
+SLOW_STEPS = 20  # taken one a frame, or the steepest learning would be over in a blink
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,28 +34,36 @@ class Setup:
 
     problem: Problem
     spec: TrainSpec
-    tuned: Result | None = None  # the constructed network, if that is the start
+    tuned: Result | None = None  # the constructed or opened network, if that is the start
 
     @classmethod
     def of(cls, context: Context) -> "Setup":
-        """A setting that does not apply keeps its default, so that it cannot set a run aside."""
-        settings, constructed = context.settings, context.constructed
-        assert context.problem
-        shape = {"architecture": settings.train, "depth": settings.train_layers}
-        chosen = vars(settings) | shape | {"channels": settings.train_channels}
-        chosen["design"] = settings.design or None
-        idle = [*unused({"command": "train"} | shape, None)]
-        idle += SHAPE_SETTINGS * (settings.train == TUNE) + SAMPLE_SETTINGS * bool(context.table)
-        spec = TrainSpec.of(chosen | dict.fromkeys(idle))
-        return cls(context.problem, spec, constructed if settings.train == TUNE else None)
+        """A loaded network in the context is the start. A construction is built only if it is."""
+        problem, settings, network = context.problem, context.settings, context.network
+        assert problem
+        spec = settings.training(problem)
+        if network and network.origin == "loaded":
+            measure = partial(measured_on, network, problem, spec.seed)
+            measured = network.derived(("start", problem.key, spec.seed), measure)
+            return cls(problem, spec, replace(measured, key=network.key))
+        is_tuned = settings.train == TUNE and problem.fits
+        return cls(problem, spec, context.constructed if is_tuned else None)
 
     @property
+    def design(self) -> Design:
+        return design_of(self.problem, self.spec)
+
+    @cached_property
     def key(self) -> Hashable:
-        return self.problem.key, self.spec, self.tuned and self.tuned.key
+        """The same for one design, whether a line or a shape gives it."""
+        rest = {n: v for n, v in vars(self.spec).items() if n not in (*SHAPE_SETTINGS, DESIGN)}
+        return self.problem.key, self.tuned.key if self.tuned else self.design, *rest.values()
 
     @property
     def name(self) -> str:
-        return self.tuned.label if self.tuned else KINDS[self.spec.architecture]
+        if self.tuned:
+            return self.tuned.name or self.tuned.label
+        return DESIGN if self.spec.design else KINDS[self.spec.architecture]
 
     def start(self) -> Run:
         return start_run(self.problem, self.spec, self.tuned)
@@ -97,15 +109,27 @@ class LiveRun(WatchedJob):
     """It starts at step 0, and takes no turn until it is asked to."""
 
     def __init__(self, setup: Setup) -> None:
-        run = self.run = setup.start()
+        run = setup.start()
         super().__init__(setup, {"run": lambda: run}, None)
+        self.run: Run | None = run  # until it retires
         self.begun = self.playing = self._slow = False
+        self.probe = Probe.of(self.preview(run.snapshot), run.data)
+        self._last = run.snapshot  # once it has retired
+        self._results: dict[bool, tuple[Snapshot, Result]] = {}
         self._until = 0.0  # the run's seconds at which this stint ends
         self._rested = False  # because it did
 
     @property
     def snapshot(self) -> Snapshot:
-        return self.run.snapshot
+        return self.run.snapshot if self.run else self._last
+
+    def retire(self) -> None:
+        """Keep the best weights, and let go of the examples and the trainer."""
+        self.job.cancel()
+        result, last = self.result(at_rest=True), self.snapshot
+        network = result.tested or result.network
+        self._last = replace(last, ended=last.ended or "stopped", build=lambda: network)
+        self.run, self._results = None, {True: (self._last, result)}
 
     def play(self) -> None:
         (self.job.step if self.snapshot.steps < SLOW_STEPS else self.job.play)()
@@ -160,5 +184,10 @@ class LiveRun(WatchedJob):
 
     def result(self, at_rest: bool) -> Result:
         """A table's network is refitted on all rows only once training rests."""
-        setup = self.setup
-        return trained_result(setup.problem, setup.spec, self.run, setup.tuned, refit=at_rest)
+        if self.run is None:
+            return self._results[True][1]
+        setup, snapshot = self.setup, self.snapshot
+        if at_rest not in self._results or self._results[at_rest][0] is not snapshot:
+            result = trained_result(setup.problem, setup.spec, self.run, setup.tuned, at_rest)
+            self._results[at_rest] = snapshot, result
+        return self._results[at_rest][1]

@@ -1,25 +1,41 @@
-"""One visitor's training: the run on show, any that a change of settings set aside, and studies."""
+"""One visitor's training: the design in hand, the runs that they have tried, and studies."""
 
 import time
+from collections.abc import Hashable
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
-from mdcnn.experiment.measure import Errors
 from mdcnn.experiment.result import Result
+from mdcnn.limits import Limit
 from mdcnn.settings import Settings
 from mdcnn.training import Snapshot
 from mdcnn.ui import session
+from mdcnn.views.editor.draft import Choice, Draft
 from mdcnn.views.train.runs import LiveRun, Setup, WatchedJob
 from mdcnn.views.why.race import Study
 
-_MEASURING = 0.1  # the share of the time that may go on measuring a network that is still training
+TRIED = Limit("designs tried", 0, 8)
+RESUMABLE = Limit("runs of one visitor that can go on", 1, 3)
+RESUMABLE_MEMORY = Limit("MB in a visitor's earlier runs", 0, 100)
+_MEASURING = 0.05  # the share of the time that may go on measuring a network that is training
+
+
+class Trial(NamedTuple):
+    number: int  # in the order of first training
+    run: LiveRun
+    settings: Settings
 
 
 @dataclass
 class TrainingState:
     visitor: session.Session
+    draft: Draft = field(default_factory=lambda: Draft(Choice("", "")))
+    offered: Result | None = None  # the last opened network that the editor began from
+    pressed: str = ""  # "play" or "step", until the page has the run that it is for
+    edited: bool = False  # since the page was last drawn to its end
     fresh: LiveRun | None = None  # untrained, for the present settings
-    kept: LiveRun | None = None  # the last that was trained
-    kept_settings: Settings = field(default_factory=Settings)
+    kept: LiveRun | None = None  # the trained one that was last on show
+    tried: dict[Hashable, Trial] = field(default_factory=dict)  # by key; the last trained is last
     studies: dict[str, Study] = field(default_factory=dict)
     _measured: tuple[Snapshot, bool] | None = None  # what `result` is of, and whether at rest
     _due: float = 0.0
@@ -29,28 +45,55 @@ class TrainingState:
         """Of `kept`, as the other pages have it."""
         return self.visitor.trained[0] if self.visitor.trained else None
 
-    def run(self, setup: Setup) -> LiveRun:
-        """The run for these settings. One for other settings is paused, and kept."""
-        if self.kept and self.kept.setup.key == setup.key:
-            return self.kept
-        if self.kept:
+    @property
+    def kept_settings(self) -> Settings:
+        return self.tried[self.kept.setup.key].settings if self.kept else self.visitor.settings
+
+    def made(self, setup: Setup | None) -> LiveRun | None:
+        """The run for these settings, if there is one yet. Any other is paused."""
+        trial = self.tried.get(setup.key) if setup else None
+        if self.kept and not (trial and trial.run is self.kept):
             self.kept.pause()
-        if not (self.fresh and self.fresh.setup.key == setup.key):
-            self.fresh = LiveRun(setup)
-        return self.fresh
+        if trial and trial.run is not self.kept:
+            self._keep(trial.run)
+        is_fresh = setup and self.fresh and self.fresh.setup.key == setup.key
+        return trial.run if trial else self.fresh if is_fresh else None
+
+    def run(self, setup: Setup) -> LiveRun:
+        """The run for these settings, with any weights that it was trained to."""
+        if not (run := self.made(setup)):
+            run = self.fresh = LiveRun(setup)
+        return run
 
     def train(self, run: LiveRun, one_step: bool) -> None:
         self._pause_all_but(run)
         (run.step if one_step else run.play)()
-        if run is not self.kept:
-            self.reset()
-        self.kept, self.kept_settings, self.visitor.trained = run, self.visitor.settings, None
-        self._measured, self._due = None, 0.0
+        numbers = [trial.number for trial in self.tried.values()]
+        known = self.tried.pop(run.setup.key, None)
+        number = known.number if known else max(numbers, default=0) + 1
+        self.tried[run.setup.key] = Trial(number, run, self.visitor.settings)
+        self._keep(run)
+        self.fresh = None
+        self._make_room()
 
     def reset(self) -> None:
+        """Forget the run that was last on show."""
         if self.kept:
-            self.kept.job.cancel()
+            self.tried.pop(self.kept.setup.key).run.job.cancel()
         self.fresh = self.kept = self.visitor.trained = None
+
+    def _keep(self, run: LiveRun) -> None:
+        self.kept, self.visitor.trained, self._measured, self._due = run, None, None, 0.0
+
+    def _make_room(self) -> None:
+        """Of the earlier runs, the oldest are forgotten, and only the newest can go on."""
+        held = 0.0
+        for age, (key, (_, earlier, _)) in enumerate([*self.tried.items()][-2::-1], 1):
+            held += earlier.run.megabytes if earlier.run else 0.0
+            if age >= TRIED.most:
+                self.tried.pop(key).run.job.cancel()
+            elif earlier.run and (age >= RESUMABLE.most or held > RESUMABLE_MEMORY.high):
+                earlier.retire()
 
     def study(self, name: str, study: Study) -> None:
         self._pause_all_but(study)
@@ -64,10 +107,6 @@ class TrainingState:
         for other in (self.kept, *self.studies.values()):
             if other and other is not chosen:
                 other.pause()
-
-    def errors_of(self, snapshot: Snapshot) -> Errors | None:
-        """Of its network, once training rests there. Meanwhile they are seldom up to date."""
-        return self.result.errors if self.result and self._measured == (snapshot, True) else None
 
     def publish(self, at_rest: bool) -> None:
         """Hand the network to the other pages, also during a run, since the visitor may leave."""

@@ -1,15 +1,42 @@
 """What the Train page says around its panels."""
 
+from mdcnn.experiment.problem import Problem
 from mdcnn.experiment.result import Result
-from mdcnn.studies import verdicts
-from mdcnn.text import plural
+from mdcnn.text import at_most, compared, number, plural, share_text
 from mdcnn.training import ENDINGS, Snapshot, Status
 from mdcnn.views.train.runs import Setup
 
 
-def subject(preview: Result) -> str:
-    stored = plural(preview.network.outline.stored, "parameter")
-    return f"{verdicts.subject(preview)} · {stored} (counted)"
+def standing(snapshot: Snapshot, problem: Problem, is_tuned: bool) -> str:
+    """How well the run's best network does, without a full stop."""
+    error, first = snapshot.best.test, snapshot.history[0].test
+    what = f"the predicted {problem.dataset.outcome}" if problem.dataset else "it"
+    does = f"{what} is typically off by {number(error)} (measured)"
+    if problem.classes:
+        does = f"it gets {share_text(1 - error)} of test rows right (measured)"
+    if not snapshot.steps:
+        return f"{'Before fine-tuning' if is_tuned else 'With random weights'} {does}"
+    sentence = f"After {plural(snapshot.steps, 'step')} {does}"
+    if not snapshot.best.step:
+        return f"{sentence}, unchanged from the start"
+    return sentence if problem.classes else f"{sentence}, {compared(error, first)} at the start"
+
+
+def headline(snapshot: Snapshot, setup: Setup) -> str:
+    aim = "improve it" if setup.tuned else "watch it learn"
+    ending = "." if snapshot.steps else f"; press Play to {aim}."
+    return standing(snapshot, setup.problem, bool(setup.tuned)) + ending
+
+
+def largest(trained: Result, constructed: Result) -> str:
+    """Fine-tuning lowers the typical error, and may raise the largest meanwhile."""
+    if not (trained.errors and constructed.errors):
+        return ""
+    ours, theirs = at_most(trained.errors.max), at_most(constructed.errors.max)
+    if ours == theirs:
+        return f"Its largest error is the same, {ours}."
+    change = "higher" if trained.errors.max > constructed.errors.max else "lower"
+    return f"Its largest error is {change}: {ours} against {theirs}."
 
 
 def about_constructed(constructed: Result) -> list[str]:
@@ -38,7 +65,6 @@ def alerts(status: Status, snapshot: Snapshot) -> list[str]:
 
 def set_aside(setup: Setup, snapshot: Snapshot) -> str:
     return (
-        f"Your earlier run ({setup.name} for {setup.problem.label}, "
-        f"{plural(snapshot.steps, 'step')}) "
-        "had other settings. It is kept until you train this one."
+        f"Your earlier run ({plural(snapshot.steps, 'step')}) was for {setup.problem.label} "
+        "with other settings, and is kept."
     )

@@ -1,0 +1,45 @@
+"""The editor on a page, and the feed that brings it frames without redrawing it."""
+
+from collections.abc import Callable
+from typing import Any
+
+import msgspec
+import streamlit as st
+
+from mdcnn.views import editor
+
+# Streamlit calls these again for new data, on the same element.
+_BRIDGE = """
+export default function ({ parentElement, data, setStateValue }) {
+  const held = (parentElement.held ??= {});
+  held.send = (batch) => setStateValue("batch", batch);
+  held.editor ??= mountEditor(parentElement, (batch) => held.send(batch));
+  held.editor.update(JSON.parse(new TextDecoder().decode(data)));
+}
+"""
+_FEED = """
+export default function ({ data }) {
+  window.mdcnnFrame = JSON.parse(new TextDecoder().decode(data));
+  window.dispatchEvent(new Event("mdcnn-frame"));
+}
+"""
+_HIDDEN = "<style>.st-key-feed { display: none; }</style>"
+_KEY = "editor"
+
+
+def message() -> object:
+    """The edits that the browser last sent."""
+    return st.session_state.get(_KEY, {}).get("batch")
+
+
+def draw(payload: dict[str, Any], on_edit: Callable[[], object]) -> None:
+    st.html(_HIDDEN)
+    component = st.components.v2.component(
+        "mdcnn_editor", js=editor.script() + _BRIDGE, css=editor.style()
+    )
+    component(data=msgspec.json.encode(payload), key=_KEY, on_batch_change=on_edit)
+
+
+def feed(frame: dict[str, Any]) -> None:
+    component = st.components.v2.component("mdcnn_feed", js=_FEED)
+    component(data=msgspec.json.encode(frame), key="feed")
