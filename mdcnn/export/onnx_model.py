@@ -1,8 +1,8 @@
 """A network as an ONNX model, with inputs and outputs in float64.
 
-ONNX Runtime has no float64 Conv. A network with two axes or a shared bias gets Conv nodes all the
-same, in float32. Any other may be a construction, which needs every digit: its convolutions are
-products with matrices of channels, on cells held as (n, width, channels).
+ONNX Runtime has no float64 Conv. A design gets Conv nodes all the same, in float32. Any other
+network may be a construction, which needs every digit: its convolutions are products with matrices
+of channels, on cells held as (n, width, channels).
 """
 
 from collections.abc import Iterator, Sequence
@@ -14,10 +14,11 @@ from typing import Any
 import numpy as np
 from onnx import NodeProto, TensorProto, ValueInfoProto, helper, numpy_helper
 
-from mdcnn import limits
+from mdcnn import limits, stock_layers
 from mdcnn.arrays import Array
 from mdcnn.export.formats import json_text
-from mdcnn.geometry import Geometry, Slide
+from mdcnn.geometry import Geometry
+from mdcnn.importing.onnx_record import record
 from mdcnn.network import Layer, Network
 
 OPSET, IR_VERSION = 17, 9  # runtimes refuse the newest, which onnx would otherwise stamp
@@ -52,14 +53,17 @@ class _Graph:
 
 def to_onnx(network: Network) -> bytes:
     """The model's file. Its input is named x, and its output y."""
-    graph, outputs = _Graph(), np.shape(network.constant)
-    unit = graph("Div", graph("Sub", "x", network.input_shift), network.input_scale)
-    as_conv = any(layer.shared_bias or layer.keep.ndim == 2 for layer in network.layers)
-    cells, readout = (_conv_layers if as_conv else _matrix_layers)(graph, unit, network)
-    total = graph("MatMul", graph("Flatten", cells), readout.reshape(prod(outputs), -1).T)
-    total = total if outputs else graph("Squeeze", total, [1])
-    constant = graph.constant(np.asarray(network.constant, float))
-    graph.nodes.append(helper.make_node("Add", [total, constant], ["y"]))
+    graph, unit, outputs = _Graph(), "x", np.shape(network.constant)
+    if network.input_shift.any():
+        unit = graph("Sub", unit, np.asarray(network.input_shift, float))
+    if (network.input_scale != 1).any():
+        unit = graph("Div", unit, np.asarray(network.input_scale, float))
+    write_layers = _drawn_layers if stock_layers.is_drawn(network) else _matrix_layers
+    features, readout = write_layers(graph, unit, network)
+    total = graph("Gemm", features, readout, np.ravel(network.constant).astype(float), transB=1)
+    if not outputs:
+        graph("Squeeze", total, [1])
+    graph.nodes[-1].output[0] = "y"
     ends = [_doubles("x", ["n", network.dim])], [_doubles("y", ["n", *outputs])]
     model = helper.make_model(
         helper.make_graph(graph.nodes, "mdcnn", *ends, list(graph.constants.values())),
@@ -67,8 +71,10 @@ def to_onnx(network: Network) -> bytes:
         ir_version=IR_VERSION,
         opset_imports=[helper.make_opsetid("", OPSET)],
     )
-    notes = {"settings": network.settings or {}, "inputs": network.names}
-    helper.set_model_props(model, {key: json_text(value) for key, value in notes.items()})
+    notes: dict[str, Any] = {"settings": network.settings or {}, "inputs": network.names}
+    notes |= {"outcome": network.outcome, "classes": network.classes}
+    texts = {key: json_text(value) for key, value in notes.items() if value is not None}
+    helper.set_model_props(model, texts | record(model, network))
     return model.SerializeToString()
 
 
@@ -76,41 +82,51 @@ def _doubles(name: str, shape: Sequence[int | str]) -> ValueInfoProto:
     return helper.make_tensor_value_info(name, TensorProto.DOUBLE, shape)
 
 
-def _conv_layers(graph: _Graph, unit: str, network: Network) -> tuple[str, Array]:
-    """The last layer's cells as (n, channels, *grid), or their means, and the readout for them."""
-    cells = graph("Cast", unit, to=TensorProto.FLOAT)
-    cells = graph("Reshape", cells, [-1, 1, *network.geometry[0].before])
+def _drawn_layers(graph: _Graph, cells: str, network: Network) -> tuple[str, Array]:
+    """A Conv or a Gemm for each layer. Returns (n, features) values and the readout for them."""
+    is_flat = True  # and in float64; else (n, channels, *grid) in float32
     for layer, geometry in zip(network.layers, network.geometry, strict=True):
-        axes, taps = layer.keep.ndim, geometry.taps
-        stride, padding = geometry.slide or Slide((1,) * axes, tuple(size - 1 for size in taps))
-        flipped = np.flip(layer.filters, tuple(range(2, 2 + axes))).astype(np.float32)
-        bias = layer.bias.astype(np.float32)
-        shared = [bias[:, 0]] if layer.shared_bias else []
-        cells = graph(
-            "Conv", cells, flipped, *shared, kernel_shape=taps, strides=stride, pads=2 * padding
-        )
-        if not geometry.slide:  # that was the full convolution
-            cells = graph(
-                "Gather",
-                graph("Reshape", cells, [-1, len(bias), prod(geometry.full)]),
-                layer.keep,
-                axis=2,
-            )
-        if not shared:
-            cells = graph("Add", cells, bias.reshape(-1, *layer.keep.shape))
+        if stock_layers.is_dense(layer, geometry):
+            weights = stock_layers.flipped(layer).reshape(len(layer.bias), -1)
+            cells = cells if is_flat else _flat(graph, cells)
+            cells, is_flat = graph("Gemm", cells, weights, layer.bias[:, 0], transB=1), True
+        else:
+            if is_flat:
+                cells = graph("Cast", cells, to=TensorProto.FLOAT)
+                cells = graph("Reshape", cells, [-1, layer.filters.shape[1], *geometry.before])
+            cells, is_flat = _conv(graph, cells, layer, geometry), False
         cells = graph("Relu", cells)
-    readout = network.readout
-    if network.shared_readout:
-        cells, readout = graph("GlobalAveragePool", cells), readout.sum(axis=-1)
-    return graph("Cast", cells, to=TensorProto.DOUBLE), readout
+    if not is_flat:
+        cells = _flat(graph, graph("GlobalAveragePool", cells) if network.shared_readout else cells)
+    return cells, stock_layers.readout_matrix(network)
+
+
+def _flat(graph: _Graph, cells: str) -> str:
+    return graph("Cast", graph("Flatten", cells), to=TensorProto.DOUBLE)
+
+
+def _conv(graph: _Graph, cells: str, layer: Layer, geometry: Geometry) -> str:
+    taps, moves = geometry.taps, stock_layers.padded(geometry)
+    margin = tuple(size - 1 for size in taps)
+    stride, left, right = moves or ((1,) * len(taps), margin, margin)
+    filters, bias = (part.astype(np.float32) for part in (stock_layers.flipped(layer), layer.bias))
+    shared = [bias[:, 0]] if layer.shared_bias else []
+    cells = graph(
+        "Conv", cells, filters, *shared, kernel_shape=taps, strides=stride, pads=left + right
+    )
+    if not moves:  # that was the full convolution
+        full = graph("Reshape", cells, [-1, len(bias), prod(geometry.full)])
+        cells = graph("Gather", full, layer.keep, axis=2)
+    return cells if shared else graph("Add", cells, bias.reshape(-1, *layer.keep.shape))
 
 
 def _matrix_layers(graph: _Graph, unit: str, network: Network) -> tuple[str, Array]:
-    """The last layer's cells as (n, width, channels), and the readout for them."""
+    """As `_drawn_layers`, but all in float64."""
     cells, pairs = graph("Unsqueeze", unit, [2]), zip(network.geometry, network.layers, strict=True)
     for (geometry, _), run in groupby(pairs, lambda pair: (pair[0], pair[1].filters.shape)):
         cells = _alike_layers(graph, geometry, cells, [layer for _, layer in run])
-    return cells, network.readout.swapaxes(-1, -2)
+    readout = network.readout.swapaxes(-1, -2).reshape(np.size(network.constant), -1)
+    return graph("Flatten", cells), readout
 
 
 def _alike_layers(graph: _Graph, geometry: Geometry, cells: str, layers: list[Layer]) -> str:

@@ -1,11 +1,12 @@
 """A network as a Python script that needs only torch."""
 
 from string import Template
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 import numpy as np
 
+from mdcnn import stock_layers
 from mdcnn.export.formats import json_text
 from mdcnn.geometry import Geometry
 from mdcnn.network import Layer, Network
@@ -29,6 +30,43 @@ def tensor(numbers):
     return torch.as_tensor(numbers, dtype=torch.float64)
 
 
+$definitions
+
+SETTINGS = json.loads($settings)
+INPUTS = json.loads($inputs)
+CLASSES = json.loads($classes)
+WEIGHTS = json.loads($weights)
+
+$model
+
+if __name__ == "__main__":
+    rows = [[float(cell) for cell in line.split(",")] for line in sys.stdin if line.strip()]
+    for outputs in model(rows).reshape(len(rows), -1).tolist() if rows else []:
+        print(*outputs, sep=",")
+''')
+
+_INPUTS = '''\
+class Inputs(nn.Module):
+    """From the inputs' own units to those that the layers were trained in."""
+
+    def __init__(self, count):
+        super().__init__()
+        self.register_buffer("shift", torch.zeros(count))
+        self.register_buffer("scale", torch.ones(count))
+
+    def forward(self, x):
+        return (torch.as_tensor(x, dtype=self.shift.dtype) - self.shift) / self.scale
+'''
+
+_SEQUENTIAL = Template("""\
+model = nn.Sequential(
+    Inputs($dim),
+    $layers,
+).double()
+model.load_state_dict({name: tensor(numbers) for name, numbers in WEIGHTS.items()})
+model.requires_grad_(False)""")
+
+_ANY_NETWORK = Template('''\
 class Layer(nn.Module):
     """out[o] = relu((sum_i filters[o, i] * h[i])[keep] + bias[o]), with * the full convolution."""
 
@@ -58,23 +96,41 @@ class Network(nn.Module):
     def forward(self, x):
         h = self.layers(((tensor(x) - self.shift) / self.scale).unflatten(1, $grid))
         return h.$features @ self.readout.flatten(-2).t() + self.constant
-
-
-SETTINGS = json.loads($settings)
-INPUTS = json.loads($inputs)
-WEIGHTS = json.loads($weights)
-
-model = Network(**WEIGHTS).requires_grad_(False)
-
-if __name__ == "__main__":
-    rows = [[float(cell) for cell in line.split(",")] for line in sys.stdin if line.strip()]
-    for outputs in model(rows).reshape(len(rows), -1).tolist() if rows else []:
-        print(*outputs, sep=",")
 ''')
 
 
+class _Parts(NamedTuple):
+    definitions: str
+    weights: dict[str, Any]
+    model: str
+
+
 def to_script(network: Network) -> bytes:
-    """The script's text, with the weights in it."""
+    """The script's text, with the weights in it. A design's model is an `nn.Sequential`."""
+    stocks = stock_layers.sequence(network)
+    parts = _sequential(network, stocks) if stocks else _any_network(network)
+    numbers = msgspec.json.encode(parts.weights, enc_hook=lambda array: array.tolist())
+    return _SCRIPT.substitute(
+        dim=network.dim,
+        outputs=f"(n, {len(network.readout)})" if network.readout.ndim == 3 else "n",
+        definitions=parts.definitions,
+        settings=repr(json_text(network.settings or {})),
+        inputs=repr(json_text(network.names)),
+        classes=repr(json_text(network.classes)),
+        weights=repr(numbers.decode()),
+        model=parts.model,
+    ).encode()
+
+
+def _sequential(network: Network, stocks: list[stock_layers.Stock]) -> _Parts:
+    weights = {"0.shift": network.input_shift, "0.scale": network.input_scale}
+    for index, stock in enumerate(stocks, 1):
+        weights |= {f"{index}.{name}": values for name, values in stock.weights.items()}
+    layers = ",\n    ".join(map(str, stocks))
+    return _Parts(_INPUTS, weights, _SEQUENTIAL.substitute(dim=network.dim, layers=layers))
+
+
+def _any_network(network: Network) -> _Parts:
     weights = {
         "input_shift": network.input_shift,
         "input_scale": network.input_scale,
@@ -82,19 +138,14 @@ def to_script(network: Network) -> bytes:
         "readout": network.stored_readout,
         "constant": np.asarray(network.constant, float),
     }
-    numbers = msgspec.json.encode(weights, enc_hook=lambda array: array.tolist())
     grid = network.geometry[0].before
-    return _SCRIPT.substitute(
-        dim=network.dim,
-        outputs=f"(n, {len(network.readout)})" if network.readout.ndim == 3 else "n",
+    definitions = _ANY_NETWORK.substitute(
         axes=len(grid),
         last="2" if len(grid) == 1 else "2, 3",
         grid=(1, *map(int, grid)),
         features="flatten(2).sum(2)" if network.shared_readout else "flatten(1)",
-        settings=repr(json_text(network.settings or {})),
-        inputs=repr(json_text(network.names)),
-        weights=repr(numbers.decode()),
-    ).encode()
+    )
+    return _Parts(definitions, weights, "model = Network(**WEIGHTS).requires_grad_(False)")
 
 
 def _layer(layer: Layer, geometry: Geometry) -> dict[str, Any]:

@@ -38,7 +38,7 @@ class Chain:
     def __init__(self, shape: Shape) -> None:
         self.shape = shape  # of one row's values, after the steps so far
         self.steps: list[steps.Step] = []
-        self.name = "the input"  # of the layer being read
+        self.name = "input"  # of the layer being read
         self._weights = self._values = 0
 
     def refuse(self, fault: str, way_out: str = f"use only a chain of {_KNOWN}") -> NoReturn:
@@ -56,6 +56,11 @@ class Chain:
 
     def relu(self) -> None:
         self._add(steps.Relu, self.shape, self.shape)
+
+    def clip(self, low: Any, high: Any) -> None:
+        if high is not None or low is None or np.any(low):
+            self.refuse_unknown("clip")
+        self.relu()
 
     def scale(self, factor: ArrayLike = 1.0, shift: ArrayLike = 0.0) -> None:
         """x * factor + shift, where both broadcast as they would against a batch."""
@@ -139,7 +144,12 @@ class Chain:
         self._slide(Sliding.by_channel(before, np.ones((1, 1, 1, 1)), starts))
 
     def pool(
-        self, is_max: bool, strides: Sequence[Stride], ceil: bool, counts_padding: bool = False
+        self,
+        is_max: bool,
+        strides: Sequence[Stride],
+        ceil: bool,
+        counts_padding: bool = False,
+        divisor: int | None = None,
     ) -> None:
         windows, sides = [], self._picture(len(strides))[-len(strides) :]
         for side, along in zip(sides, strides, strict=True):
@@ -150,6 +160,9 @@ class Chain:
             if count.min() < 1:
                 self.refuse("has a window that lies wholly in the padding", "use less padding")
             windows.append(Windows(first, count, gap, padded if counts_padding else count))
+        if divisor:  # for the whole window, so the other axis takes none
+            ones = [axis._replace(divisor=np.ones_like(axis.count)) for axis in windows]
+            windows = [*ones[:-1], ones[-1]._replace(divisor=ones[-1].divisor * divisor)]
         self._pool(is_max, windows)
 
     def pool_to(self, is_max: bool, sizes: Sequence[int | None]) -> None:

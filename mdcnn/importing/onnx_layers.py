@@ -115,12 +115,6 @@ def _cast(chain: Chain, to: int, saturate: int = 1) -> None:
         chain.refuse("rounds its values", "export the model in float32 or float64")
 
 
-def _clip(chain: Chain, min: Any = None, max: Any = None) -> None:
-    if min != 0 or max is not None:
-        chain.refuse_unknown("Clip")
-    chain.relu()
-
-
 def _transpose(chain: Chain, perm: Sequence[int] = ()) -> None:
     chain.transpose(perm or range(len(chain.shape), -1, -1))
 
@@ -128,7 +122,7 @@ def _transpose(chain: Chain, perm: Sequence[int] = ()) -> None:
 LAYERS: dict[str, Callable[..., None]] = {
     "Conv": _conv,
     "Relu": Chain.relu,
-    "Clip": _clip,
+    "Clip": lambda chain, min=None, max=None: chain.clip(min, max),
     "BatchNormalization": _batch_normalization,
     "MaxPool": _max_pool,
     "AveragePool": _mean_pool,
@@ -139,7 +133,7 @@ LAYERS: dict[str, Callable[..., None]] = {
     "ReduceSum": partial(_reduce, "sum"),
     "Dropout": _dropout,
     "Gemm": _gemm,
-    "MatMul": lambda chain, b: chain.product(b),
+    "MatMul": Chain.product,
     "Pad": _pad,
     "Cast": _cast,
     "Transpose": _transpose,

@@ -1,5 +1,6 @@
-"""A network as a torch module, and back. Nothing else in training needs torch."""
+"""A network as a torch module, and a torch model as a network."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from math import prod
 
@@ -7,11 +8,13 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from mdcnn import stock_layers
 from mdcnn.arrays import Array
 from mdcnn.checks import check_type
 from mdcnn.errors import InputError
 from mdcnn.geometry import Geometry
 from mdcnn.network import Layer, Network
+from mdcnn.training.own_model import read_model
 
 
 class LayerModule(nn.Module):
@@ -59,16 +62,77 @@ class NetworkModule(nn.Module):
         return state @ self.readout.flatten(-2).t() + self.constant
 
 
+class Inputs(nn.Module):
+    """From the user's units to the network's. Torch has no such layer without parameters."""
+
+    shift: Tensor
+    scale: Tensor
+
+    def __init__(self, network: Network) -> None:
+        super().__init__()
+        self.origin = network
+        self.register_buffer("shift", torch.tensor(network.input_shift, dtype=torch.float64))
+        self.register_buffer("scale", torch.tensor(network.input_scale, dtype=torch.float64))
+
+    def forward(self, x: Tensor) -> Tensor:
+        return (x - self.shift) / self.scale
+
+
 def to_module(network: Network) -> nn.Module:
-    """A float64 module with its own copy of the weights."""
+    """A float64 module with its own copy of the weights. A design gives an `nn.Sequential`."""
     check_type("network", network, Network, "a Network, such as result.network")
+    if stocks := stock_layers.sequence(network):
+        return nn.Sequential(Inputs(network), *map(_stock_module, stocks))
     return NetworkModule(network)
 
 
-def from_module(module: nn.Module) -> Network:
-    """The module's present weights. Once any has changed, the proof's names no longer hold."""
-    if not isinstance(module, NetworkModule):
-        raise InputError("This module is not one of ours; make it with to_module.")
+def from_module(module: nn.Module, shape: int | Sequence[int] | None = None) -> Network:
+    """A network with the outputs of a torch model in evaluation mode.
+
+    `shape` is one single-channel input's, such as (40,) or (28, 28). A module from `to_module`
+    needs none, and comes back as its own network until a weight changes.
+    """
+    check_type("model", module, nn.Module, "a torch.nn.Module")
+    if isinstance(module, NetworkModule):
+        return _from_network_module(module)
+    first = next(iter(module), None) if isinstance(module, nn.Sequential) else None
+    if isinstance(first, Inputs):
+        return _from_sequential(module, first.origin)
+    if shape is None:
+        raise InputError(
+            "This module did not come from to_module, so its input is unknown; "
+            "give a shape, such as shape=(40,) or shape=(28, 28)."
+        )
+    return read_model(module, shape)
+
+
+def _stock_module(stock: stock_layers.Stock) -> nn.Module:
+    unmade = {"device": "meta"} if stock.weights else {}  # draws on no random numbers
+    module = getattr(nn, stock.kind)(*stock.arguments, **stock.options, **unmade)
+    for name, values in stock.weights.items():
+        setattr(module, name, _parameter(values))
+    return module
+
+
+def _from_sequential(module: nn.Module, origin: Network) -> Network:
+    """Its layers may have been changed too, so it is read as any model is."""
+    grid = origin.geometry[0].before
+    network, before = (read_model(each, grid) for each in (module, to_module(origin)))
+    if np.array_equal(_numbers(network), _numbers(before)):
+        return origin
+    labels = ["domain", "inputs", "input_names", "sources"]
+    if np.size(network.constant) == np.size(origin.constant):
+        labels += ["outcome", "outcome_range", "classes"]
+        if origin.readout.ndim > network.readout.ndim:  # its one output has an axis of its own
+            constant = np.array([network.constant])
+            network = replace(network, readout=network.readout[None], constant=constant)
+    if network.geometry[0].before == grid:
+        labels += ["grid"]
+    return replace(network, **{name: getattr(origin, name) for name in labels})
+
+
+def _from_network_module(module: NetworkModule) -> Network:
+    """Once any weight has changed, the proof's names no longer hold."""
     origin = module.origin
     layers = tuple(
         Layer(
@@ -103,5 +167,5 @@ def _array(tensor: Tensor) -> Array:
 
 def _numbers(network: Network) -> Array:
     parts = [network.input_shift, network.input_scale, network.readout, np.array(network.constant)]
-    parts += [part for layer in network.layers for part in (layer.filters, layer.bias)]
+    parts += [part for layer in network.layers for part in (layer.filters, layer.keep, layer.bias)]
     return np.concatenate(parts, axis=None)
