@@ -55,7 +55,7 @@ _HOMES = {
     "chart": "notebook",
     "save": "saving",
     "tour": "saving",
-    "load": "network_file",
+    "load": "importing",
     "ablate": "study_api",
     "vary": "study_api",
     "predict": "table_api",

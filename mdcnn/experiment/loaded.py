@@ -7,6 +7,7 @@ import numpy as np
 
 from mdcnn import limits
 from mdcnn.architectures import ARCHITECTURES, DEEP, DENSE
+from mdcnn.cache import Cache
 from mdcnn.errors import InputError
 from mdcnn.experiment.function_problem import FunctionProblem
 from mdcnn.experiment.measure import measure_rippled
@@ -77,16 +78,26 @@ def measured_on(result: Result, problem: Problem, seed: int) -> Result:
 
 def tried_on(result: Result, problem: Problem, seed: int) -> Result:
     """One that awaits a target is measured on this problem if it suits; else it says why not."""
-    if not result.awaits_target:
+    if not (result.awaits_target or _is_back_with_its_rows(result, problem, seed)):
         return result
 
     def compute() -> Result:
+        if not result.awaits_target:
+            return replace(result, problem=problem, key=object(), cache=Cache())
         if reason := why_not(result.network, problem):
             way_out = "Choose a target or a table that suits it"
             return replace(result, notes=(f"It is not measured, since {reason}. {way_out}.",))
         return measured_on(result, problem, seed)
 
     return result.derived((problem.key, seed), compute)
+
+
+def _is_back_with_its_rows(result: Result, problem: Problem, seed: int) -> bool:
+    """A saved classifier was never refitted, so the same split's test rows are still unseen."""
+    network, own = result.network, problem.settings | {"seed": seed}
+    is_saved = network.classes and not result.problem
+    is_same = all((network.settings or {}).get(name) == value for name, value in own.items())
+    return bool(is_saved and is_same and not why_not(network, problem))
 
 
 def _in_present_notation(network: Network) -> Network:

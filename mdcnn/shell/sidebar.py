@@ -9,7 +9,7 @@ import numpy as np
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from mdcnn import files, limits, network_file
+from mdcnn import files, importing, limits
 from mdcnn.architectures import ARCHITECTURES
 from mdcnn.experiment.loaded import loaded_result
 from mdcnn.experiment.problem import Problem
@@ -19,10 +19,12 @@ from mdcnn.experiment.unused import unused
 from mdcnn.setting_fields import declared
 from mdcnn.settings import BEST, SETTINGS, Settings
 from mdcnn.settings_table import AUTOMATIC, FORMULA, OWN_TARGETS, TABLE, TUNE
+from mdcnn.table_choices import GRID_EXAMPLES
 from mdcnn.targets.gallery import FAMILIES, GALLERY
 from mdcnn.ui import controls, folds, session, table_controls, uploads
 
-CLASSES = FAMILIES | OWN_TARGETS
+_GRIDS = "grids"  # the built-in tables of signals and pictures
+CLASSES = FAMILIES | {_GRIDS: "Signals and pictures"} | OWN_TARGETS
 
 
 def _geometric(low: int, high: int, count: int, step: int = 1) -> list[int]:
@@ -83,11 +85,15 @@ def _scenes_fold() -> Any:
 def _target(problem: Problem | None) -> None:
     visitor = session.current()
     settings = visitor.settings
+    is_grid = settings.target == TABLE and settings.example in GRID_EXAMPLES
 
     def choose_class(family: str) -> None:
         target = next((name for name in GALLERY if GALLERY[name].family == family), family)
+        wanted = replace(visitor.settings, target=TABLE if family == _GRIDS else target)
+        if family == _GRIDS or wanted.example in GRID_EXAMPLES:
+            wanted = replace(wanted, example=next(iter(GRID_EXAMPLES)) * (family == _GRIDS))
         # As a link is read, so that text which this class cannot use gives way to it.
-        chosen, notes = Settings.from_query(replace(visitor.settings, target=target).to_query())
+        chosen, notes = Settings.from_query(wanted.to_query())
         visitor.adopt(chosen)
         visitor.link_notes = notes
 
@@ -100,11 +106,13 @@ def _target(problem: Problem | None) -> None:
         st.selectbox,
         "Target class",
         "class",
-        settings.family,
+        _GRIDS if is_grid else settings.family,
         choose_class,
         help=help_text,
         **options,
     )
+    if is_grid:
+        return controls.setting("example", labels=GRID_EXAMPLES)
     if settings.target == TABLE:
         table_controls.choose_outcome()
         return
@@ -192,14 +200,20 @@ def _more(problem: Problem, is_built: bool) -> None:
 
 def _open_network() -> None:
     def load(data: bytes, name: str) -> None:
-        visitor, result = session.current(), loaded_result(network_file.from_json(data), name)
+        visitor, result = session.current(), loaded_result(importing.from_bytes(data, name), name)
         if result.problem:
             visitor.adopt(visitor.settings.aimed_at(result.problem))
+        elif (table := str((result.network.settings or {}).get("table"))) in GRID_EXAMPLES:
+            seed = Spec.of({"seed": (result.network.settings or {}).get("seed")}).seed
+            visitor.change(target=TABLE, example=table, seed=seed)
         visitor.open(result)
 
-    help_text = "A .json file that mdcnn saved. It stays in memory, for you alone."
+    help_text = (
+        "A .json file that mdcnn saved, or a model of your own as .onnx. It stays in memory, for "
+        "you alone."
+    )
     limit = limits.NETWORK_FILE
-    uploads.upload("Network file", "network", load, limit, type="json", help=help_text)
+    uploads.upload("Network file", "network", load, limit, help=help_text)
 
 
 @cache

@@ -10,6 +10,7 @@ from mdcnn.experiment.result import Result
 from mdcnn.network import Layer, Network
 from mdcnn.panels import View
 from mdcnn.text import listing
+from mdcnn.views.editor.charts import stacks
 from mdcnn.views.overview import charts
 
 _DIAGRAM = (60, 8)  # the most layers and channels drawn
@@ -30,6 +31,9 @@ _DEEP_JOBS = {
 
 
 def diagram(result: Result) -> View:
+    if not any(layer.names for layer in result.network.layers) and not result.construction:
+        caption = "Each plate is a channel, and shrinks where a stride thins its cells."
+        return View("", (stacks(result.network),), caption)
     is_compiled = result.architecture in (DEEP, DENSE)
     blocks = result.derived("blocks", lambda: _blocks(result.network, is_compiled))
     shape, lanes = result.network.outline, int(blocks["bottom"].max()) + 1
