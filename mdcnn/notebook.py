@@ -2,7 +2,7 @@
 
 import base64
 import html
-from collections import Counter
+from collections import Counter, defaultdict
 
 import altair as alt
 import pandas as pd
@@ -27,7 +27,10 @@ from mdcnn.views.errors.convergence import curve_figure, log_points
 from mdcnn.views.pages import PAGES
 from mdcnn.views.why import figures as why
 
-_SHOWN = ("Depth", "Channels", "Stored parameters", "Largest error", "RMS error", "Error bound")
+_SHOWN = (
+    *("Depth", "Channels", "Stored parameters"),
+    *("Share right", "Largest error", "RMS error", "Error bound"),
+)
 
 
 def chart(*things: Result | Report, panel: str | None = None) -> alt.TopLevelMixin:
@@ -79,25 +82,43 @@ def _together(things: tuple[Result | Report, ...]) -> Figure:
     problems = [thing.problem for thing in things if thing.problem]
     if len(problems) < len(things):
         raise InputError("A loaded network has no errors to chart; leave it out.")
-    is_rms = any(problem.dataset for problem in problems)
-    key, title = ("rms_error", "RMS error") if is_rms else ("max_error", "Largest error")
+    if len({bool(problem.classes) for problem in problems}) > 1:
+        raise InputError("Classes and numbers have different errors; chart them apart.")
+    key, title = "max_error", "Largest error"
+    if problems[0].classes:
+        key, title = "correct", "Share wrong"
+    elif any(p.dataset for p in problems) or any(isinstance(t, StudyReport) for t in things):
+        key, title = "rms_error", "RMS error"
     differ, seen = len({problem.subject for problem in problems}) > 1, Counter[str]()
     points = []
     for thing, problem in zip(things, problems, strict=True):
-        if isinstance(thing, Result):
-            series = [(thing.label, [thing.summary()])]
-        elif thing.comparison:
-            series = [(each["label"], [each]) for each in thing if each["status"] == "built"]
-        else:
-            series = [(ARCHITECTURES[thing[0]["architecture"]].label, thing)]
-        for name, rows in series:
+        for name, sizes in _series(thing, key).items():
             seen[name := name + f" for {problem.label}" * differ] += 1
             name += f" ({seen[name]})" * (seen[name] > 1)
-            points += [(name, summaries.cost(each, "stored"), each[key]) for each in rows]
+            points += [(name, *point) for point in sizes]
     names = tuple(dict.fromkeys(point[0] for point in points))
     spec = charts.convergence("Stored parameters (counted)", f"{title} (measured)", names, ())
     data = {"curves": log_points(points), "marks": log_points([])}
     return Figure("Error against size", spec, data)
+
+
+def _series(thing: Result | Report, key: str) -> dict[str, list[tuple[int, float]]]:
+    """Stored parameters and errors, by the name of their curve."""
+    found = defaultdict(list)
+    if isinstance(thing, StudyReport):
+        for each in thing.findings.measured:
+            found[each.variant.title].append((each.variant.stored or 0, each.error))
+        return found
+    if isinstance(thing, Result):
+        named = [(thing.label, thing.summary())]
+    elif thing.comparison:
+        named = [(each["label"], each) for each in thing if each["status"] == "built"]
+    else:
+        named = [(ARCHITECTURES[thing[0]["architecture"]].label, each) for each in thing]
+    for name, each in named:
+        error = 1 - each[key] if key == "correct" else each[key]
+        found[name].append((summaries.cost(each, "stored"), error))
+    return found
 
 
 def as_html(thing: Result | Report) -> str:

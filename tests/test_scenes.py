@@ -22,8 +22,9 @@ from mdcnn.scenes import deck, file
 from mdcnn.scenes.scene import Scene, private_tables, without_rows
 from mdcnn.scenes.slides import offered_by, slide
 from mdcnn.settings import SETTINGS, Settings
+from mdcnn.studies.trials import STUDIES, Study
 from mdcnn.tables.examples import EXAMPLES
-from mdcnn.training import KINDS, train
+from mdcnn.training import train
 from mdcnn.views.pages import PAGES
 
 ROOT = Path(__file__).parents[1]
@@ -46,7 +47,8 @@ def trained(problem, chosen):
     spec = TrainSpec(depth=2, channels=2, seed=chosen.seed)
     run = start_run(problem, spec)
     train(run, None, 3)
-    names = [RUN, *((kind, 0) for kind in KINDS), 32, 128]
+    studies = (Study.of(problem, spec, command=command, seeds=1) for command in STUDIES)
+    names = [RUN, *(trial for study in studies for trial in study.runs())]
     return Scene(
         chosen,
         "train",

@@ -38,9 +38,7 @@ def budget(findings: Findings) -> str:
 def notes(findings: Findings, outcome: Outcome) -> list[str]:
     """What a reader of one variant's figures must know."""
     variant, spec = outcome.variant, findings.study.spec
-    subject = _the(variant.name)
-    if switch := SWITCHES.get(variant.name):
-        subject = f"the design without {switch.noun.removeprefix('having ')}"
+    subject = _the(variant.title)
     if variant.value is not None:
         subject += f" at {KNOBS[spec.over].text(variant.value)}"
     if variant.status == TOO_LARGE:
@@ -48,6 +46,8 @@ def notes(findings: Findings, outcome: Outcome) -> list[str]:
         return [f"There is no run of {subject}: {cause[0].lower()}{cause[1:]}."]
     diverged = any(run.ended == "diverged" for run in outcome.runs)
     found = [f"A run of {subject} diverged; its best earlier weights count."] * diverged
+    if variant.name == OWN and outcome.was_cut_short:
+        found.append("The design was still improving fast at the end, so try a longer budget too.")
     own = findings.own(variant.value)
     if own and outcome.runs and not _is_linear(variant):  # any optimiser finds the best line
         ours, theirs = own.runs[0].method, outcome.runs[0].method

@@ -35,6 +35,13 @@ class Outcome:
     def training_error(self) -> float:
         return median(run.best.training for run in self.runs)
 
+    @property
+    def was_cut_short(self) -> bool:
+        """Did most of its runs halve their validation error in the last half of their steps?"""
+        halves = ((run.history[: len(run.history) // 2 + 1], run.best) for run in self.runs)
+        gains = [2 * best.validation < min(r.validation for r in half) for half, best in halves]
+        return 2 * sum(gains) > len(gains)
+
 
 class Numbers:
     """How errors are shown and compared, where the outcome is a number."""

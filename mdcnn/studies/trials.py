@@ -1,7 +1,7 @@
 """A study trains some variants of a design over several seeds, all on one budget."""
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property, lru_cache, partial
 from typing import Any, NamedTuple
 
@@ -18,6 +18,7 @@ from mdcnn.training import DEFAULT_SAMPLES, Data, Run, Snapshot
 
 SEEDS = Limit("number of seeds", 1, 10)
 USUAL_SECONDS = 20  # for all the runs of a study together
+_LEAST_SECONDS = 0.75  # for each, by default: any fewer would measure little but speed
 ABLATE, VARY, RACE = "ablate", "vary", "race"
 STUDIES = {ABLATE: "Ablation", VARY: "Sweep", RACE: "Race"}
 Snapshots = Mapping[Hashable, Snapshot]
@@ -33,7 +34,8 @@ class Repeats(Checked):
     seconds: float | None = setting(
         None,
         "Seconds each",
-        f"Processor time for each network. By default, all of them share {USUAL_SECONDS} seconds.",
+        f"Processor time for each network. By default it is a share of {USUAL_SECONDS} seconds, "
+        f"and at least {_LEAST_SECONDS}.",
         limits.SECONDS,
     )
     steps: int | None = setting(
@@ -84,12 +86,13 @@ class Study:
         blueprint = problem.blueprint(design)
         blueprint.check()
         if spec.command == VARY:
-            spec = replace(spec, values=variants.values_for(problem, spec.over, spec.values))
-            found = variants.swept(blueprint, KNOBS[spec.over], spec.values or ())
+            values = variants.values_for(problem, spec.over, spec.values)
+            spec = StudySpec.of(spec.given | {spec.over: None, "values": values})
+            found = variants.swept(blueprint, KNOBS[spec.over], values)
+        elif spec.command == RACE:
+            found = variants.with_rivals(blueprint)
         else:
-            found = (variants.with_rivals if spec.command == RACE else variants.ablations)(
-                blueprint
-            )
+            found = variants.ablations(blueprint)
         if not any(variant.status == TRAINED for variant in found):
             raise InputError(found[0].reason)
         return cls(problem, spec, tuple(found))
@@ -130,7 +133,7 @@ class Study:
         """For each run, unless steps alone are its budget."""
         if self.spec.seconds or self.spec.steps:
             return self.spec.seconds
-        return float(f"{USUAL_SECONDS / self.count:.2g}")
+        return max(float(f"{USUAL_SECONDS / self.count:.2g}"), _LEAST_SECONDS)
 
     @property
     def recipe(self) -> dict[str, Any]:

@@ -20,6 +20,7 @@ from mdcnn.text import plural
 VALUES = Limit("values to sweep", 2, 12)
 OWN, SINGLE, MULTICHANNEL = "Your design", "Single channel", "Multichannel CNN"
 TRAINED, IDLE, TOO_LARGE = "trained", "not applicable", "past the limits"
+_DEEPEST_RIVAL = 100
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,13 @@ class Variant:
     value: float | None = None  # of the number that is swept
     status: str = TRAINED
     reason: str = ""  # why it is not trained
+
+    @property
+    def title(self) -> str:
+        """Such as "Dense network" or "Design without depth"."""
+        if self.name not in SWITCHES:
+            return self.name
+        return f"Design without {SWITCHES[self.name].noun.removeprefix('having ')}"
 
 
 @dataclass(frozen=True)
@@ -51,11 +59,11 @@ class Knob:
 
 
 KNOBS = {
-    "samples": Knob("Samples", "sample", limits.SAMPLES, (32, 128, 512, 2048, 8192)),
-    "noise": Knob("Noise", "noise", limits.NOISE, (0.0, 0.1, 0.2, 0.5, 1.0)),
+    "samples": Knob("Samples", "sample", limits.SAMPLES, (32, 256, 2048, 16384)),
+    "noise": Knob("Noise", "noise", limits.NOISE, (0.0, 0.2, 0.5, 1.0)),
     "channels": Knob("Channels", "channel", limits.DESIGN_CHANNELS, (2, 4, 8, 16), with_channels),
-    "taps": Knob("Taps", "tap", limits.TAPS, (1, 3, 5, 7, 9), with_taps),
-    "depth": Knob("Depth", "layer", limits.DEPTH, (1, 2, 4, 8, 16), with_depth),
+    "taps": Knob("Taps", "tap", limits.TAPS, (1, 3, 5, 9), with_taps),
+    "depth": Knob("Depth", "layer", limits.DEPTH, (1, 2, 4, 8), with_depth),
 }
 
 
@@ -67,12 +75,12 @@ def ablations(blueprint: Blueprint) -> list[Variant]:
 
 def with_rivals(blueprint: Blueprint) -> list[Variant]:
     """The design, a network of each kind that it is not, and a linear model."""
-    design, words = blueprint.design, convolutions(blueprint.design)
-    designs = {OWN: design}
-    if max((word.channels for word in words), default=1) == 1:
+    words, designs = convolutions(blueprint.design), {OWN: blueprint.design}
+    widest = max((word.channels for word in words), default=0)
+    if widest <= 1:
         designs[MULTICHANNEL] = _multichannel(blueprint)
-    if not words or MULTICHANNEL not in designs:
-        designs[SINGLE] = with_channels(designs.get(MULTICHANNEL, design), 1)
+    if widest != 1:
+        designs[SINGLE] = _single_channel(blueprint)
     if words:
         designs[DENSE] = dense_rival(blueprint)
     weights = (prod(blueprint.grid) + 1) * blueprint.outputs  # once its layers are multiplied out
@@ -101,10 +109,10 @@ def values_for(problem: Problem, over: str, given: Sequence[float] | None) -> li
         most, classes = len(rows.train), len(rows.classes or ())
         limit = Limit("number of training rows", min(max(classes, 2), most), most)
         least = min(max(most / 64, 2 * classes, 8), most / 2)
-        rounded = (float(f"{count:.2g}") for count in np.geomspace(least, most, 5)[:-1])
+        rounded = (float(f"{count:.2g}") for count in np.geomspace(least, most, 4)[:-1])
         usual = (*(max(round(count), limit.low) for count in rounded), most)
     if over == "taps" and (side := max(problem.grid or [problem.domain.dim])) < max(usual):
-        usual = tuple(range(1, max(side, 2) + 1))[:5]
+        usual = tuple(np.linspace(1, max(side, 2), 4).round())
     values = [int(v) if limit.whole and float(v).is_integer() else v for v in given or usual]
     for value in values:
         limit.check(value)
@@ -115,12 +123,21 @@ def values_for(problem: Problem, over: str, given: Sequence[float] | None) -> li
 
 
 def _multichannel(blueprint: Blueprint) -> Design:
-    """Of equal size, and as near to a dense or single-channel design as may be."""
+    """A plain CNN of equal size."""
     design = blueprint.design
-    word = Word(1, 3) if design.layers[0].taps is None else design.layers[0]._replace(stride=1)
-    layers = (word._replace(style="centred"),) * min(len(design.layers), 4)
-    plain = Design(layers, design.readout)
+    plain = Design((Word(1, _taps(design)),) * min(len(design.layers), 4), design.readout)
     return of_equal_size(blueprint, lambda size: with_channels(plain, size + 1), most=255)
+
+
+def _single_channel(blueprint: Blueprint) -> Design:
+    """Zhou's DCNN, deepened to equal size. For classes that only harms it, so it is no deeper."""
+    word = Word(1, _taps(blueprint.design), style="wide")
+    most = len(blueprint.design.layers) if blueprint.outputs > 1 else _DEEPEST_RIVAL
+    return of_equal_size(blueprint, lambda depth: Design((word,) * depth, "flat"), most)
+
+
+def _taps(design: Design) -> int:
+    return max(design.layers[0].taps or 3, 2)
 
 
 def _placed(name: str, blueprint: Blueprint, design: Design | str) -> Variant:

@@ -4,11 +4,23 @@ import altair as alt
 
 from mdcnn.charts import style
 from mdcnn.charts.figure import on, template
-from mdcnn.charts.style import BLUE, FAINT, GREEN, GREY, ORANGE, PURPLE, RED, axis, coloured, hover
+from mdcnn.charts.style import (
+    BLUE,
+    FAINT,
+    GREEN,
+    GREY,
+    ORANGE,
+    PINK,
+    PURPLE,
+    RED,
+    axis,
+    coloured,
+    hover,
+)
 from mdcnn.studies.variants import DENSE, LINEAR, MULTICHANNEL, OWN, SINGLE
 
 CONSTRUCTED = "Constructed"
-_COLOURS = {OWN: BLUE, MULTICHANNEL: PURPLE, SINGLE: RED, DENSE: GREEN, LINEAR: ORANGE}
+_COLOURS = {OWN: BLUE, MULTICHANNEL: PURPLE, SINGLE: RED, DENSE: GREEN, LINEAR: PINK}
 _COLOURS |= {"MDCNN": BLUE, "DCNN": RED, "FNN": GREEN}  # in the races of early scene files
 _EFFECTS = {"helps": BLUE, "hurts": ORANGE, "none": GREY}
 _HEIGHT = 340
