@@ -29,14 +29,14 @@ class Candidate(Protocol):
 class Learner(Protocol):
     """`error` is the best candidate's on unseen examples: the best guess at the noise."""
 
-    label: str
-    watched: int  # examples of each kind that can be measured at every step
+    label: str  # the optimiser's name
+    watched: int  # examples of each kind that there is time to measure at every step
 
     @property
     def first(self) -> Candidate: ...
 
     def step(self, error: float) -> Candidate:
-        """Make many updates."""
+        """Make many updates. The same seed gives the same ones."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,7 +61,7 @@ class NewtonLearner:
         if isinstance(start, Network):
             model = Model.of(start, data.spread)
         else:
-            model = Model.of(initialisation.calibrated(start, data, rng), data.spread)
+            model = initialisation.first_model(start, data, rng)
         self.first, self._unit = NewtonCandidate(model), model.unit
         self.watched = int(np.clip(4e8 / model.connections, 256, 8192))
         # Taps decay towards a given network's, or else to 0.

@@ -1,48 +1,66 @@
 """How much the torch trainer does in one step. It follows from counts, never from the clock."""
 
 from dataclasses import dataclass
+from math import prod
 
 from mdcnn.design import Blueprint
 from mdcnn.outline import Outline
 
-_STEP = 0.06  # seconds of updates in a step, on the processor that the costs below were fitted on
-_EPOCHS = 4  # in one step, or a small table would be overfitted between two measurements
-_USUAL = 2.5  # seconds
+# Seconds, as fitted on one core that multiplies matrices at 15 GFLOPS. A faster one draws more
+# frames a second and learns the same from each.
+_MULTIPLICATION, _CELL = 3.3e-10, 1.8e-8  # for each example, forwards and backwards
+_LAYER, _WEIGHT = 6e-4, 5e-8  # for each update, whatever the batch
+_STEP = 0.07  # of updates; measuring adds a fifth
+_USUAL = 2.5
+
+_EPOCHS = 3  # in one step, or a small table would be overfitted between two measurements
 
 
 @dataclass(frozen=True)
 class Pace:
     outline: Outline
     stored: int
+    inputs: int
     rows: int  # to train on
+
+    @classmethod
+    def of(cls, blueprint: Blueprint, rows: int) -> "Pace":
+        return cls(blueprint.outline, blueprint.stored, prod(blueprint.grid), rows)
 
     @property
     def batch(self) -> int:
-        return min(self.rows, 100)
-
-    @property
-    def example_seconds(self) -> float:
-        """To take one example forwards and backwards."""
-        return 1.2e-10 * self.outline.multiplications + 8e-9 * self.outline.units
-
-    @property
-    def update_seconds(self) -> float:
-        fixed = 2e-4 * (1 + self.outline.depth) + 1e-8 * self.stored
-        return fixed + self.batch * self.example_seconds
+        """Small batches learn more from each example, until an update's fixed cost outweighs it."""
+        balanced = min(max(self._fixed / self._example, 40), 128)
+        return min(max(int(min(balanced, 2 * _STEP / self._example)), 8), max(self.rows, 2))
 
     @property
     def updates(self) -> int:
         """In a step."""
-        most = max(_EPOCHS * self.rows // self.batch, 10)
-        return max(min(round(_STEP / self.update_seconds), most), 1)
+        return max(min(round(_STEP / self._update), _EPOCHS * self.rows // self.batch), 1)
 
     @property
     def watched(self) -> int:
         """Examples of each kind that are measured after a step."""
-        return int(min(max(0.2 * _STEP / self.example_seconds, 64), 2048))
+        return int(min(max(0.2 * _STEP / self._example, 16), 1024))
+
+    @property
+    def usual_steps(self) -> int:
+        return max(round(_USUAL / (1.2 * max(self.updates * self._update, _STEP))), 1)
+
+    @property
+    def _example(self) -> float:
+        cells = self.outline.units + self.inputs / 2
+        return _MULTIPLICATION * self.outline.multiplications + _CELL * cells
+
+    @property
+    def _fixed(self) -> float:
+        return _LAYER * (1 + self.outline.depth) + _WEIGHT * self.stored
+
+    @property
+    def _update(self) -> float:
+        return self._fixed + self.batch * self._example
 
 
 def usual_steps(blueprint: Blueprint, rows: int) -> int:
     """The steps that take 2 to 3 s of default training on `rows` examples, or less on few."""
-    pace = Pace(blueprint.outline, blueprint.stored, rows)
-    return max(round(_USUAL / (1.3 * max(pace.updates * pace.update_seconds, _STEP))), 1)
+    return Pace.of(blueprint, rows).usual_steps

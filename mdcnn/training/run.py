@@ -16,13 +16,14 @@ from mdcnn.network import Network
 from mdcnn.threads import one_core
 from mdcnn.training import health
 from mdcnn.training.data import Data, checked_inputs
-from mdcnn.training.judge import Judge
+from mdcnn.training.judge import Judge, marks_of
 from mdcnn.training.learner import Candidate, Learner, NewtonLearner
 from mdcnn.training.shape import Shape, check_trainable
 from mdcnn.training.snapshot import Ending, Snapshot
+from mdcnn.training.trainers import GaussNewtonTrainer
 
 METHODS = {"auto": "Suited to the network", "plain": "Plain Adam"}
-DEFAULT_SECONDS = 3.0
+DEFAULT_SECONDS, CLASS_SECONDS = 3.0, 5.0
 _HISTORY = 1000  # records
 _PATIENCE = 50  # steps without a gain of 2% in the loss, or as many again as led to the last one
 
@@ -87,21 +88,25 @@ class Run:
         notes = (health.DIVERGED,) * diverged + self._health
         if not diverged and judge.is_unstable(new):
             notes = (health.UNSTABLE, *notes)
-        self.snapshot = Snapshot(
+        now = Snapshot(
             old.method,
             record.step,
             record.seconds,
             history if diverged else (*history, record),
             best,
-            "diverged" if diverged else "converged" if stalled else None,
+            None,
             notes + (health.NOT_IMPROVED,) * (self._tuning and best.step == 0),
             self._builder(candidate) if improved else old.build,
         )
+        if diverged or stalled:
+            self._end(now, "diverged" if diverged else "converged")
+        else:
+            self.snapshot = now
         return self.snapshot
 
     def stop(self, why: Ending = "stopped") -> Snapshot:
         if not self.snapshot.ended:
-            self.snapshot = replace(self.snapshot, ended=why)
+            self._end(self.snapshot, why)
         return self.snapshot
 
     def stop_if_spent(self, seconds: float, steps: int | None) -> Snapshot:
@@ -130,8 +135,22 @@ class Run:
         with one_core(), np.errstate(all="ignore"):
             learner = _learner(network, data, self.method, np.random.default_rng([self.seed, 3]))
             candidates = [learner.first, *(learner.step(error) for _ in range(5))]
-            errors = [self._judge.score(each, watched)[0] for each in candidates]
+            errors = [marks_of(each, watched).mean() for each in candidates]
         return candidates[np.nanargmin(errors)].network()
+
+    def _end(self, now: Snapshot, why: Ending) -> None:
+        """A classifier's running estimates give way to one full measurement of its best weights."""
+        if self.data.classes and now.best.step:
+            with one_core(), np.errstate(all="ignore"):
+                best = self._judge.settled(self._best, now.best)
+            first = now.history[0]
+            if self._tuning and best.validation > first.validation:
+                self._best, notes = self._learner.first, (*now.notes, health.NOT_IMPROVED)
+                now = replace(now, best=first, notes=notes, build=self._builder(self._best))
+            else:
+                history = tuple(best if each.step == best.step else each for each in now.history)
+                now = replace(now, best=best, history=history)
+        self.snapshot = replace(now, ended=why)
 
     def _builder(self, candidate: Candidate) -> Callable[[], Network]:
         return (
@@ -139,12 +158,12 @@ class Run:
         )
 
     def _diagnose(self, candidate: Candidate) -> tuple[str, ...]:
-        return candidate.diagnose(self._judge.watched[0].thinned(256))
+        return candidate.diagnose(self._judge.training.thinned(256))
 
 
 def train(run: Run, seconds: float | None = None, steps: int | None = None) -> Snapshot:
     """Step until the run ends or has used its seconds or steps. Ctrl-C keeps the best so far."""
-    seconds = budget(seconds, steps)
+    seconds = budget(seconds, steps, CLASS_SECONDS if run.data.classes else DEFAULT_SECONDS)
     try:
         with one_core():
             while not (now := run.stop_if_spent(seconds, steps)).ended:
@@ -156,27 +175,19 @@ def train(run: Run, seconds: float | None = None, steps: int | None = None) -> S
     return run.snapshot
 
 
-def budget(seconds: float | None, steps: int | None) -> float:
+def budget(seconds: float | None, steps: int | None, usual: float = DEFAULT_SECONDS) -> float:
     """The seconds that a run may take, given either limit, both or neither. Both are checked."""
     if steps is not None:
         limits.STEPS.check(steps)
     if seconds is None:
-        return DEFAULT_SECONDS if steps is None else limits.SECONDS.high
+        return usual if steps is None else limits.SECONDS.high
     limits.SECONDS.check(seconds)
     return seconds
 
 
 def _learner(start: Design | Network, data: Data, method: str, rng: np.random.Generator) -> Learner:
-    is_usual = not (isinstance(start, Design) and start.lacking in ("sharing", "relu"))
-    stored, multiplications = _checked_size(start, data)
-    if (
-        method == "auto"
-        and is_usual
-        and not data.classes
-        and not data.grid
-        and stored <= 50_000
-        and multiplications <= 400_000
-    ):
+    is_small = GaussNewtonTrainer.suits(*_checked_size(start, data))
+    if method == "auto" and is_small and not data.classes:
         return NewtonLearner(start, data, rng)
     from mdcnn.training.torch_learner import TorchLearner  # torch takes seconds to import
 
@@ -193,10 +204,12 @@ def _checked_size(start: Design | Network, data: Data) -> tuple[int, int]:
         raise InputError(
             f"The network takes {start.dim} inputs and the examples have {data.dim}; {way_out}."
         )
-    has, wanted = np.shape(start.constant), np.shape(data.classes)
-    if has != wanted:
-        gives, holds = (f"{shape[0]} classes" if shape else "one number" for shape in (has, wanted))
-        raise InputError(f"The network gives {gives} and the examples have {holds}; {way_out}.")
+    shapes = np.shape(start.constant), np.shape(data.classes or 0)
+    if shapes[0] != shapes[1]:
+        gives, need = (
+            f"scores for {shape[0]} classes" if shape else "a number" for shape in shapes
+        )
+        raise InputError(f"The network gives {gives} and the examples need {need}; {way_out}.")
     if start.classes and start.classes != data.classes:
         raise InputError(f"The network's classes are not those of the examples; {way_out}.")
     check_trainable(start.outline)

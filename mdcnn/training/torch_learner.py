@@ -1,167 +1,160 @@
-"""Training with torch's kernels: for classes, and for what Gauss-Newton does not suit."""
+"""Training with torch's kernels: for classes, and for what Gauss-Newton does not suit.
+
+A design is batch-normalised as it trains. Each step offers a running mean of the weights, with the
+normalisation folded in, so a run is worth keeping whenever it is stopped.
+"""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass, replace
-from math import prod
+from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import torch
-from torch import Tensor
 from torch.nn import functional
 
-from mdcnn.arrays import Array
+from mdcnn.arrays import Array, Indices, rms
 from mdcnn.design import Design
 from mdcnn.network import Network
+from mdcnn.training import updates
 from mdcnn.training.data import Data, Examples
 from mdcnn.training.pace import Pace
 from mdcnn.training.stack import Stack
-from mdcnn.training.updates import Updates
+from mdcnn.training.torch_candidate import TorchCandidate, one_thread
 
-_CHUNK = 200_000  # cells of one layer at a time, which stay in the processor's cache
-
-
-@contextmanager
-def _one_thread() -> Iterator[None]:
-    """Torch counts threads for each calling thread apart, so no lock is needed."""
-    before = torch.get_num_threads()
-    if before > 1:
-        torch.set_num_threads(1)
-    try:
-        with torch.inference_mode(False):  # which also turns gradients on
-            yield
-    finally:
-        if before > 1:
-            torch.set_num_threads(before)
-
-
-@dataclass(frozen=True, eq=False)
-class TorchCandidate:
-    stack: Stack
-    weights: Tensor
-    data: Data
-    shift: Array
-    scale: Array
-    origin: Network | None
-
-    def scaled(self, x: Array) -> Tensor:
-        return torch.from_numpy((x - self.shift) / self.scale).to(self.weights.dtype)
-
-    def outputs(self, x: Array) -> Array:
-        widest = max(stage.channels * stage.geometry.keep.size for stage in self.stack.stages)
-        parts, size = self.stack.parts(self.weights), max(_CHUNK // widest, 16)
-        with _one_thread():
-            chunks = (self.scaled(x[i : i + size]) for i in range(0, len(x), size))
-            y = torch.cat([self.stack.run(parts, z) for z in chunks]).double().numpy()
-        return y if self.data.classes else y[:, 0] * self.data.spread + self.data.training.y.mean()
-
-    def network(self) -> Network:
-        data = self.data
-        layers, readout, constant = self.stack.unpacked(self.weights)
-        if not data.classes:
-            readout = readout[0] * data.spread
-            constant = float(constant[0] * data.spread + data.training.y.mean())
-        if self.origin:
-            return replace(
-                self.origin,
-                layers=layers,
-                readout=readout,
-                constant=constant,
-                settings=None,
-                measured=None,
-            )
-        return Network(
-            self.shift,
-            self.scale,
-            layers,
-            readout,
-            constant,
-            data.domain,
-            data.inputs,
-            data.outcome,
-            grid=data.grid,
-            shared_readout=self.stack.shared_readout,
-            classes=data.classes,
-        )
-
-    def diagnose(self, examples: Examples) -> tuple[str, ...]:
-        return ()
+_SMOOTHING = 0.05  # the share of each label that is spread over all classes
 
 
 class TorchLearner:
-    label = "Adam"
+    """`plain` is the stock recipe, with no normalising, running mean or care at the start."""
 
     def __init__(
         self, start: Design | Network, data: Data, rng: np.random.Generator, plain: bool
     ) -> None:
-        self._data, self._rng = data, rng
+        self._examples, self._rng, rows = data.training, rng, len(data.training.y)
         self._normalise = isinstance(start, Design) and not plain
-        rate, dtype = 0.01, torch.float32
-        if isinstance(start, Network):
-            stack, weights = Stack.of_network(start)
-            if not data.classes:
-                weights[-1] -= data.training.y.mean()
-                weights[-1 - prod(stack.shapes[-2]) :] /= data.spread
-                dtype = torch.float64
-            rate, outline = 1e-3 / len(start.layers), start.outline
-            rest = start.input_shift, start.input_scale, start
-        else:
-            blueprint = data.blueprint(start)
-            stack, outline = Stack.of_design(blueprint), blueprint.outline
-            fans = [shape[-1] for shape in stack.shapes[::2] for _ in range(2)]
-            weights = np.concatenate(
-                [
-                    rng.uniform(-1, 1, prod(s)) / np.sqrt(f)
-                    for s, f in zip(stack.shapes, fans, strict=True)
-                ]
-            )
-            x, axis = data.training.thinned(2048).x.astype(float), None if data.grid else 0
-            scale = np.where(np.ptp(x, axis) > 0, x.std(axis), 1.0)
-            rest = np.full(data.dim, x.mean(axis)), np.full(data.dim, scale), None
-        self._pace = Pace(outline, len(weights), len(data.training.y))
-        self.watched = self._pace.watched
-        self._updates = Updates(stack, weights, rate)
-        self._live = TorchCandidate(stack, torch.tensor(weights, dtype=dtype), data, *rest)
-        self._mean, self._count = weights.copy(), 0
-        self._parts = [
-            part.requires_grad_() for part in map(Tensor.detach, stack.parts(self._live.weights))
-        ]
-        with _one_thread():
+        with one_thread():
+            if isinstance(start, Design):
+                self._pace = Pace.of(data.blueprint(start), rows)
+                self._now, self._rule = _from_scratch(start, data, rng, plain)
+            else:
+                self._pace = Pace(start.outline, start.outline.stored, data.dim, rows)
+                self._now, self._rule = _from_network(start, data, plain)
+            self.label = self._rule.label
+            self.watched = self._pace.watched if data.classes else max(self._pace.watched, 128)
+            self._batches = _batches(rows, self._pace.batch, rng)
+            self._mean, self._updates, self._steps = self._now.weights, 0, 0
+            stages = self._now.stack.stages
+            self._moments = [torch.zeros(2, each.channels, dtype=torch.float32) for each in stages]
             self.first = self._candidate()
-            self._gradient(data.training.thinned(self._pace.batch))
+            self._gradient(self._examples.take(next(self._batches)))  # torch prepares its kernels
 
     def step(self, error: float) -> TorchCandidate:
-        with _one_thread():
-            for _ in range(self._pace.updates):
-                self._updates.apply(
-                    self._gradient(self._data.training.drawn(self._pace.batch, self._rng))
-                )
-                self._live.weights.copy_(torch.from_numpy(self._updates.weights))
-                self._count += 1
-                self._mean += min(8 / self._count, 1) * (self._updates.weights - self._mean)
+        self._steps += 1
+        with one_thread():
+            # The first steps are short: most changes then, and a brief run must end on time too.
+            for _ in range(-(-self._pace.updates * min(self._steps, 4) // 4)):
+                gradient = self._gradient(self._examples.take(next(self._batches)))
+                self._updates += 1
+                weights = self._rule.update(self._now.weights, gradient, self._updates)
+                self._now = replace(self._now, weights=weights)
+                share = 1 / max(self._rule.memory * self._updates, 1)
+                self._mean = self._mean + share * (weights - self._mean)
             return self._candidate()
 
     def _gradient(self, batch: Examples) -> Array:
-        data, y = self._data, batch.y
-        outputs = self._live.stack.run(self._parts, self._live.scaled(batch.x), self._normalise)
-        if data.classes:
-            loss = functional.cross_entropy(
-                outputs, torch.from_numpy(y).long(), label_smoothing=0.05
-            )
+        now = self._now
+        parts = [part.detach().requires_grad_() for part in now.parts]
+        outputs = now.stack.run(parts, now.scaled(batch.x), self._normalise)
+        if now.stack.outputs > 1:
+            labels = torch.from_numpy(batch.y).long()
+            loss = functional.cross_entropy(outputs, labels, label_smoothing=_SMOOTHING)
         else:
-            loss = (
-                outputs[:, 0] - torch.from_numpy((y - data.training.y.mean()) / data.spread)
-            ).square().mean() / 2
-        return (
-            torch.cat([g.flatten() for g in torch.autograd.grad(loss, self._parts)])
-            .double()
-            .numpy()
-        )
+            loss = functional.mse_loss(outputs[:, 0], now.tensor((batch.y - now.offset) / now.unit))
+        slopes = torch.autograd.grad(loss, parts)
+        return np.concatenate([slope.numpy() for slope in slopes], axis=None)
 
     def _candidate(self) -> TorchCandidate:
-        weights = torch.tensor(self._mean, dtype=self._live.weights.dtype)
+        now, mean = self._now, self._mean
         if self._normalise:
-            weights = self._live.stack.folded(
-                weights, self._live.scaled(self._data.training.thinned(256).x)
+            # The mean moves ever more slowly, so its moments can be pooled over several steps.
+            z = now.scaled(self._examples.drawn(self.watched, self._rng).x)
+            share = (
+                1 / max(self._steps / updates.P["st"], 1) if len(z) < len(self._examples.y) else 1
             )
-        return replace(self._live, weights=weights)
+            folded = now.tensor(mean)
+            now.stack.fold(folded, z.expand(max(len(z), 2), -1), self._moments, share)
+            mean = folded.double().numpy()
+        return replace(now, weights=mean)
+
+
+def _from_scratch(
+    design: Design, data: Data, rng: np.random.Generator, plain: bool
+) -> tuple[TorchCandidate, updates.Rule]:
+    stack = Stack.of_design(data.blueprint(design))
+    if plain:
+        weights, rule = updates.plain_start(stack, rng)
+    else:
+        weights, rule = updates.normalised_start(stack, _best_guess(data), rng)
+    shift, scale = _standardising(data)
+    labelled = partial(
+        Network,
+        shift,
+        scale,
+        domain=data.domain,
+        inputs=data.inputs,
+        outcome=data.outcome,
+        grid=data.grid,
+        shared_readout=stack.shared_readout,
+        classes=data.classes,
+    )
+    units = float(data.training.y.mean()), data.spread
+    return TorchCandidate(stack, weights, torch.float32, shift, scale, labelled, *units), rule
+
+
+def _from_network(network: Network, data: Data, plain: bool) -> tuple[TorchCandidate, updates.Rule]:
+    stack, weights = Stack.of_network(network)
+    if not data.classes:
+        for part in stack.parts(weights)[-2:]:
+            part /= data.spread
+    # A construction carries small signals on large offsets, which float32 would lose.
+    is_delicate = not (data.classes or any(layer.shared_bias for layer in network.layers))
+    precision = torch.float64 if is_delicate else torch.float32
+    labelled = partial(replace, network, settings=None, measured=None, classes=data.classes)
+    scaling = network.input_shift, network.input_scale
+    first = TorchCandidate(stack, weights, precision, *scaling, labelled, 0.0, data.spread)
+    if plain:
+        return first, updates.plain_rule(stack)
+    x, y = data.training.thinned(128)
+    outputs = first.outputs(x)
+    error = (
+        np.mean(outputs.argmax(axis=1) != y) + 0.1
+        if data.classes
+        else rms(outputs - y) / data.spread
+    )
+    return first, updates.tuning_rule(stack, weights, min(float(error), 1.0))
+
+
+def _standardising(data: Data) -> tuple[Array, Array]:
+    """Each input's shift and scale. The cells of a grid share them, as they share the filters."""
+    x = data.training.thinned(512).x.astype(np.float64) if data.grid else data.training.x
+    axis = None if data.grid else 0
+    scale = np.where(np.ptp(x, axis) > 0, x.std(axis), 0.0)
+    return np.full(data.dim, x.mean(axis)), np.full(data.dim, np.where(scale > 0, scale, 1.0))
+
+
+def _best_guess(data: Data) -> Array:
+    """The stack's outputs that do best without looking at the inputs."""
+    if not data.classes:
+        return np.zeros(1)
+    counts = np.bincount(data.training.y.astype(np.int64), minlength=len(data.classes)) + 0.5
+    return np.log(counts / counts.max())
+
+
+def _batches(rows: int, size: int, rng: np.random.Generator) -> Iterator[Indices]:
+    """Rows in a new order on each pass, so that all are seen equally often."""
+    waiting = np.empty(0, np.int64)
+    while True:
+        while len(waiting) < size:
+            waiting = np.concatenate([waiting, rng.permutation(rows)])
+        yield waiting[:size]
+        waiting = waiting[size:]
