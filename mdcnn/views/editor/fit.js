@@ -63,16 +63,14 @@ function drawAgainstActual(pen, design, fit, outputs) {
   actual.forEach((y, i) => pen.dot(...place([y, outputs[i]]), 2.4, { colour: BLUE, alpha: 0.65 }));
 }
 
-const shareRight = (frame) => `${Math.floor(1000 * (1 - frame.best[1]) + 1e-6) / 10}% right`;
-
 /** For classes on no grid: a mark for each test row, class by class. */
-function drawTally(pen, design, fit, outputs, frame) {
+function drawTally(pen, design, fit, outputs) {
   const actual = numbersOf(fit.actual);
   const classes = [...new Set(actual)].slice(0, 12);
   const [left, step] = [0.3 * pen.width, Math.min((pen.height - 40) / classes.length, 30)];
   const rowsIn = (label) => outputs.filter((_, i) => actual[i] === label);
   const wide = Math.min((pen.width - left) / Math.max(...classes.map((c) => rowsIn(c).length)), 14);
-  drawTitle(pen, shareRight(frame), [["right", BLUE], ["wrong", RED]]);
+  drawTitle(pen, "Some test rows", [["right", BLUE], ["wrong", RED]]);
   classes.forEach((label, row) => {
     const y = 22 + row * step;
     pen.text(design.classes[label], left - 6, y + step / 2, { align: "right", room: left - 6 });
@@ -82,15 +80,15 @@ function drawTally(pen, design, fit, outputs, frame) {
     });
   });
   const style = { ...FAINT, align: "center" };
-  pen.text("A mark for each of some test rows", pen.width / 2, 32 + classes.length * step, style);
+  pen.text("A mark for each row, beside its true class", pen.width / 2, 32 + classes.length * step, style);
 }
 
-function drawExamples(pen, design, fit, outputs, frame) {
+function drawExamples(pen, design, fit, outputs) {
   const actual = numbersOf(fit.actual);
   const picture = new Picture({ shape: [actual.length, ...fit.grid], bytes: fit.pictures });
   const [wide, high] = [pen.width / 4, (pen.height - 22) / 2];
   const size = Math.min(wide - 6, high - 34);
-  drawTitle(pen, `${shareRight(frame)}; some test rows:`);
+  drawTitle(pen, "Its answers for some test rows");
   actual.forEach((label, i) => {
     const [middle, y] = [((i % 4) + 0.5) * wide, 22 + Math.floor(i / 4) * high];
     const box = [middle - size / 2, y, size, size];
@@ -107,5 +105,5 @@ function drawExamples(pen, design, fit, outputs, frame) {
 function drawFit(pen, design, frame) {
   const rows = design.classes ? drawTally : drawAgainstActual;
   const draw = { curve: drawFittedCurve, map: drawMaps, rows, examples: drawExamples };
-  draw[frame.fit.kind](pen, design, frame.fit, numbersOf(frame.outputs), frame);
+  draw[frame.fit.kind](pen, design, frame.fit, numbersOf(frame.outputs));
 }

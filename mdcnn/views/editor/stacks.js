@@ -31,8 +31,8 @@ function plates({ channels, grid }, middle, pitch, largest) {
     const [most, side] = [Math.min(pitch - 22, 104), Math.max(...grid)];
     const size = Math.max((count > 1 ? 0.82 * most : most) * (side / largest) ** 0.6, 12);
     [high, wide] = grid.map((cells) => Math.max((size * cells) / side, 5));
-    across = Math.min(Math.max(most - wide, 6) / gaps, 5);
-    down = Math.min((height - high) / gaps, 9);
+    across = Math.min(Math.max(most - wide, 8) / gaps, 5);
+    down = Math.min(Math.min(height - high, 0.7 * most) / gaps, 7);
   }
   const [x, y] = [middle - wide / 2, top + (height - high) / 2];
   return spread(count, (i) => [x + i * across, y + i * down, wide, high]);
@@ -100,7 +100,7 @@ function drawPlates(pen, column, moment, seen) {
     if (grid.length === 1 && box[3] / grid[0] >= 7)
       for (let cell = 1; cell < grid[0]; cell++)
         pen.box(box[0], box[1] + (cell * box[3]) / grid[0], box[2], 0.7, { colour: GREY, radius: 0 });
-    pen.box(...box, { colour: column.isBroken ? RED : BLUE, alpha: 0.85, width: 0.8, radius });
+    pen.box(...box, { colour: column.isBroken ? RED : BLUE, width: 0.9, radius });
     if (!seen || (seen.plate ?? channel) !== channel) return;
     for (const down of seen.spans[0])
       for (const across of seen.spans[1] ?? [null])
@@ -131,9 +131,25 @@ function drawFan(pen, from, to, { colour, alpha, isOutlined }) {
     if (isDrawn) pen.box(...box, { colour: ORANGE, width: 1.4, radius: 1 });
 }
 
+/** Between layers of units, each of which reads them all. */
+function drawWires(pen, before, column, lit) {
+  const isLit = (plate) => lit?.seen[column.index] && (lit.column > column.index || lit.plate === plate);
+  column.boxes.forEach(([x, y, , size], plate) => {
+    const trace = (context) => {
+      for (const [left, top, width, height] of before.boxes) {
+        context.moveTo(left + width, top + height / 2);
+        context.lineTo(x, y + size / 2);
+      }
+    };
+    pen.shape(trace, { colour: isLit(plate) ? ORANGE : GREY, alpha: isLit(plate) ? 0.8 : 0.4, width: 0.6 });
+  });
+}
+
 /** Into `column`, from the one before: what the pointed cell sees there, or else a middle cell. */
 function drawWindow(pen, design, before, column, lit) {
   if (!before.boxes.length || !column.boxes.length) return;
+  if (product(before.grid) === 1 && product(column.grid) === 1)
+    return drawWires(pen, before, column, lit);
   const everything = ({ grid }) => grid.map((size) => [0, size - 1]);
   let [from, to] = [everything(before), everything(column)];
   const isLit = Boolean(lit?.seen[column.index]);

@@ -113,7 +113,7 @@ def _stack(layer: Layer, geometry: Geometry) -> Stack:
     else:
         kept = geometry.keep.ravel()
         stride = int(kept[1] - kept[0]) if layer.keep.shape[-1] > 1 else geometry.before[-1]
-        is_wider = cells > prod(geometry.before)
+        is_wider = (layer.keep.shape[-1] - 1) * stride >= geometry.before[-1]
         style = "centred" if layer.shared_bias else "wide" if is_wider else "paper"
         word = Word(channels, max(geometry.taps), max(stride, 1), style)
     stored = layer.filters.size + layer.stored_bias.size

@@ -80,7 +80,7 @@ def _run(setup: Setup, is_sound: bool) -> LiveRun | None:
             show.shown().result = training.result if run is training.kept else None
             return run
     else:
-        show.paragraph("This design cannot be trained as it is; mend it, or undo.", "lead")
+        show.paragraph("This design cannot be trained as it is; change the marked layer.", "lead")
     training.pressed = ""
     editor.feed(moments.tried(training, setup, is_sound))
     return None

@@ -19,7 +19,7 @@ def frame(
 ) -> dict[str, Any]:
     notes, tuned = wording.alerts(status, snapshot), run.setup.tuned
     if tuned and tuned.construction:
-        notes += wording.about_constructed(tuned)
+        notes += wording.about_constructed(tuned, snapshot)
         if run is training.kept and training.result and snapshot.best.step and not run.playing:
             notes += filter(None, [wording.largest(training.result, tuned)])
     moment = frames.weights(snapshot.network, run.probe) | frames.progress(snapshot)

@@ -39,9 +39,11 @@ def largest(trained: Result, constructed: Result) -> str:
     return f"Its largest error is {change}: {ours} against {theirs}."
 
 
-def about_constructed(constructed: Result) -> list[str]:
+def about_constructed(constructed: Result, snapshot: Snapshot) -> list[str]:
     """A table's many notes have their own place, on Overview."""
     notes = [*filter(None, [constructed.shortfall]), *constructed.notes * (not constructed.dataset)]
+    has_dead = any("dead" in note for note in snapshot.notes)
+    notes += ["It leaves some channels dead on purpose."] * has_dead
     return [f"About the constructed network: {note}" for note in notes]
 
 
