@@ -38,6 +38,9 @@ class Learner(Protocol):
     def step(self, error: float) -> Candidate:
         """Make many updates. The same seed gives the same ones."""
 
+    def finished(self, candidate: Candidate) -> Candidate:
+        """One of its own, with the care that there is no time for at every step."""
+
 
 @dataclass(frozen=True, eq=False)
 class NewtonCandidate:
@@ -70,3 +73,6 @@ class NewtonLearner:
 
     def step(self, error: float) -> NewtonCandidate:
         return NewtonCandidate(self._trainer.step(error / self._unit))
+
+    def finished(self, candidate: Candidate) -> Candidate:
+        return candidate

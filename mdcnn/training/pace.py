@@ -41,7 +41,7 @@ class Pace:
     @property
     def watched(self) -> int:
         """Examples of each kind that are measured after a step."""
-        return int(min(max(0.2 * _STEP / self._example, 16), 1024))
+        return int(min(max(0.16 * _STEP / self._example, 16), 1024))
 
     @property
     def usual_steps(self) -> int:

@@ -142,6 +142,7 @@ class Run:
         """A classifier's running estimates give way to one full measurement of its best weights."""
         if self.data.classes and now.best.step:
             with one_core(), np.errstate(all="ignore"):
+                self._best = self._learner.finished(self._best)
                 best = self._judge.settled(self._best, now.best)
             first = now.history[0]
             if self._tuning and best.validation > first.validation:
@@ -149,7 +150,7 @@ class Run:
                 now = replace(now, best=first, notes=notes, build=self._builder(self._best))
             else:
                 history = tuple(best if each.step == best.step else each for each in now.history)
-                now = replace(now, best=best, history=history)
+                now = replace(now, best=best, history=history, build=self._builder(self._best))
         self.snapshot = replace(now, ended=why)
 
     def _builder(self, candidate: Candidate) -> Callable[[], Network]:

@@ -86,21 +86,17 @@ class Stack:
         read = cells.sum(1) / cells.shape[1] if self.shared_readout else cells.flatten(1)
         return functional.linear(read, *parts[-2:])
 
-    def fold(self, weights: Tensor, z: Tensor, moments: list[Tensor], share: float) -> None:
-        """Take batch normalisation into the weights, in place.
-
-        `moments` holds each stage's (2, channels) mean and variance. They first move by `share`
-        towards those of the batch `z`.
-        """
+    def fold(self, weights: Tensor, z: Tensor) -> None:
+        """Take into the weights, in place, what normalising does to the batch `z`."""
         parts, state = self.parts(weights), self._first_state(z)
-        layers = zip(self.stages, parts[::2], parts[1::2], moments, strict=False)
-        for stage, filters, bias, (mean, variance) in layers:
+        for stage, filters, bias in zip(self.stages, parts[::2], parts[1::2], strict=False):
             state = stage.convolve(state, filters)
-            torch.batch_norm(state, None, None, mean, variance, True, share, _EPSILON, False)
-            gain = (variance + _EPSILON).rsqrt()
+            state, mean, gain = torch.native_batch_norm(
+                state, None, None, None, None, True, 0, _EPSILON
+            )
+            state = self._activated(state.add_(stage.spread(bias)))
             filters *= gain[:, None]
             bias -= gain * mean
-            state = self._activated(state.mul_(gain[:, None, None]).add_(stage.spread(bias)))
 
     def unpacked(self, weights: Array) -> tuple[tuple[Layer, ...], Array, Array]:
         """The layers, the (outputs, channels, width) readout and the constants of a Network."""

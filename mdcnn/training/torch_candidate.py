@@ -42,6 +42,7 @@ class TorchCandidate:
     labelled: Callable[..., Network]  # makes a Network of layers, a readout and a constant
     offset: float  # a number is this plus `unit` times the stack's output
     unit: float
+    unfolded: Array | None = None  # the weights before normalisation was folded into them
 
     @cached_property
     def parts(self) -> list[Tensor]:

@@ -17,6 +17,7 @@ from mdcnn.design import Design
 from mdcnn.network import Network
 from mdcnn.training import updates
 from mdcnn.training.data import Data, Examples
+from mdcnn.training.learner import Candidate
 from mdcnn.training.pace import Pace
 from mdcnn.training.stack import Stack
 from mdcnn.training.torch_candidate import TorchCandidate, one_thread
@@ -30,7 +31,7 @@ class TorchLearner:
     def __init__(
         self, start: Design | Network, data: Data, rng: np.random.Generator, plain: bool
     ) -> None:
-        self._examples, self._rng, rows = data.training, rng, len(data.training.y)
+        self._examples, rows = data.training, len(data.training.y)
         self._normalise = isinstance(start, Design) and not plain
         with one_thread():
             if isinstance(start, Design):
@@ -43,9 +44,8 @@ class TorchLearner:
             self.watched = self._pace.watched if data.classes else max(self._pace.watched, 128)
             self._batches = _batches(rows, self._pace.batch, rng)
             self._mean, self._updates, self._steps = self._now.weights, 0, 0
-            stages = self._now.stack.stages
-            self._moments = [torch.zeros(2, each.channels, dtype=torch.float32) for each in stages]
-            self.first = self._candidate()
+            self._sample = next(_batches(rows, max(min(rows, 1024), 2), rng))
+            self.first = self._folded(self._mean, self.watched)
             self._gradient(self._examples.take(next(self._batches)))  # torch prepares its kernels
 
     def step(self, error: float) -> TorchCandidate:
@@ -59,7 +59,13 @@ class TorchLearner:
                 self._now = replace(self._now, weights=weights)
                 share = 1 / max(self._rule.memory * self._updates, 1)
                 self._mean = self._mean + share * (weights - self._mean)
-            return self._candidate()
+            return self._folded(self._mean, self.watched)
+
+    def finished(self, candidate: Candidate) -> Candidate:
+        if not isinstance(candidate, TorchCandidate) or candidate.unfolded is None:
+            return candidate
+        with one_thread():
+            return self._folded(candidate.unfolded, 8 * self.watched)
 
     def _gradient(self, batch: Examples) -> Array:
         now = self._now
@@ -73,18 +79,13 @@ class TorchLearner:
         slopes = torch.autograd.grad(loss, parts)
         return np.concatenate([slope.numpy() for slope in slopes], axis=None)
 
-    def _candidate(self) -> TorchCandidate:
-        now, mean = self._now, self._mean
-        if self._normalise:
-            # The mean moves ever more slowly, so its moments can be pooled over several steps.
-            z = now.scaled(self._examples.drawn(self.watched, self._rng).x)
-            share = (
-                1 / max(self._steps / updates.P["st"], 1) if len(z) < len(self._examples.y) else 1
-            )
-            folded = now.tensor(mean)
-            now.stack.fold(folded, z.expand(max(len(z), 2), -1), self._moments, share)
-            mean = folded.double().numpy()
-        return replace(now, weights=mean)
+    def _folded(self, weights: Array, count: int) -> TorchCandidate:
+        """With the normalisation of `count` examples taken in, and always the same ones."""
+        if not self._normalise:
+            return replace(self._now, weights=weights)
+        folded = self._now.tensor(weights)
+        self._now.stack.fold(folded, self._now.scaled(self._examples.x[self._sample[:count]]))
+        return replace(self._now, weights=folded.double().numpy(), unfolded=weights)
 
 
 def _from_scratch(

@@ -12,7 +12,7 @@ from mdcnn.arrays import Array, rms
 from mdcnn.optimisers.adam import Adam
 from mdcnn.training.stack import Stack
 
-P = dict(mu=0.17, ad=0.03, hd=0.1, half=50, mem=5, dirac=1.0, b0=0.0, fine=0.02, st=6, mom=0.8)
+P = dict(mu=0.13, ad=0.03, hd=0.1, half=50, mem=5, dirac=1.0, b0=0.0, fine=0.02, st=6, mom=0.88)
 _ROWS = 32  # filters that are made orthogonal together; the cost grows with it
 
 
