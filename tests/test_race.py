@@ -38,8 +38,6 @@ def watching(settings, preview, snapshot):
 
 def settle(watched):
     while is_active(status := watched.poll()):
-        if isinstance(watched, LiveRun):
-            watched.advance()
         time.sleep(0.005)
     return status
 

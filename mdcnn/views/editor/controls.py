@@ -1,6 +1,7 @@
 """The editor on a page, and the feed that brings it frames without redrawing it."""
 
 from collections.abc import Callable
+from itertools import count
 from typing import Any
 
 import msgspec
@@ -23,8 +24,9 @@ export default function ({ data }) {
   window.dispatchEvent(new Event("mdcnn-frame"));
 }
 """
-_HIDDEN = "<style>.st-key-feed { display: none; }</style>"
+_HIDDEN = "<style>[class*=st-key-feed-] { display: none; }</style>"
 _KEY = "editor"
+_frames = count()
 
 
 def message() -> object:
@@ -41,5 +43,6 @@ def draw(payload: dict[str, Any], on_edit: Callable[[], object]) -> None:
 
 
 def feed(frame: dict[str, Any]) -> None:
-    component = st.components.v2.component("mdcnn_feed", js=_FEED)
-    component(data=msgspec.json.encode(frame), key="feed")
+    """One run may send many frames, and Streamlit wants no two elements alike."""
+    component = st.components.v2.component("mdcnn_feed", js=_FEED, isolate_styles=False)
+    component(data=msgspec.json.encode(frame), key=f"feed-{next(_frames)}")

@@ -1,5 +1,6 @@
 // The editor: its state, its keys and its pointer.
 
+const GLIDE_PAUSE_MS = 20; // between drawings, which leaves the page time to answer
 const KEYS =
   "Left and right pick a layer, and with Shift move it. Up and down change its channels. " +
   "Enter copies it, and Delete removes it. [ and ] move the lit cell.";
@@ -7,12 +8,12 @@ const KEYS =
 /**
  * Draw an editor at the end of `element`. `send` is given batches of edits for Python.
  *
- * Gives { update(design) }; see designing.py for a design. Frames come by the window's event
- * "mdcnn-frame", as `window.mdcnnFrame`. The root element's `frames` counts those drawn.
+ * Gives { update(design) }; see designing.py for a design. Frames come apart from it: see
+ * film.js. The root element's `frames` counts the drawings made.
  */
 function mountEditor(element, send) {
   const outbox = new Outbox(send);
-  let [design, columns, inSight, frame, bars] = [];
+  let [design, columns, inSight, bars] = [];
   let [selected, lit, pending, isFollowing] = [1, null, 0, false];
 
   const canvas = (name, label) => withAttributes(make("canvas", name), { role: "img", "aria-label": label });
@@ -120,29 +121,29 @@ function mountEditor(element, send) {
     if (!root.clientWidth || !design) return;
     const style = getComputedStyle(root);
     const look = { scale: 1, ink: style.color, font: style.fontFamily, paper: style.outlineColor };
-    const isCurrent = Boolean(design.key) && frame?.key === design.key;
     layOut();
-    const hidesInput = Boolean(frame?.layers?.[1].tiles);
-    drawStacks(pens.stacks.begin({ ...look, hidesInput }), design, inSight, isCurrent ? frame : null, lit);
+    const frame = film.moment(inSight.map(({ index }) => index));
+    const isCurrent = Boolean(design.key) && frame?.key === design.key;
+    drawStacks(pens.stacks.begin(look), design, inSight, isCurrent ? frame : null, lit);
     // Until a new design has weights, the last one's plots stay, faded.
     root.classList.toggle("waiting", !isCurrent);
     if (isCurrent) {
       drawFit(pens.fit.begin(look), design, frame);
       drawHistory(pens.history.begin(look), design, frame);
-      root.frames += !frame.isDrawn;
-      frame.isDrawn = true;
+      root.frames++;
+      if (frame.isGliding) setTimeout(ask, GLIDE_PAUSE_MS);
     }
     const said = isCurrent ? frame.notes : [];
     keepChildren(notes, said.length, () => make("p")).forEach((p, i) => setText(p, said[i]));
     bars.tried.show(design, frame?.tried ?? [], look);
-    explain(isCurrent);
+    explain(isCurrent && frame.about);
   }
 
-  function explain(isCurrent) {
+  function explain(about) {
     const fault = design.refusal ?? design.fault;
     const cautioned = columns[selected]?.caution ? columns[selected] : columns.find((c) => c.caution);
     let [kind, text] = ["hint", "Point at a cell to light up what it sees."];
-    if (isCurrent) text += ` The small pictures are ${frame.about}.`;
+    if (about) text += ` The small pictures are ${about}.`;
     if (design.isTuned) text = `It keeps its weights; an edit starts afresh from the nearest design. ${text}`;
     if (cautioned) [kind, text] = ["caution", `Layer ${cautioned.index}: ${cautioned.caution}`];
     if (fault) [kind, text] = ["fault", fault.text];
@@ -212,15 +213,7 @@ function mountEditor(element, send) {
   new ResizeObserver(ask).observe(root);
   document.fonts.ready.then(ask);
 
-  function takeFrame() {
-    if (!root.isConnected) return window.removeEventListener("mdcnn-frame", takeFrame);
-    const { layers, chances, ...rest } = window.mdcnnFrame ?? {};
-    const unpack = ({ cells, tiles, dead }) => ({ cells: new Picture(cells), tiles: tiles && new Picture(tiles), dead });
-    frame = { ...rest, layers: layers?.map(unpack), chances: chances && numbersOf(chances) };
-    ask();
-  }
-  window.addEventListener("mdcnn-frame", takeFrame);
-  takeFrame();
+  const film = new Film(root, ask);
 
   return {
     update(next) {

@@ -36,7 +36,9 @@ function drawMaps(pen, design, fit, outputs) {
   maps.forEach(([name, values], i) => {
     const left = pen.width / 2 + (i - maps.length / 2) * (size + 8) + 4;
     const opacity = design.classes ? 110 : 255;
-    const picture = bitmap(fit.side, fit.side, (at) => [...colour(values[at]), opacity]);
+    const picture = bitmap(name, fit.side, fit.side, (data) =>
+      values.forEach((value, at) => data.set([...colour(value), opacity], 4 * at)),
+    );
     Object.assign(pen.context, { globalAlpha: 1, imageSmoothingEnabled: true });
     pen.context.drawImage(picture, left, top, size, size);
     pen.text(target.length ? name : "Network and samples", left, top - 10, { weight: 600 });
@@ -85,7 +87,7 @@ function drawTally(pen, design, fit, outputs) {
 
 function drawExamples(pen, design, fit, outputs) {
   const actual = numbersOf(fit.actual);
-  const picture = new Picture({ shape: [actual.length, ...fit.grid], bytes: fit.pictures });
+  const picture = new Picture({ shape: [actual.length, ...fit.grid], bytes: fit.pictures }, "examples");
   const [wide, high] = [pen.width / 4, (pen.height - 22) / 2];
   const size = Math.min(wide - 6, high - 34);
   drawTitle(pen, "Its answers for some test rows");
@@ -105,5 +107,5 @@ function drawExamples(pen, design, fit, outputs) {
 function drawFit(pen, design, frame) {
   const rows = design.classes ? drawTally : drawAgainstActual;
   const draw = { curve: drawFittedCurve, map: drawMaps, rows, examples: drawExamples };
-  draw[frame.fit.kind](pen, design, frame.fit, numbersOf(frame.outputs));
+  draw[frame.fit.kind](pen, design, frame.fit, frame.outputs);
 }

@@ -177,7 +177,7 @@ function drawStacks(pen, design, columns, frame, lit) {
     const plate = lit?.column === column.index ? lit.plate : undefined;
     drawPlates(pen, column, moment, spans && { spans, plate });
     if (column.isReadout) drawAnswer(pen, design, column, frame);
-    else if (moment) drawTiles(pen, column, moment);
+    else if (moment && (column.index || !frame.layers[1].tiles)) drawTiles(pen, column, moment);
   };
   const [input, ...rest] = columns;
   const isScrolled = input.scroll > 0;

@@ -3,26 +3,40 @@
 const TILES = { top: BAND.top + BAND.height + 12, height: 76 };
 const [RED, PINK] = ["#d55e00", "#cc79a7"];
 
-/** A canvas of this size, with `colour(i)` giving each pixel as [red, green, blue, alpha]. */
-function bitmap(width, height, colour) {
-  const pixels = new ImageData(width, height);
-  for (let i = 0; i < width * height; i++) pixels.data.set(colour(i), 4 * i);
-  const canvas = new OffscreenCanvas(width, height);
-  canvas.getContext("2d", { willReadFrequently: true }).putImageData(pixels, 0, 0);
+const bitmaps = new Map(); // by owner, since making a canvas costs more than filling it
+
+/** A canvas of this size, on which `paint(data)` has set each pixel's red, green, blue and alpha. */
+function bitmap(owner, width, height, paint) {
+  if (!bitmaps.has(owner))
+    bitmaps.set(owner, new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true }));
+  const [context, pixels] = [bitmaps.get(owner), new ImageData(width, height)];
+  const { canvas } = context;
+  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+  paint(pixels.data);
+  context.putImageData(pixels, 0, 0);
   return canvas;
 }
 
 const rgb = (hex) => [1, 3, 5].map((at) => parseInt(hex.slice(at, at + 2), 16));
 
+const between = (from, to, share) => from + share * (to - from);
+
 /** Channels of bytes. A single axis runs down the page. */
 class Picture {
-  constructor({ shape: [count, rows, columns], bytes }) {
-    Object.assign(this, { count, rows, columns: columns ?? 1, isFlat: !columns, bytes });
+  constructor({ shape: [count, rows, columns], bytes }, name) {
+    Object.assign(this, { name, count, rows, columns: columns ?? 1, isFlat: !columns, bytes });
   }
 
   /** From 0 to 255. Most channels of a deep network are out of sight, and never unpacked. */
   get values() {
     return (this.unpacked ??= decode(this.bytes, Uint8Array));
+  }
+
+  /** On the way from an earlier picture, if that has the same shape. */
+  after(earlier, share) {
+    if (earlier?.values.length !== this.values.length) return this;
+    const unpacked = this.values.map((value, i) => between(earlier.values[i], value, share));
+    return Object.assign(Object.create(this), { unpacked, atlas: null });
   }
 
   channel(index) {
@@ -34,12 +48,14 @@ class Picture {
     return this.channel(index)[0] / 255;
   }
 
-  paint(pen, index, box, isSmooth = false) {
+  paint(pen, index, box) {
     if (index >= this.count) return;
     const { rows, columns, values } = this;
-    const [red, green, blue] = rgb(BLUE);
-    this.atlas ??= bitmap(columns, rows * this.count, (i) => [red, green, blue, values[i]]);
-    Object.assign(pen.context, { globalAlpha: 1, imageSmoothingEnabled: isSmooth });
+    this.atlas ??= bitmap(this.name, columns, rows * this.count, (data) => {
+      new Uint32Array(data.buffer).fill(new Uint32Array(Uint8Array.of(...rgb(BLUE), 0).buffer)[0]);
+      values.forEach((value, i) => (data[4 * i + 3] = value));
+    });
+    Object.assign(pen.context, { globalAlpha: 1, imageSmoothingEnabled: false });
     pen.context.drawImage(this.atlas, 0, index * rows, columns, rows, ...box);
   }
 
@@ -62,9 +78,8 @@ class Picture {
   }
 }
 
-function drawTiles(pen, { index, middle, pitch }, { cells, tiles, dead }) {
+function drawTiles(pen, { middle, pitch }, { cells, tiles, dead }) {
   const picture = tiles ?? cells;
-  if (!index && pen.hidesInput) return;
   const room = Math.min(pitch - 10, 124);
   const sizeIn = (across) =>
     Math.min(room / across, TILES.height / Math.ceil(picture.count / across), 60);

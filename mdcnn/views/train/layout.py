@@ -16,7 +16,7 @@ from mdcnn.views.train import designing, moments, panels, state, wording
 from mdcnn.views.train.runs import LiveRun, Setup, is_active, is_over
 from mdcnn.views.why import controls as why
 
-_FRAME = 0.06  # seconds
+_BURST = 9  # frames
 _SETTLING = 0.3  # seconds without another edit, before a design is given weights
 
 
@@ -76,7 +76,7 @@ def _run(setup: Setup, is_sound: bool) -> LiveRun | None:
             if pressed and not is_over(run.poll()):
                 training.train(run, one_step=pressed == "step")
             run.poll()
-            run_controls.live(run, partial(_frame, run), _FRAME)
+            run_controls.live(run, partial(_frame, run), _BURST)
             show.shown().result = training.result if run is training.kept else None
             return run
     else:
@@ -93,7 +93,6 @@ def _frame(run: LiveRun, status: Status) -> None:
     if visitor.showing_own != was_showing:  # the shell has a line for that
         st.rerun()
     snapshot = run.snapshot
-    run.advance()
     show.paragraph(wording.headline(snapshot, run.setup), "lead")
     editor.feed(moments.frame(training, run, snapshot, status))
 

@@ -1,5 +1,6 @@
 """One network that trains in the background while somebody watches."""
 
+import time
 import weakref
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, replace
@@ -25,7 +26,7 @@ from mdcnn.training import KINDS, Job, Run, Snapshot, Status
 from mdcnn.views.editor.probe import Probe
 
 STINT = 30  # seconds of training for each press of Play, so that other visitors get a turn
-SLOW_STEPS = 20  # taken one a frame, or the steepest learning would be over in a blink
+SLOW_STEPS, _SLOW_SECONDS = 8, 0.2  # each, or the steepest learning would be over in a blink
 
 
 @dataclass(frozen=True, eq=False)
@@ -118,6 +119,7 @@ class LiveRun(WatchedJob):
         self._results: dict[bool, tuple[Snapshot, Result]] = {}
         self._until = 0.0  # the run's seconds at which this stint ends
         self._rested = False  # because it did
+        self._due = 0.0  # the time of the next slow step
 
     @property
     def snapshot(self) -> Snapshot:
@@ -135,6 +137,7 @@ class LiveRun(WatchedJob):
         (self.job.step if self.snapshot.steps < SLOW_STEPS else self.job.play)()
         self.begun, self.playing, self._rested = True, True, False
         self._slow, self._until = self.snapshot.steps < SLOW_STEPS, self.snapshot.seconds + STINT
+        self._due = time.monotonic() + _SLOW_SECONDS
 
     def step(self) -> None:
         self.job.step()
@@ -144,22 +147,22 @@ class LiveRun(WatchedJob):
         self.playing = False
         self.job.pause()
 
-    def advance(self) -> None:
-        """Call this after each frame that is drawn."""
-        if not (self.playing and self._slow):
-            return
+    def _advance_slowly(self) -> None:
         state = self.job.poll().state
         # A single step gives up its worker, and nobody should have to queue for each one.
         self._slow = self.snapshot.steps < SLOW_STEPS and state != "waiting"
         if not self._slow:
             self.job.play()
-        elif state == "paused":
+        elif state == "paused" and time.monotonic() >= self._due:
+            self._due = time.monotonic() + _SLOW_SECONDS
             self.job.step()
 
     def _status(self) -> Status:
         if self.playing and self.snapshot.seconds >= self._until:
             self.pause()
             self._rested = True
+        if self.playing and self._slow:
+            self._advance_slowly()
         status = self.job.poll()
         if status.state == "paused" and self.playing and self._slow:
             return replace(status, state="running")
