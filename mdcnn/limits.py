@@ -85,7 +85,8 @@ FORMULA_NESTING = Limit("nested brackets or operations", 0, 50)
 MAGNITUDE = Limit("in magnitude", 0, 1e100, whole=False)
 
 # Tables
-TABLE_FILE = Limit("MB", 0, 50)
+TABLE_FILE = Limit("MB", 0, 200)
+CAREFUL_FILE = Limit("MB", 0, 50)  # a workbook, one picture, or text that is not mostly numbers
 TABLE_ROWS = Limit("rows", 1, 200_000)
 TABLE_INPUTS = Limit("inputs", 1, DIMENSION.high)
 TABLE_COLUMNS = Limit("columns", 1, 1_000)  # the inputs are chosen from these
@@ -93,6 +94,12 @@ TABLE_CELLS = Limit("cells", 1, 26_000_000)  # rows times columns, empty cells i
 WORKBOOK_CELLS = Limit("cells in a workbook", 1, 5_000_000)
 TABLE_CATEGORIES = Limit("categories", 2, 50)  # in one column
 TABLE_DISTINCT_ROWS = Limit("different complete rows", 10, TABLE_ROWS.high)
+WIDE_COLUMNS = Limit("columns", 1, 4_200)  # of a table that is mostly plain numbers
+WIDE_CELLS = Limit("cells", 1, 55_000_000)  # of such a table, or of pictures on their grid
+PICTURES = Limit("pictures", 1, TABLE_ROWS.high)
+PICTURE = Limit("megapixels", 0, 50)
+UNPACKED = Limit("MB when unpacked", 0, 1_000)
+DECODED = Limit("megapixels to decode", 0, 2_000)  # a zip's pictures together
 
 # Scenes
 SCENES = Limit("scenes", 1, 50)

@@ -96,6 +96,9 @@ class Choices(Checked):
     keep_rows: Sequence[int] = setting(
         (), "Rows to keep", "Rows that are data, though they look like totals, comments or titles."
     )
+    invert: bool = setting(
+        False, "Swap light and dark", "Turn pictures into their negatives, as for ink on paper."
+    )
     numbers: Sequence[str] = setting((), "Number", "Columns to read as numbers.")
     categories: Sequence[str] = setting((), "Category", "Columns to read as categories.")
     dates: Sequence[str] = setting((), "Date", "Columns to read as dates.")
@@ -160,6 +163,13 @@ class Choices(Checked):
 
 CHOICES = declared(Choices)
 READING = [name for name in CHOICES if name not in (*ROLES, *KINDS)]  # of the file as a whole
+FOR_PICTURES = ("encoding", "invert")  # those of them that apply; the encoding is of a zip's names
+
+
+def refuse_choices(choices: Choices, names: Sequence[str], cause: str) -> None:
+    for name in names:
+        if name in choices.settings:
+            raise InputError(f"{cause}, so the setting {quote(name)} does not apply; leave it out.")
 
 
 class Question(InputError):

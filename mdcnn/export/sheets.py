@@ -4,11 +4,12 @@ import csv
 import datetime
 import io
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import xlsxwriter
 
+from mdcnn import limits
 from mdcnn.export.tables import inert
 from mdcnn.tables.grid import STORED, cell_text
 
@@ -23,7 +24,7 @@ _TIMES = {
     datetime.timedelta: "[h]:mm:ss",
 }
 
-Rows = Sequence[Sequence[Any]]
+Rows = Iterable[Sequence[Any]]
 
 
 def export_sheet(rows: Rows, ending: str, separator: str | None, decimal: str | None) -> bytes:
@@ -32,9 +33,14 @@ def export_sheet(rows: Rows, ending: str, separator: str | None, decimal: str | 
     if ending == ".xlsx":
         return _to_xlsx(rows, mark if separator else None)
     delimiter = separator if separator in (",", ";") else ";" if mark == "," else ","
-    writer = csv.writer(file := io.StringIO(), delimiter=delimiter)
-    writer.writerows([_csv_cell(cell, mark) for cell in row] for row in rows)
-    return file.getvalue().encode("utf-8-sig", "replace")  # without the mark, Excel spoils accents
+    # Without the mark of utf-8-sig, Excel spoils accents.
+    text = io.TextIOWrapper(file := io.BytesIO(), "utf-8-sig", "replace", newline="")
+    csv.writer(text, delimiter=delimiter).writerows(
+        [cell if type(cell) is str and cell.isalnum() else _csv_cell(cell, mark) for cell in row]
+        for row in rows
+    )
+    text.flush()
+    return file.getvalue()
 
 
 def _csv_cell(cell: Any, mark: str) -> str:
@@ -50,6 +56,9 @@ def _to_xlsx(rows: Rows, mark: str | None) -> bytes:
     places = [None, *(book.add_format({"num_format": "0." + "0" * n}) for n in range(1, 16))]
     plain = re.compile(rf"-?(?:0|[1-9][0-9]*)(?:[{mark or '.'}]([0-9]+))?")
     for i, row in enumerate(rows):
+        limits.WORKBOOK_CELLS.refuse_above((i + 1) * len(row), "The sheet", "save it as .csv")
+        if not i:
+            sheet.set_column(0, len(row) - 1, 19)  # wide enough for a timestamp
         for j, cell in enumerate(row):
             if type(cell) in times:
                 sheet.write_datetime(i, j, cell, times[type(cell)])
@@ -61,7 +70,5 @@ def _to_xlsx(rows: Rows, mark: str | None) -> bytes:
                 )
             elif text := cell_text(cell).removeprefix(STORED):
                 sheet.write_string(i, j, text)
-    if rows:
-        sheet.set_column(0, len(rows[0]) - 1, 19)  # wide enough for a timestamp
     book.close()
     return file.getvalue()

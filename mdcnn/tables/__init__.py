@@ -2,7 +2,8 @@
 
 from mdcnn.tables.dataset import Dataset
 from mdcnn.tables.dependence import effects
-from mdcnn.tables.prediction import as_fitted, predict
+from mdcnn.tables.matching import read_new
+from mdcnn.tables.prediction import predict
 from mdcnn.tables.preparation import prepare
 from mdcnn.tables.reading import from_case, from_frame, read_file, read_table
 from mdcnn.tables.table import Table
@@ -10,12 +11,12 @@ from mdcnn.tables.table import Table
 __all__ = [
     "Dataset",
     "Table",
-    "as_fitted",
     "effects",
     "from_case",
     "from_frame",
     "predict",
     "prepare",
     "read_file",
+    "read_new",
     "read_table",
 ]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -32,6 +33,16 @@ def spelled(table: Table, column: str) -> pd.Series:
     text = tidy(text.str.lstrip(STORED))
     is_chosen = text.map(fold).isin(list(map(fold, table.choices.missing)))
     return text.mask(is_like(text, _NO_CLASS) | is_chosen).take(places).set_axis(table.frame.index)
+
+
+def as_values(labels: pd.Series, dtype: Any) -> pd.Series:
+    """The reverse of `spelled`, for a DataFrame's column of numbers or truth values."""
+    kind, named = getattr(dtype, "categories", pd.Index([], dtype)).dtype.kind, labels.dropna()
+    if kind == "b" and named.isin(["TRUE", "FALSE"]).all():
+        return labels.map({"TRUE": True, "FALSE": False})
+    if kind in "fiu" and all(map(_PLAIN.fullmatch, named.unique())):
+        return labels.astype(float) if kind == "f" else pd.to_numeric(labels)
+    return labels
 
 
 def in_order(names: Iterable[str]) -> tuple[str, ...]:

@@ -57,7 +57,7 @@ def read_column(
     """`kind` is one of KINDS, or else the cells decide. Numbers are converted to any `unit`."""
     if given.dtype.kind in "fiu" and kind in ("", "numbers"):
         stored = given.astype(float) + 0.0
-        usable = (stored.abs() <= limits.MAGNITUDE.high) & ~stored.isin(_missing_numbers(choices))
+        usable = (stored.abs() <= limits.MAGNITUDE.high) & ~stored.isin(missing_numbers(choices))
         return Column(stored.where(usable))
     if given.dtype.kind in "fiu":
         given = as_text(given)
@@ -101,7 +101,7 @@ def _numbers(
     proved = marks[0] if len(marks) == 1 else None
     mark = proved or choices.decimal
     values = np.where(cells.is_stored, readings.point, readings.values(MARKS[mark or "point"]))
-    values[np.isin(values, _missing_numbers(choices))] = np.nan
+    values[np.isin(values, missing_numbers(choices))] = np.nan
     converted: tuple[str, ...] = ()
     if (units != "").any():
         totals = pd.Series(counts[is_number]).groupby(units[is_number]).sum()
@@ -153,7 +153,7 @@ def _are_codes(suffixes: list[str], unit: str, counts: Indices) -> bool:
     return differ and is_few and not is_unit
 
 
-def _missing_numbers(choices: Choices) -> Array:
+def missing_numbers(choices: Choices) -> Array:
     """The numbers that stand for a missing value."""
     if not choices.missing:
         return np.zeros(0)

@@ -8,7 +8,7 @@ from mdcnn.arrays import Array
 from mdcnn.network import Network
 from mdcnn.tables.dataset import Dataset
 from mdcnn.tables.dates import DAYS, date_text
-from mdcnn.tables.prediction import input_places
+from mdcnn.tables.matching import input_places
 
 _EFFECT_POINTS, _EFFECT_RUNS = 25, 50_000
 

@@ -1,30 +1,48 @@
 """Named columns of cells become a Table. What one column leaves open, the others may settle."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
+import numpy as np
 import pandas as pd
 
 from mdcnn import progress
+from mdcnn.arrays import Array
 from mdcnn.errors import InputError, quote
 from mdcnn.table_choices import DATE_ORDERS, KINDS, Choices, Question
-from mdcnn.tables.columns import Column, read_column
+from mdcnn.tables.block import as_frame
+from mdcnn.tables.columns import Column, missing_numbers, read_column
 from mdcnn.tables.dates import DAYS
 from mdcnn.tables.grid import UNCALCULATED
-from mdcnn.tables.missing_codes import missing_codes
+from mdcnn.tables.missing_codes import may_have_codes, missing_codes
 from mdcnn.tables.numerals import CLOCKS
 from mdcnn.tables.table import Table, find
 from mdcnn.tables.wording import name_list, row_list
 
 
 def from_cells(
-    name: str, names: list[str], given: list[pd.Series], choices: Choices, separator: str | None
+    name: str,
+    names: list[str],
+    given: Mapping[int, pd.Series],
+    choices: Choices,
+    separator: str | None,
+    block: Array | None = None,
 ) -> Table:
-    """`given` has a column of text or numbers, indexed by row number, for each of `names`."""
+    """`given` has columns of text or numbers, indexed by row number, by their places in `names`.
+
+    The others are plain numbers, which stand in their places in a wide table's `block`.
+    """
     labels, notes = _unique(names)
-    cells, kinds = dict(zip(labels, given, strict=True)), _kinds(labels, choices)
+    kinds, rows = _kinds(labels, choices), next(iter(given.values())).index
+    if block is not None:
+        is_odd = may_have_codes(block) | [label in kinds for label in labels]
+        for code in missing_numbers(choices):
+            is_odd |= (block == code).any(axis=0)
+        odd = {int(j): pd.Series(block[:, j], rows, float) for j in np.flatnonzero(is_odd)}
+        given = odd | dict(given)
+    cells = {labels[j]: given[j] for j in sorted(given)}
     columns: dict[str, Column] = {}
-    for label in labels:
-        progress.report(len(columns) / len(labels), "Reading numbers")
+    for label in cells:
+        progress.report(len(columns) / len(cells), "Reading numbers")
         columns[label] = read_column(cells[label], choices, separator, kinds.get(label, ""))
     proved = _proved(list(columns.values()), choices)
     codes = {label: missing_codes(column.values, choices) for label, column in columns.items()}
@@ -49,8 +67,8 @@ def from_cells(
         notes.append(f"Read dates with the {DATE_ORDERS[settled.date_order].lower()}.")
     return Table(
         name,
-        pd.DataFrame({label: column.values.array for label, column in columns.items()}, copy=False),
-        given[0].index.to_numpy(),
+        as_frame(labels, {label: column.values for label, column in columns.items()}, block),
+        rows.to_numpy(),
         tuple(notes),
         units={label: column.unit for label, column in columns.items() if column.unit},
         unnamed=tuple(label for label, own in zip(labels, names, strict=True) if not own),
@@ -58,6 +76,7 @@ def from_cells(
         choices=settled,
         cells=cells,
         separator=separator,
+        block=block,
     )
 
 

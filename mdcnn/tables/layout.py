@@ -19,6 +19,7 @@ _UNIT = (
     rf"|[(\[].*[)\]]|.*[/%°²³$€£].*|-|{METRIC.pattern}|h|min|rpm|deg|units?|K|psi|in|ft|lbs?|ppm|dB"
     r"|(hour|day|sec|second|year)s?"
 )
+_LONG_COUNT = 12  # so many cells in a row do not count up by chance
 
 
 @dataclass(frozen=True)
@@ -116,7 +117,7 @@ def _find_header(head: np.ndarray, rows: Indices) -> tuple[list[int], int]:
         is_heading[start - 1] = not (values % 1 > 0).any()
     headings = [int(row) for row in np.flatnonzero(is_heading[:start])]
     wordy = [row for row in headings if not numbers[row]]
-    if not wordy and (_stands_out(values) if words[start] else _counts_columns(values)):
+    if not wordy and (_counts_columns(values) or (words[start] and _stands_out(values))):
         return [start], start + 1
     if not headings:
         titles = np.flatnonzero((is_word.any(axis=1) & ((numbers == 0) | (words > 0)))[:start])
@@ -160,6 +161,8 @@ def _counts_columns(values: np.ndarray) -> bool:
         return False
     if 1900 <= top[0] <= 2100:
         return not (np.abs(rest - top) < 50).any()
+    if len(top) >= _LONG_COUNT and top[0] in (0, 1):  # as pandas names the cells of a grid
+        return not (np.diff(rest) == 1).all(axis=1).any()
     return top[0] == 0 and bool((rest % 1 > 0).mean() > 0.9)
 
 

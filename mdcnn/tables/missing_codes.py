@@ -3,10 +3,17 @@
 import numpy as np
 import pandas as pd
 
+from mdcnn.arrays import Array
 from mdcnn.table_choices import Choices
 
 _NINES = [sign * code for code in (99, 999, 9999, 99999, 999999) for sign in (1, -1)]
 _CODES = [*_NINES, -99.9, -99.99, -999.9, 999.9, -999.99, -999.25, -9999.9, 9999.9]
+
+
+def may_have_codes(block: Array) -> np.ndarray:
+    """For each column: a code stands apart only if a code is its least or its greatest value."""
+    ends = np.stack([np.fmin.reduce(block), np.fmax.reduce(block)])
+    return np.isin(ends, _CODES).any(axis=0)
 
 
 def missing_codes(values: pd.Series, choices: Choices) -> list[str]:

@@ -1,81 +1,30 @@
 """Running a network on a table's rows, in the table's own names and units."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
+from scipy.special import softmax
 
 from mdcnn import progress
 from mdcnn.arrays import Array, Indices
-from mdcnn.errors import InputError, quote
-from mdcnn.frames import fold, matches, spelling
+from mdcnn.errors import quote
+from mdcnn.frames import fold
 from mdcnn.network import Input, Network
 from mdcnn.table_choices import Choices
-from mdcnn.tables.columns import Column, read_column
+from mdcnn.tables import matching
+from mdcnn.tables.columns import missing_numbers
+from mdcnn.tables.dataset import REACH
 from mdcnn.tables.dates import DAYS, date_text
 from mdcnn.tables.numerals import read_numbers
-from mdcnn.tables.reading import read_file
+from mdcnn.tables.pixels import WHITE
 from mdcnn.tables.table import Table
-from mdcnn.tables.wording import name_list
-from mdcnn.text import plural
 
 _SLACK = 1e-9  # of a range: a value at its very end may be off by round-off
 _BLOCK = 2048  # rows between two reports of progress
+_TOO_FAR = "too far outside the fitted range to predict"
 
-
-def predict(network: Network, table: Table) -> pd.DataFrame:
-    """The columns "prediction" and "flag", for each row in turn, indexed by its row number.
-
-    A row with a missing value, or beyond where the network is exact, gets NaN. A row with an
-    unknown category gets the mean over the known ones.
-    """
-    inputs = network_inputs(network)
-    places = input_places(inputs)
-    found, fitted = _match_columns(network, list(places), table), _fitted_choices(network)
-    x = np.zeros((len(table.rows), network.dim))
-    flags = _Flags(len(x))
-    unknown = []
-    for column, place in places.items():
-        source = inputs[place[0]]
-        if source.category is None:
-            x[:, place[0]] = _numbers(table, found[column], source, fitted, flags)
-        else:
-            names = [str(inputs[j].category) for j in place]
-            cells = _read(table, found[column], fitted, "categories").values
-            codes, missing = _category_places(cells, names)
-            x[:, place] = codes[:, None] == np.arange(len(place))
-            unknown.append((place, (codes < 0) & ~missing))
-            flags.add(unknown[-1][1], f"unknown category in {quote(column)}")
-            flags.add(missing, f"missing value in {quote(column)}", withhold=True)
-    if network.domain is not None:
-        domain = network.domain
-        size = np.linalg.norm(domain.to_unit(x), 2 if domain.ball else np.inf, axis=1)
-        flags.add((size > 1 + _SLACK) & domain.ball, "outside the ball that was fitted")
-        too_far = size > domain.reach * (1 + _SLACK)
-        flags.add(too_far, "too far outside the fitted range to predict", withhold=True)
-
-    y = np.full(len(x), np.nan)
-    y[flags.usable] = _run(network, x, np.flatnonzero(flags.usable), unknown)
-    if network.outcome_range:  # each input can be in range, and their combination unlike any row
-        low, high = network.outcome_range
-        odd = np.abs(y - (low + high) / 2) > 0.6 * (high - low)
-        flags.add(odd, f"prediction is outside the outcomes fitted ({low:.6g} to {high:.6g})")
-    return pd.DataFrame({"prediction": y, "flag": flags.text}, pd.Index(table.rows, name="row"))
-
-
-def as_fitted(network: Network, table: Table) -> Table:
-    """A file that names no code page is taken to be in that of the table that was fitted."""
-    encoding = _fitted_choices(network).encoding
-    if table.data is None or not (table.assumed_western and encoding):
-        return table
-    return read_file(table.data, table.name, replace(table.choices, encoding=encoding))
-
-
-def network_inputs(network: Network) -> tuple[Input, ...]:
-    """A network that was not fitted to a table takes a column for each of its names."""
-    box = network.input_domain
-    return network.inputs or tuple(map(Input, network.names, box.low.tolist(), box.high.tolist()))
+_Unknown = tuple[list[int], np.ndarray]  # a column's inputs, and the rows that match none
 
 
 class _Flags:
@@ -93,62 +42,108 @@ class _Flags:
         self.usable &= ~(rows & withhold)
 
 
-def input_places(inputs: Sequence[Input]) -> dict[str, list[int]]:
-    """Which of the inputs come from each column."""
-    places: dict[str, list[int]] = {}
-    for j, source in enumerate(inputs):
-        places.setdefault(source.column, []).append(j)
-    return places
+def predict(network: Network, table: Table) -> pd.DataFrame:
+    """For each row in turn, indexed by its row number: "prediction", any details, and "flag".
+
+    The details are each class's probability, or each of several outputs. A row with a missing
+    value, or beyond where the network is exact, gets NaN. A row with an unknown category gets the
+    mean over the known ones.
+    """
+    flags, unknown = _Flags(len(table.rows)), list[_Unknown]()
+    x = _cells(network, table, flags) if network.grid else _columns(network, table, flags, unknown)
+    y = np.full((len(x), np.size(network.constant)), np.nan)
+    y[flags.usable] = _run(network, x, np.flatnonzero(flags.usable), unknown)
+    if network.outcome_range:  # each input can be in range, and their combination unlike any row
+        low, high = network.outcome_range
+        odd = np.abs(y[:, 0] - (low + high) / 2) > 0.6 * (high - low)
+        flags.add(odd, f"prediction is outside the outcomes fitted ({low:.6g} to {high:.6g})")
+    found = _answers(network, y, flags.usable) | {"flag": flags.text}
+    return pd.DataFrame(found, pd.Index(table.rows, name="row"))
 
 
-def _fitted_choices(network: Network) -> Choices:
-    settings = network.settings or {}
-    return Choices.of(
-        {n: settings.get(n) for n in ("encoding", "decimal", "date_order", "missing")}
-    )
+def _answers(network: Network, y: Array, usable: np.ndarray) -> dict[str, object]:
+    """Where several outputs have no names, the prediction is the place of the largest, from 0."""
+    if y.shape[1] == 1:
+        return {"prediction": y[:, 0]}
+    if network.classes:
+        names, values = [f"probability of {name}" for name in network.classes], softmax(y, axis=1)
+    else:
+        names, values = [f"output {place}" for place in range(y.shape[1])], y
+    labels = pd.array(network.classes, "str") if network.classes else pd.array(range(len(names)))
+    best = labels.take(np.where(usable, y.argmax(axis=1), -1), allow_fill=True)
+    return {"prediction": best, **dict(zip(names, values.T, strict=True))}
 
 
-def _match_columns(network: Network, inputs: list[str], table: Table) -> dict[str, str]:
-    """The table's column for each of the network's."""
-    spelled = inputs if network.inputs else spelling(table.columns, inputs)
-    wanted = list(spelled or inputs)
-    found = {c: alike[0] for c in wanted if len(alike := matches(table.columns, c)) == 1}
-    if len(set(found.values())) == len(wanted):
-        return dict(zip(inputs, found.values(), strict=True))
-    # A header that names some of the inputs was meant to name them all.
-    if not (table.has_header and spelled) and len(table.columns) == len(wanted):
-        return dict(zip(inputs, table.columns, strict=True))
-    if table.assumed_western:
-        table.require_settled([])
-    if not table.has_header:
-        raise InputError(
-            f"The table has no header and {plural(len(table.columns), 'column')}; "
-            f"give it just the columns {name_list(wanted, 12)} in that order, or add a header."
+def grid_cells(network: Network, table: Table, places: Indices) -> Array:
+    """What a network with a grid is given for the rows in these places."""
+    return _cells(network, table, _Flags(len(table.rows)))[places]
+
+
+def _cells(network: Network, table: Table, flags: _Flags) -> Array:
+    domain, fitted = network.domain, matching.fitted_choices(network)
+    # A model from elsewhere states no range. Most take pictures from 0 to 1.
+    low, high = (domain.low.min(), domain.high.max()) if domain else (0.0, 1.0)
+    if table.pictures and table.block is not None:
+        flags.add(np.isnan(table.block[:, 0]), "no picture, or a damaged one", withhold=True)
+        flags.add(flags.usable & (domain is None), "its shades were taken to run from 0 to 1")
+        return (
+            table.block if (low, high) == (0, WHITE) else low + table.block * (high - low) / WHITE
         )
-    lacking = [column for column in wanted if column not in found] or wanted
-    raise InputError(
-        f"The table has no column {name_list(lacking)}; add or rename columns to match "
-        f"(it has {name_list(table.columns)})."
+    x = np.empty((len(table.rows), network.dim))
+    columns = zip(
+        matching.match_cells(network, table), matching.network_inputs(network), strict=True
     )
+    for j, (name, source) in enumerate(columns):
+        if name in table.cells:
+            x[:, j] = matching.read_as_fitted(table, name, fitted, "numbers", source.unit).values
+        else:
+            x[:, j] = table.frame[name]
+    for code in missing_numbers(fitted):
+        x[x == code] = np.nan
+    least, most = x.min(axis=1), x.max(axis=1)
+    flags.add(np.isnan(least), "missing value in a cell of the grid", withhold=True)
+    if domain:
+        size = np.maximum(high + low - 2 * least, 2 * most - high - low) / (high - low)
+        flags.add(size > 1.2, f"outside the fitted range ({low:.6g} to {high:.6g})")
+        flags.add(size > REACH, _TOO_FAR, withhold=True)
+        is_faint = (most > least) & (most - least < (high - low) / 200)
+        flags.add(is_faint, f"tiny beside the fitted range ({low:.6g} to {high:.6g})")
+    return x
 
 
-def _read(table: Table, name: str, fitted: Choices, kind: str, unit: str = "") -> Column:
-    """A column, read as the fitted one was. That also settles what this file leaves open."""
-    if table.is_uncalculated(name):
-        raise table.doubts[name]
-    cells = table.cells.get(name, table.frame[name].set_axis(table.rows))
-    choices = table.choices.answered({"missing": fitted.missing})
-    column = read_column(cells, choices, table.separator, kind, unit)
-    if column.question is None:
-        return column
-    if (habit := getattr(fitted, column.needs)) is None:
-        raise column.question
-    return read_column(cells, choices.answered({column.needs: habit}), table.separator, kind, unit)
+def _columns(network: Network, table: Table, flags: _Flags, unknown: list[_Unknown]) -> Array:
+    inputs, fitted = matching.network_inputs(network), matching.fitted_choices(network)
+    places = matching.input_places(inputs)
+    found = matching.match_columns(network, list(places), table)
+    x = np.zeros((len(table.rows), network.dim))
+    for column, place in places.items():
+        source = inputs[place[0]]
+        if not (network.domain or network.inputs):  # a model from elsewhere states no range
+            source = replace(source, low=-np.inf, high=np.inf)
+        if source.category is None:
+            x[:, place[0]] = _numbers(table, found[column], source, fitted, flags)
+        else:
+            names = [str(inputs[j].category) for j in place]
+            cells = matching.read_as_fitted(table, found[column], fitted, "categories").values
+            codes, missing = _category_places(cells, names)
+            x[:, place] = codes[:, None] == np.arange(len(place))
+            unknown.append((place, (codes < 0) & ~missing))
+            flags.add(unknown[-1][1], f"unknown category in {quote(column)}")
+            flags.add(missing, f"missing value in {quote(column)}", withhold=True)
+    if network.domain is not None:
+        domain = network.domain
+        size = np.linalg.norm(domain.to_unit(x), 2 if domain.ball else np.inf, axis=1)
+        flags.add((size > 1 + _SLACK) & domain.ball, "outside the ball that was fitted")
+        too_far = size > domain.reach * (1 + _SLACK)
+        flags.add(too_far, _TOO_FAR, withhold=True)
+    return x
 
 
 def _numbers(table: Table, name: str, source: Input, fitted: Choices, flags: _Flags) -> Array:
     is_date, label = source.unit == DAYS, quote(source.column)
-    column = _read(table, name, fitted, "dates" if is_date else "numbers", source.unit)
+    column = matching.read_as_fitted(
+        table, name, fitted, "dates" if is_date else "numbers", source.unit
+    )
     values = column.values.to_numpy()
     if column.unit == "%" and not source.unit and "%" in source.column and source.high > 1:
         values = 100 * values
@@ -181,22 +176,21 @@ def _plain_numbers(texts: list[str]) -> list[float]:
     return np.where(readings.units == "", readings.values("."), np.nan).tolist()
 
 
-def _run(
-    network: Network, x: Array, rows: Indices, unknown: list[tuple[list[int], np.ndarray]]
-) -> Array:
-    y = np.empty(len(rows))
+def _run(network: Network, x: Array, rows: Indices, unknown: list[_Unknown]) -> Array:
+    """(len(rows), outputs)."""
+    y = np.empty((len(rows), np.size(network.constant)))
     for first in range(0, len(rows), _BLOCK):
         progress.report(first / len(rows), "Predicting")
-        block = rows[first : first + _BLOCK]
+        block, outputs = rows[first : first + _BLOCK], y[first : first + _BLOCK]
         points = x[block]
-        y[first : first + _BLOCK] = network(points)
+        outputs[:] = network(points).reshape(outputs.shape)
         # With several unknown categories in one row, each runs through its known ones in step.
         turns = np.max([np.zeros(len(block), int), *(len(p) * u[block] for p, u in unknown)], 0)
-        total = np.zeros(len(block))
+        total = np.zeros(outputs.shape)
         for turn in range(turns.max()):
             for place, is_unknown in unknown:
                 category = np.eye(len(place))[turn % len(place)]
                 points[np.ix_(is_unknown[block], np.array(place))] = category
-            total[turns > turn] += network(points[turns > turn])
-        np.divide(total, turns, out=y[first : first + _BLOCK], where=turns > 0)
+            total[turns > turn] += network(points[turns > turn]).reshape(-1, y.shape[1])
+        np.divide(total, turns[:, None], out=outputs, where=turns[:, None] > 0)
     return y

@@ -1,5 +1,6 @@
-"""A predicted sheet: the user's own cells, each in its place, with two columns beside them."""
+"""A predicted sheet: the user's own cells, each in its place, with the predictions beside them."""
 
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import pandas as pd
@@ -15,31 +16,47 @@ def every_row(table: Table, predictions: pd.DataFrame, first: int, last: int) ->
     return found.assign(flag=found["flag"].fillna(reasons))
 
 
-def predicted_sheet(table: Table, predictions: pd.DataFrame) -> list[list[Any]]:
-    assert table.data is not None
-    rows = list(map(list, open_source(table.data, table.choices, as_saved=True).rows))
-    if table.separator == " ":  # a sentence is one cell
-        for number in table.skipped:
-            rows[number - 1] = [" ".join(rows[number - 1])]
-    if table.header and table.separator:
-        rows[table.header - 1] = _aligned(rows[table.header - 1], table)
-    found = every_row(table, predictions, 1, len(rows))
-    added = found.astype(object).where(found.notna(), "").to_numpy().tolist()
+def predicted_sheet(table: Table, predictions: pd.DataFrame) -> Iterator[list[Any]]:
+    """A row at a time, since a wide file's cells would not all fit in memory as text."""
+    if table.pictures:
+        yield from predicted_frame(pd.DataFrame({"file": table.pictures}), predictions)
+        return
+    widths = list(map(len, _own_rows(table)))
+    added, width = _cells(every_row(table, predictions, 1, len(widths))), max(widths)
     top = table.header or int(table.rows[0]) - 1
-    added[:top] = [["", ""]] * top
+    added[:top] = [[""] * predictions.shape[1]] * top
     if table.header:
-        added[top - 1] = added_names(table.columns)
-    width = max(map(len, rows))
-    return [[*row, *[""] * (width - len(row)), *new] for row, new in zip(rows, added, strict=True)]
+        added[top - 1] = _added_names(predictions.columns, table.columns)
+    for row, new in zip(_own_rows(table), added, strict=True):
+        yield [*row, *[""] * (width - len(row)), *new]
 
 
-def added_names(taken: tuple[str, ...]) -> list[str]:
+def predicted_frame(frame: pd.DataFrame, predictions: pd.DataFrame) -> Iterator[list[Any]]:
+    yield [*frame.columns, *_added_names(predictions.columns, frame.columns)]
+    for row, new in zip(frame.itertuples(False, None), _cells(predictions), strict=True):
+        yield [*row, *new]
+
+
+def _cells(found: pd.DataFrame) -> list[list[Any]]:
+    return list(found.astype(object).where(found.notna(), "").to_numpy().tolist())
+
+
+def _added_names(wanted: Iterable[str], taken: Iterable[object]) -> list[str]:
     """A sheet may have been predicted before."""
-    names, copy = ["prediction", "flag"], 1
+    names, copy = list(wanted), 1
     while set(names) & set(taken):
         copy += 1
-        names = [f"prediction ({copy})", f"flag ({copy})"]
+        names = [f"{name} ({copy})" for name in wanted]
     return names
+
+
+def _own_rows(table: Table) -> Iterator[Sequence[Any]]:
+    assert table.data is not None
+    for number, row in enumerate(open_source(table.data, table.choices, as_saved=True).rows, 1):
+        if table.separator == " " and number in table.skipped:  # a sentence is one cell
+            yield [" ".join(row)]
+        else:
+            yield _aligned(list(row), table) if table.separator and number == table.header else row
 
 
 def _aligned(header: list[str], table: Table) -> list[str]:

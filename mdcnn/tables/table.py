@@ -14,6 +14,7 @@ from mdcnn.arrays import Array, Indices
 from mdcnn.errors import InputError
 from mdcnn.frames import matches
 from mdcnn.table_choices import Choices, Question
+from mdcnn.tables.block import as_run
 from mdcnn.tables.dates import DAYS
 from mdcnn.tables.wording import name_list
 
@@ -39,8 +40,8 @@ class Table:
     separator: str | None = None
     sheets: tuple[str, ...] = ()
     assumed_western: bool = False  # its bytes are not Unicode, and no encoding was named
-    # A wide table's numbers, (n, columns), of which the frame's are views. It is float32 if that
-    # loses nothing.
+    # A wide table's numbers, as float32 if that loses nothing. The frame's columns of the same
+    # type are views of it.
     block: Array | None = None
     pictures: tuple[str, ...] = ()  # the file that each row was made from, if it is a picture
     example: str = ""  # its name, if it is one of the project's own
@@ -61,11 +62,11 @@ class Table:
 
     def matrix(self, columns: Sequence[str]) -> Array:
         """These columns of numbers as (n, len(columns)), without a copy if they are neighbours."""
-        if self.block is None:
-            return self.frame[list(columns)].to_numpy(float)
         places = self.frame.columns.get_indexer(pd.Index(columns))
-        is_run = (np.diff(places) == 1).all()
-        return self.block[:, places[0] : places[-1] + 1] if is_run else self.block.take(places, 1)
+        block, types = self.block, self.frame.dtypes.iloc[places]
+        if block is None or places.max() >= block.shape[1] or (types != block.dtype).any():
+            return np.ascontiguousarray(self.frame[list(columns)].to_numpy(float))
+        return block[:, as_run(places)]
 
     def is_uncalculated(self, column: str) -> bool:
         """Does it hold formulas without values? No answer of the user's can mend that."""
@@ -83,11 +84,9 @@ class Table:
     @cached_property
     def numeric_columns(self) -> tuple[str, ...]:
         """The columns that can be an outcome."""
-        if self.block is None:
-            filled = compress(self.columns, self.frame.count())
-        else:
-            filled = compress(self.columns, ~np.isnan(np.fmax.reduce(self.block)))
-        return tuple(column for column in filled if self.kind(column) == "number")
+        known = () if self.block is None else compress(self.columns, np.isfinite(self.block[0]))
+        filled, numeric = set(known), (c for c in self.columns if self.kind(c) == "number")
+        return tuple(c for c in numeric if c in filled or self.frame[c].count())
 
     @cached_property
     def digest(self) -> str:

@@ -20,9 +20,10 @@ from mdcnn.tables.numerals import is_value
 # A table has too few letters to tell one code page from another, so the user names any other.
 _ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
 _SAMPLE_LENGTH = 30_000
+_PIECE = 1_000_000  # characters split into lines at a time
 _LONGEST_LINE = 1000 * limits.TABLE_COLUMNS.most
 _DECORATION = r"(?:```.*|sep=\S\s*|[\s|:+]*[-=]{3}[-=\s|:+]*)"  # fences and rules
-_NO_TABLE = "The file is not plain text or a workbook; save it as CSV or .xlsx."
+_NO_TABLE = "The file is not plain text, a workbook or a zip of pictures; save it as CSV or .xlsx."
 _OTHER_FORMAT = re.compile(r"\A(%PDF|\x89PNG|‰PNG|<\?xml|(?i:<html|<!doctype))|[\x01-\x06]")
 _UNSPLIT = r"[\t;|]|,\S|\d,"  # text that still holds a separator
 
@@ -51,14 +52,13 @@ def read_text(data: bytes, choices: Choices) -> Source:
         ) from None
     if _OTHER_FORMAT.search(text, 0, _SAMPLE_LENGTH):
         raise InputError(_NO_TABLE)
-    lines = _lines(text)
-    sample = "".join(islice(filter(str.strip, lines), HEAD))[:_SAMPLE_LENGTH]
+    sample = "".join(islice(filter(str.strip, _lines(text)), HEAD))[:_SAMPLE_LENGTH]
     sample = re.sub('"[^"]*"', lambda quoted: quoted[0].replace("\n", " "), sample)
     signs = SEPARATORS.get(choices.separator or "") or "\t" + sample.replace("\t", " ")
     ways = [way for way in _WAYS if (way[0] if way[1] is str else " ") in signs]
     delimiter, prepare = max(ways, key=lambda way: _tidiness(sample.split("\n"), *way))
     return Source(
-        _rows(map(prepare, lines), delimiter, f'{delimiter} "' in sample),
+        _rows(map(prepare, _lines(text)), delimiter, f'{delimiter} "' in sample),
         separator=delimiter if prepare is str else " ",
         assumed_western=not (choices.encoding or text.isascii() or "utf" in encoding.lower()),
     )
@@ -76,15 +76,19 @@ def _tidiness(lines: list[str], delimiter: str, prepare: Callable[[str], str]) -
     return round(float(np.bincount(widths, worth / widths, minlength=1).max()), 6)
 
 
-def _lines(text: str) -> list[str]:
+def _lines(text: str) -> Iterator[str]:
     """Each line with its end, and an empty line in place of a fence or a rule."""
     # Blank lines cost time too, so they count, though generously.
     count = max(text.count("\n"), text.count("\r"))
     limits.TABLE_ROWS.refuse_above(count / 6, "The table", "keep a sample of its rows")
-    lines = pd.Series(pa.array(text.encode(errors="replace").splitlines(), pa.utf8()), dtype="str")
-    if (lines.str.len() >= _LONGEST_LINE).any():
-        raise InputError("A line is far too long for a table; put each row on its own line.")
-    return list((lines.mask(lines.str.fullmatch(_DECORATION), "") + "\n").to_numpy(object))
+    start = 0
+    while start < len(text):
+        end = text.find("\n", start + _PIECE) + 1 or len(text)
+        piece, start = text[start:end].encode(errors="replace"), end
+        lines = pd.Series(pa.array(piece.splitlines(), pa.utf8()), dtype="str")
+        if (lines.str.len() >= _LONGEST_LINE).any():
+            raise InputError("A line is far too long for a table; put each row on its own line.")
+        yield from (lines.mask(lines.str.fullmatch(_DECORATION), "") + "\n").to_numpy(object)
 
 
 def _rows(lines: Iterable[str], delimiter: str, padded: bool) -> Iterator[list[str]]:

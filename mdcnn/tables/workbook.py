@@ -74,5 +74,5 @@ def _damage_refused() -> Iterator[None]:
         if isinstance(error, InputError) or not is_fault:
             raise
         raise InputError(
-            "The file is damaged, or is not an Excel or ODS workbook; save it as .xlsx or CSV."
+            "The file is damaged, or is no workbook or zip of pictures; save or pack it again."
         ) from None

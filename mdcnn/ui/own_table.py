@@ -1,6 +1,7 @@
 """A visitor's table and their choices about it, held in memory for them alone."""
 
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from mdcnn.table_choices import Choices
@@ -22,7 +23,8 @@ class OwnTable:
     def read(cls, data: bytes, name: str) -> "OwnTable":
         from mdcnn.tables import read_file
 
-        return cls(read_file(data, name, Choices()))
+        table = read_file(data, name, Choices())
+        return cls(table, choices=table.choices if table.pictures else Choices())
 
     @classmethod
     def of(cls, dataset: "Dataset", example: str) -> "OwnTable":
@@ -60,9 +62,26 @@ class OwnTable:
         from mdcnn.tables import read_file
 
         table = self.table
-        if table.data is not None and choices.reading != self.choices.reading:
+        is_resized = table.pictures and choices.grid != self.choices.grid
+        if table.data is not None and (is_resized or choices.reading != self.choices.reading):
             table = read_file(table.data, table.name, choices)
+        if table.pictures:  # they always have a grid and classes
+            choices = replace(choices, grid=table.choices.grid, classify=True)
         return OwnTable(table, self.example, choices)
+
+    @cached_property
+    def suggestion(self) -> Choices | None:
+        from mdcnn.tables.suggestions import suggest
+
+        return suggest(self.table, self.choices)
+
+    def predicting(self, column: str) -> Choices:
+        """The choices with this outcome. Text is taken as classes, and amounts as amounts."""
+        from mdcnn.tables.classes import looks_like_classes
+
+        may_classify = self.choices.classify or self.table.kind(column) == "category"
+        classify = may_classify and looks_like_classes(self.table, column)
+        return replace(self.choices, predict=column, classify=classify)
 
     def using(self, columns: list[str]) -> Choices:
         """The choices under which just these columns are inputs."""

@@ -4,13 +4,16 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import streamlit as st
 
 from mdcnn.setting_fields import Setting
 from mdcnn.table_choices import CHOICES, CODE_PAGES, READING, Choices, Question
 from mdcnn.ui import controls, session, show
+
+if TYPE_CHECKING:
+    from mdcnn.tables import Table
 
 WIDTH = 150
 _ENCODINGS = {"utf-8": "UTF-8", "utf-16": "UTF-16", **CODE_PAGES, "mac_roman": "Old Mac"}
@@ -27,13 +30,11 @@ def ask(question: Question, choices: Choices, adopt: Adopt, key: str) -> None:
             st.button(label, f"{key}: {label}", on_click=_attempt, args=(adopt, answered))
 
 
-def draw(
-    choices: Choices, sheets: tuple[str, ...], sheet: str | None, adopt: Adopt, key: str
-) -> None:
-    """`sheets` is empty for a text file."""
-
+def draw(choices: Choices, table: "Table", adopt: Adopt, key: str) -> None:
+    sheets, sheet = table.sheets, table.sheet
     menus = {"sheet": {name: name for name in sheets}, "encoding": _ENCODINGS}
     idle = ["separator", "encoding"] * bool(sheets) + ["sheet"] * (len(sheets) < 2)
+    offered = ["invert"] if table.pictures else [n for n in READING if n not in (*idle, "invert")]
 
     def change(each: Setting, new: Any) -> None:
         if each.item:
@@ -43,7 +44,7 @@ def draw(
             adopt(_changed(Choices.of(choices.settings | setting), setting))
 
     with st.container(horizontal=True):
-        for each in (CHOICES[name] for name in READING if name not in idle):
+        for each in (CHOICES[name] for name in offered):
             value: Any = sheet if each.name == "sheet" else getattr(choices, each.name)
             options: dict[str, Any] = {"help": each.help, "width": WIDTH}
             kind: Any = st.number_input
@@ -52,6 +53,8 @@ def draw(
                 labels = ({} if each.name == "sheet" else {"": "Automatic"}) | labels
                 labels.setdefault(value, value)
                 options |= {"options": list(labels), "format_func": labels.get}
+            elif each.kind is bool:
+                kind, options["width"] = st.toggle, "content"
             elif each.item:
                 kind, value = st.text_input, "; ".join(map(str, value))
                 options["help"] += " Put a semicolon between them."

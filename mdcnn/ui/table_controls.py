@@ -36,7 +36,7 @@ def active() -> OwnTable | None:
 
 def invite() -> None:
     """What every page shows until there is a table."""
-    from mdcnn.tables.examples import EXAMPLES
+    from mdcnn.tables.examples import TABLE_EXAMPLES
 
     show.paragraph(
         "Bring a table, and see which network predicts it, and whether a straight line would do.",
@@ -44,12 +44,13 @@ def invite() -> None:
     )
     show.caption(
         "Your rows stay in memory, for you alone. They are never part of a link, "
-        "so a link asks for the file again."
+        "so a link asks for the file again. A row may also be one signal or one image, and a zip "
+        "of pictures with a folder for each class will do for a table."
     )
     _bring()
     show.paragraph("Or try one of ours, each made from a known formula:", "text")
     with st.container(horizontal=True):
-        for name, example in EXAMPLES.items():
+        for name, example in TABLE_EXAMPLES.items():
             change = session.current().change
             st.button(
                 example.label,
@@ -60,7 +61,10 @@ def invite() -> None:
 
 
 def _bring() -> None:
-    help_text = "CSV, TSV, plain text, Excel or ODS, with a row for each case."
+    help_text = (
+        "CSV, TSV, plain text, Excel or ODS, with a row for each case. Or a zip of pictures, with "
+        "a folder for each class."
+    )
     uploads.upload("Upload a table", "table", _take, limits.TABLE_FILE, help=help_text)
 
     def pasted() -> None:
@@ -96,15 +100,20 @@ def choose_outcome() -> None:
     if (own := active()) is None or own.table.example:
         return
     st.button("Use another table", on_click=_forget, width="stretch", help="Put this table away.")
-
+    if own.table.pictures:
+        return
+    columns = own.table.columns
+    if own.choices.grid:  # a cell of the grid is no outcome, unless it is at an end
+        cells = set(own.inputs[1:-1] if own.dataset else ())
+        columns = tuple(column for column in columns if column not in cells)
     controls.widget(
         st.selectbox,
         CHOICES["predict"].label,
         "outcome",
         own.outcome,
-        lambda outcome: _choose(own, replace(own.choices, predict=outcome)),
-        options=own.table.columns,
-        help="It must hold numbers.",
+        lambda outcome: choose(own, own.predicting(outcome)),
+        options=columns,
+        help="It holds numbers, or classes.",
     )
 
 
@@ -116,7 +125,7 @@ def choose_inputs() -> None:
         CHOICES["inputs"].label,
         "inputs",
         list(own.inputs),
-        lambda names: _choose(own, own.using(names)),
+        lambda names: choose(own, own.using(names)),
         options=[name for name in own.table.columns if name != own.outcome],
         help=CHOICES["inputs"].help,
     )
@@ -147,18 +156,19 @@ def _set_role(own: OwnTable, column: str, role: str) -> None:
     from mdcnn.tables.roles import usual_outcome
 
     if role == _OUTCOME:
-        choices, role = replace(own.choices, predict=column), "Number"
+        choices = own.predicting(column)
+        role = role if choices.classify else "Number"
     else:
         others = [name for name in own.inputs if name != column]
         choices = own.using(others if role == _IGNORED else [*others, column])
         if column == own.outcome:
             ignore = (*own.choices.ignore, *[column] * (role == _IGNORED))
             outcome = usual_outcome(own.table, [column, *ignore])
-            choices = replace(own.choices, predict=outcome, ignore=ignore)
+            choices = replace(own.predicting(outcome), ignore=ignore)
     if role in _KINDS and role.lower() != own.table.kind(column):
         kinds = {kind: [c for c in getattr(choices, kind) if c != column] for kind in KINDS}
         choices = Choices.of(choices.settings | kinds).answered({_KINDS[role]: [column]})
-    _choose(own, choices)
+    choose(own, choices)
 
 
 def remedies(dataset: "Dataset") -> None:
@@ -175,10 +185,10 @@ def remedies(dataset: "Dataset") -> None:
         turned = replace(own.choices, drop_wild=not own.choices.drop_wild)
         label = f"{'Leave out' if turned.drop_wild else 'Put back'} rows with wild values"
         help_text = "Wild values lie far outside the rest of their column, and are often slips."
-        st.button(label, on_click=partial(_choose, own, turned), help=help_text)
+        st.button(label, on_click=partial(choose, own, turned), help=help_text)
 
 
-def _choose(own: OwnTable, choices: Choices) -> None:
+def choose(own: OwnTable, choices: Choices) -> None:
     with session.current().attempt():
         adopt(own, choices)
 
@@ -197,5 +207,6 @@ def adopt(own: OwnTable, choices: Choices) -> None:
             is_new = column not in (*own.inputs, *(own.choices.inputs or ()), own.outcome)
             if is_new and column not in (*dataset.columns, dataset.outcome):
                 raise InputError(next(note for note in dataset.notes if quote(column) in note))
+    vars(own).clear()  # of what it has cached, too
     vars(own).update(vars(trial))
     visitor.showing_own = False

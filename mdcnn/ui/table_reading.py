@@ -8,7 +8,7 @@ import streamlit as st
 
 from mdcnn.errors import InputError
 from mdcnn.table_choices import Question
-from mdcnn.ui import folds, reading_controls, session, show, table_controls
+from mdcnn.ui import folds, reading_controls, session, show, table_controls, table_shape
 from mdcnn.ui.own_table import OwnTable
 
 if TYPE_CHECKING:
@@ -22,6 +22,11 @@ def summary(dataset: "Dataset") -> None:
     show.caption(table_text.summary(dataset))
     own = table_controls.active()
     own = own if own and own.dataset is dataset else None
+    table_shape.draw_rows(dataset)
+    if dataset.table.example:  # there is nothing to choose about it
+        return
+    if own:
+        table_shape.offer(own)
     folds.fold("What was read", lambda: _what_was_read(dataset.table, dataset, own))
     with st.container(horizontal=True):
         table_controls.remedies(dataset)
@@ -31,12 +36,14 @@ def _what_was_read(table: "Table", dataset: "Dataset | None", own: OwnTable | No
     from mdcnn.ui import table_text
 
     show.table("First rows", table_text.first_rows(table))
-    if own:
+    if own and (own.data or not table.pictures):  # a scene's pictures cannot be resized again
+        table_shape.choose_shape(own)
+    if own and not table.pictures:
         table_controls.choose_roles(own)
     if own and own.data:
         show.paragraph("How the file is read:", "text")
         adopt = partial(table_controls.adopt, own)
-        reading_controls.draw(own.choices, table.sheets, table.sheet, adopt, "reading")
+        reading_controls.draw(own.choices, table, adopt, "reading")
     left_out = dataset.left_out if dataset else pd.DataFrame(table.skipped.items())
     if len(left_out):
         show.shown().tables["Rows left out"] = left_out = left_out.set_axis(
@@ -56,5 +63,10 @@ def ask_for_table() -> None:
     except Question as question:
         reading_controls.ask(question, own.choices, partial(table_controls.adopt, own), "answer")
     except InputError as error:
-        show.error(str(error))
+        # Without a grid or classes, such a table has too many inputs or no number to predict.
+        is_unset = not (own.choices.grid or own.choices.classify)
+        if not (is_unset and table_shape.offer(own, leads=True)):
+            show.error(str(error))
+        else:
+            show.caption(f"As it stands: {error}")
     _what_was_read(own.table, None, own)
