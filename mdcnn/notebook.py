@@ -102,12 +102,12 @@ def _together(things: tuple[Result | Report, ...]) -> Figure:
     return Figure("Error against size", spec, data)
 
 
-def _series(thing: Result | Report, key: str) -> dict[str, list[tuple[int, float]]]:
+def _series(thing: Result | Report, key: str) -> dict[str, list[tuple[float, float]]]:
     """Stored parameters and errors, by the name of their curve."""
-    found = defaultdict(list)
+    found = defaultdict[str, list[tuple[float, float]]](list)
     if isinstance(thing, StudyReport):
-        for each in thing.findings.measured:
-            found[each.variant.title].append((each.variant.stored or 0, each.error))
+        for outcome in thing.findings.measured:
+            found[outcome.variant.title].append((outcome.variant.stored or 0, outcome.error))
         return found
     if isinstance(thing, Result):
         named = [(thing.label, thing.summary())]

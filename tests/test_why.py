@@ -123,7 +123,7 @@ def test_a_variant_past_the_limits_is_named_and_not_trained():
         "depth",
         "relu",
     }
-    (note,) = StudyReport(Findings(study, {})).notes
+    _, note = StudyReport(Findings(study, {})).notes
     assert "without weight sharing" in note and "1,000,000 parameters" in note
 
 
@@ -214,6 +214,17 @@ def test_for_classes_a_gap_of_a_few_test_rows_is_none():
         "ReLU helps: without it, the share right falls from 98% to 50%"
     )
     assert "also" not in said(findings) and StudyReport(findings)[0]["correct"] == 0.98
+
+
+def test_a_budget_too_small_and_another_optimiser_are_pointed_out():
+    findings = invented("race", lambda name, _: [1.0] * 3)
+    assert len(conclusions.notes(findings)) == 1
+    runs, start = dict(findings.snapshots), Record(0, 0.0, 9.0, 9.0, 9.0)
+    for trial, run in findings.snapshots.items():
+        if trial.variant == OWN:
+            runs[trial] = replace(run, method="Other", history=(start, start, run.best))
+    notes = " ".join(conclusions.notes(Findings(findings.study, runs)))
+    assert "still improving" in notes and "the dense network by Adam" in notes
 
 
 def test_there_is_no_verdict_before_the_last_run_has_had_its_time():

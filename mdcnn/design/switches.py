@@ -84,5 +84,5 @@ SWITCHES = {
     "locality": Switch("Locality", "locality", "inputs shuffled once", _locality),
     "downsampling": Switch("Downsampling", "downsampling", "stride 1 throughout", _downsampling),
     "depth": Switch("Depth", "depth", "one layer of equal size", _depth),
-    "relu": Switch("ReLU", "ReLU", "a linear model", _relu),
+    "relu": Switch("ReLU", "ReLU", "made linear", _relu),
 }

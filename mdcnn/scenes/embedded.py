@@ -125,7 +125,7 @@ def _name(run: Run, seeds: int) -> str | Trial:
         return run.name
     if isinstance(run.name, int):
         limits.SAMPLES.check(run.name)
-        return Trial(StudySpec(command=VARY, seeds=1), OWN, run.name, 0)
+        return Trial(StudySpec(command=VARY, seeds=1), OWN, float(run.name), 0)
     variant, repeat = run.name
     if run.study:
         trial = Trial(StudySpec.of(run.study), variant, run.value, repeat)

@@ -1,12 +1,15 @@
 """What a finished study shows, in plain sentences."""
 
+from collections.abc import Iterator
+
 from mdcnn.design.switches import SWITCHES
 from mdcnn.studies.findings import Findings, Outcome
 from mdcnn.studies.trials import ABLATE, RACE, VARY
-from mdcnn.studies.variants import KNOBS, OWN, TOO_LARGE, Variant
-from mdcnn.text import listing, plural
+from mdcnn.studies.variants import KNOBS, OWN, TOO_LARGE
+from mdcnn.text import listing, number, plural
 
 EFFECTS = {1: "helps", 0: "none", -1: "hurts"}  # of an ingredient, by the design's lead without it
+_SLOWER = 3
 
 
 def verdict(findings: Findings) -> list[str]:
@@ -27,39 +30,42 @@ def effect(findings: Findings, outcome: Outcome) -> str | None:
     return EFFECTS[findings.lead(own, outcome)]
 
 
-def budget(findings: Findings) -> str:
-    """How the runs were kept fair."""
+def notes(findings: Findings) -> list[str]:
+    """What a reader of the figures must know, from how the runs were kept fair."""
     study, spec = findings.study, findings.study.spec
-    given = [plural(spec.steps, "step")] if spec.steps else []
-    given += [f"{study.seconds:g} s of processor time"] if study.seconds else []
-    return f"Every network had the same examples and up to {listing(given, 'or')}."
+    budget = [plural(spec.steps, "step")] if spec.steps else []
+    budget += [f"{study.seconds:g} s of processor time"] if study.seconds else []
+    found = [f"Every network had the same examples and up to {listing(budget, 'or')}."]
+    if any(findings.was_cut_short(o) for o in findings.measured if o.variant.name == OWN):
+        found.append("The design was still improving fast at the end, so try a larger budget too.")
+    found += [note for outcome in findings.outcomes for note in _about(findings, outcome)]
+    return list(dict.fromkeys(found)) if spec.design else []
 
 
-def notes(findings: Findings, outcome: Outcome) -> list[str]:
-    """What a reader of one variant's figures must know."""
-    variant, spec = outcome.variant, findings.study.spec
+def _about(findings: Findings, outcome: Outcome) -> Iterator[str]:
+    variant, own = outcome.variant, findings.own(outcome.variant.value)
     subject = _the(variant.title)
-    if variant.value is not None:
-        subject += f" at {KNOBS[spec.over].text(variant.value)}"
+    where = "" if variant.value is None else f" with {_values(findings, [outcome])}"
     if variant.status == TOO_LARGE:
         cause = variant.reason.split(";")[0]
-        return [f"There is no run of {subject}: {cause[0].lower()}{cause[1:]}."]
-    diverged = any(run.ended == "diverged" for run in outcome.runs)
-    found = [f"A run of {subject} diverged; its best earlier weights count."] * diverged
-    if variant.name == OWN and outcome.was_cut_short:
-        found.append("The design was still improving fast at the end, so try a longer budget too.")
-    own = findings.own(variant.value)
-    if own and outcome.runs and not _is_linear(variant):  # any optimiser finds the best line
-        ours, theirs = own.runs[0].method, outcome.runs[0].method
-        found += [
+        yield f"There is no run of {subject}{where}: {cause[0].lower()}{cause[1:]}."
+    if any(run.ended == "diverged" for run in outcome.runs):
+        yield f"A run of {subject}{where} diverged; its best earlier weights count."
+    if not (own and outcome.runs and own.variant.design and variant.design):
+        return
+    ours, theirs = own.runs[0].method, outcome.runs[0].method
+    if ours != theirs and variant.design.lacking != "relu":  # any optimiser finds the best line
+        yield (
             f"The design was trained by {ours} and {subject} by {theirs}, which may explain part "
             "of the gap."
-        ] * (ours != theirs)
-    return found
-
-
-def _is_linear(variant: Variant) -> bool:
-    return bool(variant.design and variant.design.lacking == "relu")
+        )
+    if variant.name in SWITCHES and effect(findings, outcome) == "helps":
+        light, heavy = map(findings.study.problem.blueprint, (own.variant.design, variant.design))
+        if (times := heavy.multiplications / light.multiplications) > _SLOWER:
+            yield (
+                f"Part of the gap is speed: {subject} takes {number(times)} times the "
+                "multiplications (counted)."
+            )
 
 
 def _the(name: str) -> str:
@@ -119,7 +125,9 @@ def _sweep(findings: Findings) -> list[str]:
     rivals = [each for each in findings.measured if each.variant.name != OWN]
     sentences = _against_rivals(findings, own, rivals) if rivals else []
     sentences += _trend(findings, own)
-    return sentences + (_savings(findings, own, rivals) if _is_of_samples(findings) else [])
+    if findings.study.spec.over == "samples":
+        sentences += _savings(findings, own, rivals)
+    return sentences
 
 
 def _against_rivals(findings: Findings, own: list[Outcome], rivals: list[Outcome]) -> list[str]:
@@ -163,7 +171,7 @@ def _trend(findings: Findings, own: list[Outcome]) -> list[str]:
 
 
 def _savings(findings: Findings, own: list[Outcome], rivals: list[Outcome]) -> list[str]:
-    """How few samples the design needs to match its rivals, or else that it needs more."""
+    """How few samples the design needs to match its rivals, or else whether it has too few."""
     scale, first = findings.scale, own[0]
     if rivals:
         best = min(rivals, key=lambda each: each.error)
@@ -177,10 +185,6 @@ def _savings(findings: Findings, own: list[Outcome], rivals: list[Outcome]) -> l
             f"{scale.noun.removeprefix('test ')} is {scale.text(first.training_error)}."
         ]
     return []
-
-
-def _is_of_samples(findings: Findings) -> bool:
-    return findings.study.spec.over == "samples"
 
 
 def _value(outcome: Outcome) -> float:

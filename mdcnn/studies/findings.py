@@ -35,18 +35,12 @@ class Outcome:
     def training_error(self) -> float:
         return median(run.best.training for run in self.runs)
 
-    @property
-    def was_cut_short(self) -> bool:
-        """Did most of its runs halve their validation error in the last half of their steps?"""
-        halves = ((run.history[: len(run.history) // 2 + 1], run.best) for run in self.runs)
-        gains = [2 * best.validation < min(r.validation for r in half) for half, best in halves]
-        return 2 * sum(gains) > len(gains)
-
 
 class Numbers:
     """How errors are shown and compared, where the outcome is a number."""
 
     key, title, noun = "rms_error", "RMS error", "test error"
+    large_gap = 2
 
     def shown(self, error: float) -> float:
         return error
@@ -73,6 +67,7 @@ class Shares(Numbers):
 
     rows: int  # in the test
     key, title, noun = "correct", "Share right", "share right"
+    large_gap = 5
 
     def shown(self, error: float) -> float:
         return 1 - error
@@ -132,6 +127,13 @@ class Findings:
         """The design itself at this value, if it has been measured."""
         found = (o for o in self.measured if (o.variant.name, o.variant.value) == (OWN, value))
         return next(found, None)
+
+    def was_cut_short(self, outcome: Outcome) -> bool:
+        """Did the last half of its steps still gain much in validation?"""
+        halves = (run.history[: len(run.history) // 2 + 1] for run in outcome.runs)
+        early = median(min(record.validation for record in half) for half in halves)
+        final = median(run.best.validation for run in outcome.runs)
+        return self.scale.gap(early, final) > self.scale.large_gap
 
     def lead(self, outcome: Outcome, other: Outcome) -> int:
         """1 if it is better with every seed than the other with any, -1 if worse, and else 0."""

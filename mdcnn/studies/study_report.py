@@ -20,8 +20,12 @@ class StudyReport(Report):
     """A row for each variant. Its error, or its share right, is the median over the seeds."""
 
     def __init__(self, findings: Findings, sources: tuple[Path, ...] = ()) -> None:
-        rows = [_summary(findings, outcome) for outcome in findings.outcomes]
-        super().__init__(rows, findings.study.problem, None, findings.study.recipe, sources)
+        study, notes = findings.study, conclusions.notes(findings)
+        rows = [
+            _summary(findings, outcome) | {"notes": [*notes, *study.problem.notes]}
+            for outcome in findings.outcomes
+        ]
+        super().__init__(rows, study.problem, None, study.recipe, sources)
         self.findings = findings
 
     def verdict(self) -> tuple[str, ...]:
@@ -78,7 +82,7 @@ def _summary(findings: Findings, outcome: Outcome) -> Summary:
     }
     if spec.command == ABLATE:
         row |= {"effect": conclusions.effect(findings, outcome), "reason": variant.reason or None}
-    return row | {"notes": conclusions.notes(findings, outcome)}
+    return row
 
 
 def _cells(findings: Findings, outcome: Outcome) -> dict[str, str]:
@@ -101,10 +105,10 @@ def _cells(findings: Findings, outcome: Outcome) -> dict[str, str]:
 
 
 def _design(variant: Variant) -> str:
-    """Its line, and whatever a line cannot say."""
+    """Its line, or else what a line cannot say."""
     if variant.design is None:
         return variant.reason
     if variant.name == LINEAR:
         return "a weighted sum of the inputs"
     lacking = variant.design.lacking
-    return f"{variant.design}, {SWITCHES[lacking].becomes}" if lacking else str(variant.design)
+    return f"the same, {SWITCHES[lacking].becomes}" if lacking else str(variant.design)

@@ -18,7 +18,8 @@ from mdcnn.training import DEFAULT_SAMPLES, Data, Run, Snapshot
 
 SEEDS = Limit("number of seeds", 1, 10)
 USUAL_SECONDS = 20  # for all the runs of a study together
-_LEAST_SECONDS = 0.75  # for each, by default: any fewer would measure little but speed
+# For each run by default, by the number of the inputs' axes. Fewer would measure only speed.
+_LEAST_SECONDS = {1: 0.75, 2: 2.0}
 ABLATE, VARY, RACE = "ablate", "vary", "race"
 STUDIES = {ABLATE: "Ablation", VARY: "Sweep", RACE: "Race"}
 Snapshots = Mapping[Hashable, Snapshot]
@@ -35,7 +36,7 @@ class Repeats(Checked):
         None,
         "Seconds each",
         f"Processor time for each network. By default it is a share of {USUAL_SECONDS} seconds, "
-        f"and at least {_LEAST_SECONDS}.",
+        f"and at least {_LEAST_SECONDS[1]:g}, or {_LEAST_SECONDS[2]:g} for pictures.",
         limits.SECONDS,
     )
     steps: int | None = setting(
@@ -133,7 +134,8 @@ class Study:
         """For each run, unless steps alone are its budget."""
         if self.spec.seconds or self.spec.steps:
             return self.spec.seconds
-        return max(float(f"{USUAL_SECONDS / self.count:.2g}"), _LEAST_SECONDS)
+        share = float(f"{USUAL_SECONDS / self.count:.2g}")
+        return max(share, _LEAST_SECONDS[len(self.problem.grid or [0])])
 
     @property
     def recipe(self) -> dict[str, Any]:

@@ -95,7 +95,7 @@ def swept(blueprint: Blueprint, knob: Knob, values: Sequence[float]) -> list[Var
         design = knob.resize(blueprint.design, int(value)) if knob.resize else blueprint.design
         own = _placed(OWN, blueprint, design)
         each = with_rivals(replace(blueprint, design=design)) if own.status == TRAINED else [own]
-        found += [replace(variant, value=value) for variant in each]
+        found += [replace(variant, value=float(value)) for variant in each]
     return found
 
 

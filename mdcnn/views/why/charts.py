@@ -32,12 +32,10 @@ def worth(for_classes: bool) -> alt.LayerChart:
     "band": gap, end. A label has two lines, parted by a bar."""
     if for_classes:
         scale = alt.Scale(nice=False, padding=14)
-        x_axis = axis(["Points of share right lost", "without it (measured)"], tickCount=5)
+        x_axis = axis("Points lost without it (measured)", tickCount=5)
     else:
         scale = alt.Scale(type="log", nice=False, padding=14)
-        x_axis = style.log_axis(
-            ["Error without it, as a multiple", "of the design's (measured)"], "x"
-        )
+        x_axis = style.log_axis("Error without ÷ with (measured)", "x")
     x = alt.X("gap:Q", scale=scale, axis=x_axis)
     labels = alt.Axis(
         title=None,

@@ -14,7 +14,6 @@ from mdcnn.studies.variants import KNOBS
 from mdcnn.training import Status
 from mdcnn.ui import controls, folds, session, show
 from mdcnn.views.train import state
-from mdcnn.views.train import wording as run_wording
 from mdcnn.views.train.controls import live
 from mdcnn.views.train.runs import Setup, is_active, is_over
 from mdcnn.views.why import figures, panels, wording
@@ -22,14 +21,16 @@ from mdcnn.views.why.race import Study, planned
 
 
 def draw(context: Context) -> None:
+    asked = context.settings.study
+    if asked and asked != st.session_state.get("study opened"):  # once, so that it can be closed
+        st.session_state[folds.key(panels.FOLDS[asked])] = True
+    st.session_state["study opened"] = asked
     for command, label in panels.FOLDS.items():
-        fill = partial(_study, command, context)
-        folds.fold(label, fill, expanded=context.settings.study == command)
+        folds.fold(label, partial(_study, command, context))
 
 
 def _study(command: str, context: Context) -> None:
-    assert context.problem
-    setup = Setup(context.problem, context.settings.training(context.problem))
+    setup = Setup.of(context)
     study, plan = state.current().studies.get(command), None
     show.paragraph(wording.INVITATIONS[command], "text")
     with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -40,13 +41,12 @@ def _study(command: str, context: Context) -> None:
         controls.setting("run_seconds", place=command, width=150)
     with st.container(), show.input_errors():
         plan = planned(command, setup, context.settings)
+        show.notes([wording.no_design(plan)] * bool(setup.tuned))
     with button:
         _button(command, setup, study, plan)
     if study and study.plan.problem.key != setup.problem.key:
         study.pause()
-        show.notes(
-            [f"The last one, for {study.plan.problem.label}, is kept until you start another."]
-        )
+        show.notes([wording.set_aside(study.plan)])
         study = None
     if plan and not (study and study.plan.spec == plan.spec):
         show.caption(wording.effort(plan))
@@ -88,14 +88,16 @@ def _button(command: str, setup: Setup, study: Study | None, plan: trials.Study 
 
 
 def _frame(study: Study, context: Context, status: Status) -> None:
-    """Each part keeps its place from frame to frame, so that the chart is not made anew."""
     findings, command = study.findings(status), study.plan.spec.command
     can_draw = {RACE: status.snapshots, VARY: findings.measured}.get(command, findings.own())
     view = panels.view(findings, context) if can_draw else None
-    if view and findings.is_complete:
-        show.paragraph(view.sentence, "lead")
-    else:
-        st.progress(status.fraction, show.plain(run_wording.state(status)))
+    with st.container():  # one place, so that the chart below it is not made anew
+        if view and findings.is_complete:
+            finding, stop, detail = view.sentence.partition(". ")
+            show.paragraph(finding + stop, "lead")
+            show.paragraph(detail, "text")
+        else:
+            st.progress(status.fraction, show.plain(wording.progress(findings, status)))
     if view:
         show.view(replace(view, sentence=""))
         if command != VARY or findings.is_complete:

@@ -3,7 +3,6 @@
 from mdcnn.panels import Context, View
 from mdcnn.studies import conclusions
 from mdcnn.studies.findings import Findings, trials_among
-from mdcnn.studies.study_report import StudyReport
 from mdcnn.studies.trials import ABLATE, RACE, VARY
 from mdcnn.text import compared, number
 from mdcnn.views.train.panels import TRAIN
@@ -37,8 +36,7 @@ def view(findings: Findings, context: Context) -> View:
                 f"The best is {compared(best, errors.rms)} the constructed network's typical "
                 f"error, {number(errors.rms)}."
             )
-    budget = [conclusions.budget(findings)] if spec.design else []
-    caption = " ".join([_KEYS[spec.command], *budget, *StudyReport(findings).notes])
+    caption = " ".join([_KEYS[spec.command], *conclusions.notes(findings)])
     recipe = findings.study.recipe if spec.design and spec.command != RACE else None
     return View(" ".join(sentences), (figure,), caption, recipe=recipe)
 

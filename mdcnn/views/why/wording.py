@@ -1,7 +1,12 @@
 """What the page says around the studies."""
 
+from math import ceil
+
+from mdcnn.studies.findings import Findings
 from mdcnn.studies.trials import ABLATE, RACE, VARY, Study
 from mdcnn.text import plural
+from mdcnn.training import Status
+from mdcnn.views.train import wording as run_wording
 
 NOUNS = {ABLATE: "ablation", VARY: "sweep", RACE: "race"}
 INVITATIONS = {
@@ -15,6 +20,22 @@ def effort(plan: Study) -> str:
     """What a press of the button starts."""
     assert plan.seconds
     return (
-        f"{plural(plan.count, 'network')}, with {plural(plan.spec.seeds, 'seed')}: about "
-        f"{plan.count * plan.seconds:.0f} seconds."
+        f"It trains {plural(plan.count, 'network')} over {plural(plan.spec.seeds, 'seed')}, in "
+        f"about {plural(ceil(plan.count * plan.seconds), 'second')}."
     )
+
+
+def no_design(plan: Study) -> str:
+    return (
+        "A constructed or opened network has no design to change, so this trains "
+        f"{plan.spec.design} from random weights."
+    )
+
+
+def progress(findings: Findings, status: Status) -> str:
+    done = sum(run.ended not in (None, "stopped") for run in status.snapshots.values())
+    return f"{run_wording.state(status)} {done} of {findings.study.count} networks are done."
+
+
+def set_aside(plan: Study) -> str:
+    return f"The last one, for {plan.problem.label}, is kept until you start another."
