@@ -1,6 +1,7 @@
 import pytest
 
 from browser import driver
+from mdcnn.views import player
 
 
 @pytest.fixture(scope="session")
@@ -30,3 +31,14 @@ def visit(chromium, address):
         visitor.page.close()
         assert problems == []
         assert all(url.startswith((address, "data:", "blob:")) for url in visitor.requests)
+
+
+@pytest.fixture
+def offline(chromium):
+    """A page with the player's script and style, and no server."""
+    page, faults = chromium.new_page(), []
+    page.on("pageerror", lambda error: faults.append(str(error)))
+    page.set_content(f"<style>{player.style()}</style><script>{player.script()}</script><body>")
+    yield page
+    page.close()
+    assert faults == []

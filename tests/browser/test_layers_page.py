@@ -5,7 +5,6 @@ from test_layers import bare
 import mdcnn
 from mdcnn.panels import Context
 from mdcnn.settings import Settings
-from mdcnn.views import player
 from mdcnn.views.layers import panels
 from mdcnn.views.layers.contents import channel_name
 from mdcnn.views.layers.probe import probe
@@ -37,6 +36,14 @@ def many_channels():
     return mdcnn.build(target="franke", architecture="mdcnn-compact", depth=2, channels=14)
 
 
+def design():
+    return mdcnn.train(target="sine", dim=12, design="10x5 4x3/2 12xall mean", steps=1)
+
+
+def averaged():
+    return mdcnn.train(target="sine", dim=12, design="3x4 5x3/2 mean", steps=1)
+
+
 CASES = {
     "inner product": (lambda: sine(depth=24), 2),
     "keeps last": (lambda: sine(depth=12, architecture="mdcnn-compact"), 3),
@@ -44,19 +51,11 @@ CASES = {
     "widening": (lambda: sine(architecture="dcnn", depth=24), 15),
     "long filter": (lambda: sine(architecture="dcnn-downsampled", terms=3000, fit="even"), 4),
     "sampled channels": (many_channels, 2),
+    "strided": (design, 2),
+    "dense": (design, 3),
+    "mean": (averaged, 2),
     "loaded": (lambda: bare(many_channels().network), 2),
 }
-
-
-@pytest.fixture
-def offline(chromium):
-    """A page with the player's script and style, and no server."""
-    page, faults = chromium.new_page(), []
-    page.on("pageerror", lambda error: faults.append(str(error)))
-    page.set_content(f"<style>{player.style()}</style><script>{player.script()}</script><body>")
-    yield page
-    page.close()
-    assert faults == []
 
 
 @pytest.mark.parametrize("case", CASES)

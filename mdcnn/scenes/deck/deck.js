@@ -87,14 +87,19 @@ addEventListener(
     const action = KEYS[event.key] ?? KEYS[event.key.toLowerCase()];
     if (!action || event.altKey || event.ctrlKey || event.metaKey) return;
     if (event.key === " " && event.target.matches("button, input")) return;
+    if (event.key.startsWith("Arrow") && event.target.matches(".flow :is(input, select, canvas)"))
+      return;
     event.preventDefault();
     event.stopPropagation();
     action(event);
   },
   true,
 );
-// Space presses a control that was reached with Tab, but not one that was only clicked.
-addEventListener("click", (event) => event.detail && setTimeout(() => document.activeElement.blur()));
+// Keys work a control that was reached with Tab, but not one that was only clicked or dragged.
+const letGo = () => setTimeout(() => document.activeElement.blur());
+addEventListener("click", (event) => event.detail && !event.target.matches("select") && letGo());
+addEventListener("pointerup", (event) => !event.target.matches("select") && letGo());
+addEventListener("change", (event) => event.target.matches("select") && letGo());
 addEventListener("resize", () => {
   const layer = playerOnShow()?.layer;
   [...ready.keys()].forEach(forget);

@@ -18,7 +18,18 @@ _PARTS = (
     "arithmetic",
     "player",
 )
-_FLOW_PARTS = ("network", "tiles", "scene", "inlet", "columns", "closeup", "sliding", "flow")
+_FLOW_PARTS = (
+    "network",
+    "tiles",
+    "scene",
+    "inlet",
+    "pad",
+    "columns",
+    "patches",
+    "closeup",
+    "sliding",
+    "flow",
+)
 
 
 @cache

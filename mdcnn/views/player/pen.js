@@ -46,7 +46,7 @@ class Pen {
       store.copy.width !== canvas.width ||
       store.copy.height !== canvas.height
     ) {
-      const copy = Object.assign(document.createElement("canvas"), {
+      const copy = Object.assign(store?.copy ?? document.createElement("canvas"), {
         width: canvas.width,
         height: canvas.height,
       });

@@ -8,8 +8,7 @@ from mdcnn.settings import Settings
 from mdcnn.text import plural
 from mdcnn.views.layers.flow import inputs, weights
 
-# What becomes of the input, by the number of its axes.
-_NOUNS = {0: "a row", 1: "a signal", 2: "an image"}
+_NOUNS = {0: "A row", 1: "A signal", 2: "An image"}  # by the number of the grid's axes
 _TOO_LARGE = (
     "This network is too large to run in the browser, so drawing, sliding and a cell’s sum are "
     "off. The pictures and scores were computed for this example; some channels may be left out."
@@ -33,7 +32,7 @@ def lead(result: Result, settings: Settings, rival: Result | None) -> View:
     """`rival` is the dense network to slide the input past, if it has been trained yet."""
     network = result.network
     given = result.derived("flow inputs", lambda: inputs.of(result))
-    specimen = min(settings.specimen, len(given.x))
+    specimen = min(settings.specimen, len(given.x)) or given.opening
     is_live = weights.fits(network)
     if is_live:
         model = result.derived("flow model", lambda: weights.model(network))
@@ -59,10 +58,10 @@ def lead(result: Result, settings: Settings, rival: Result | None) -> View:
     answer = f"a score for each of {len(classes)} classes" if classes else "one number"
     invitation = "Draw your own" if axes else "Change an input"
     sentence = (
-        f"The network turns {_NOUNS[axes]} into {plural(channels, 'channel')} over "
-        f"{plural(len(network.layers), 'layer')}, and the last of them into {answer}."
+        f"{_NOUNS[axes]} passes through {plural(channels, 'channel')} in "
+        f"{plural(len(network.layers), 'layer')}, and comes out as {answer}."
     )
-    return View(sentence + f" {invitation}, and watch them follow." * is_live, player=payload)
+    return View(sentence + f" {invitation}, and watch it all follow." * is_live, player=payload)
 
 
 def _classes(result: Result) -> list[str] | None:

@@ -27,17 +27,21 @@ _STUDIED = 200  # rows, for the brush
 @dataclass(frozen=True, eq=False)
 class Inputs:
     x: Array  # (examples, d)
+    opening: int  # the example to start with, counted from 1
     payload: dict[str, Any]
 
 
 def of(result: Result) -> Inputs:
     rows, grid = result.dataset, result.network.grid
+    opening = 1
     if rows:
         chosen = _chosen(rows)
         x, y = rows.x[chosen], rows.y[chosen].tolist()
         labels = [rows.classes[int(v)] if rows.classes else number(v, 3) for v in y]
         examples = [{"label": label, "truth": v} for label, v in zip(labels, y, strict=True)]
         studied = np.vstack([x, rows.x[spread(len(rows.y), _STUDIED)]])
+        if rows.classes:  # the first that it gets right, if any
+            opening += int(np.argmax(result.network(x).argmax(axis=1) == y))
     else:
         x = studied = _made_up(result.network) if grid else probe(result, Settings()).x[None]
         examples = [{"label": "made up", "truth": None}]
@@ -45,14 +49,14 @@ def of(result: Result) -> Inputs:
         "examples": [each | {"x": encoded(row)} for each, row in zip(examples, x, strict=True)]
     }
     if grid:
-        return Inputs(x, payload | {"brush": brush(studied.reshape(-1, *grid))})
+        return Inputs(x, opening, payload | {"brush": brush(studied.reshape(-1, *grid))})
     domain = result.network.input_domain
     payload["dials"] = [
         {"name": dial.name, "axes": dial.axes, "categories": dial.categories}
         | {"low": float(domain.low[dial.axes[0]]), "high": float(domain.high[dial.axes[0]])}
         for dial in dials_of(result)
     ]
-    return Inputs(x, payload)
+    return Inputs(x, opening, payload)
 
 
 def brush(samples: Array) -> dict[str, Any]:
@@ -73,9 +77,10 @@ def brush(samples: Array) -> dict[str, Any]:
     padded = np.pad(marked, [(0, 0), (1, 1), (1, 1)])
     outline = sum(np.count_nonzero(np.diff(padded, axis=axis)) for axis in (1, 2)) * np.pi / 4
     thickness = 2 * np.count_nonzero(marked) / (outline or 1.0)
-    # The rows and columns that a typical example covers.
-    extent = [float(np.quantile(marked.any(axis=axis).sum(axis=1), 0.75)) for axis in (2, 1)]
-    stroke = {"ink": ink, "radius": max(float(thickness), 1.0) / 2, "extent": extent}
+    # The share of its height or width that a large example covers.
+    shares = np.maximum(*(marked.any(axis=axis).mean(axis=1) for axis in (1, 2)))
+    extent = float(np.quantile(shares, 0.95))
+    stroke = {"ink": ink, "radius": max(float(thickness), 1.0) / 2, "extent": extent or 1.0}
     return found | {"background": background} | stroke
 
 
@@ -100,6 +105,6 @@ def _made_up(network: Network) -> Array:
         shares = np.sin(2 * np.pi * axes[0]) * np.exp(-4 * axes[0] ** 2)
         return (low + (high - low) * (0.5 + 0.5 * shares / (np.abs(shares).max() or 1.0)))[None]
     reach = max(0.1, 1.5 / min(network.grid))
-    shares = np.clip(2 - 2 * np.abs(np.hypot(axes[0], 1.4 * axes[1]) - 0.6) / (1.3 * reach), 0, 1)
+    shares = np.clip(2 - 2 * np.abs(np.hypot(axes[0], 1.4 * axes[1]) - 0.62) / (1.6 * reach), 0, 1)
     background = 0.0 if low < 0 < high and not network.inputs else low
     return (background + (high - background) * shares).reshape(1, -1)

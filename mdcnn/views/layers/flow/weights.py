@@ -9,6 +9,7 @@ from mdcnn.arrays import Array
 from mdcnn.geometry import Geometry, Grid
 from mdcnn.limits import Limit
 from mdcnn.network import Layer, Network
+from mdcnn.text import plural
 from mdcnn.views.layers.contents import spread
 from mdcnn.views.layers.packing import Pack, encoded
 
@@ -91,10 +92,12 @@ def still(network: Network, x: Array) -> dict[str, Any]:
 
 def _described(number: int, layer: Layer, geometry: Geometry) -> dict[str, Any]:
     channels, grid = len(layer.filters), layer.keep.shape
-    size = "×".join(map(str, grid))
+    size = "×".join(map(str, grid)) if len(grid) == 2 else f"{grid[0]:,} cells"
+    has_cells = layer.keep.size > 1
     return {
         "title": f"Layer {number:,}",
-        "shape": f"{channels:,} of {size}" if layer.keep.size > 1 else f"{channels:,} units",
+        "count": plural(channels, "channel" if has_cells else "unit"),
+        "shape": size * has_cells,
         "caption": layer.caption or "",
         "channels": channels,
         "grid": _two_axes(grid),

@@ -13,8 +13,10 @@ function columns(scene, act) {
     draw(look) {
       const picked = parts[scene.pinned.layer.number - 1]?.element;
       const isInView = ({ offsetLeft, offsetWidth }) =>
-        offsetLeft + offsetWidth > element.scrollLeft && offsetLeft < element.scrollLeft + element.clientWidth;
-      if (picked && picked !== revealed && !isInView(picked)) element.scrollLeft = picked.offsetLeft;
+        offsetLeft + offsetWidth > element.scrollLeft &&
+        offsetLeft < element.scrollLeft + element.clientWidth;
+      if (picked && picked !== revealed && !isInView(picked))
+        element.scrollLeft = picked.offsetLeft;
       revealed = picked;
       parts.filter((part) => isInView(part.element)).forEach((part) => part.draw(look));
     },
@@ -24,14 +26,17 @@ function columns(scene, act) {
 function column(scene, act, layer) {
   const { net } = scene;
   const pen = canvasFor("tiles", { role: "img", "aria-label": `The channels of ${layer.title}` });
-  const header = make("header", "", make("b", "", layer.title), make("small", "", layer.shape));
-  const element = make("div", "column", withAttributes(header, { title: layer.caption }), pen.canvas);
+  const header = make("header", "", make("b", "", layer.title), make("small", "", layer.count));
+  withAttributes(header, { title: layer.caption });
+  const element = make("div", "column", header, pen.canvas, make("footer", "", layer.shape));
   element.style.setProperty("--channels", layer.channels);
   let boxes = [];
   if (!net.isStill) {
     picksWith(pen, scene, act, (place) => {
       const channel = boxes.findIndex((box) => holds(box, place));
-      return channel < 0 ? undefined : { layer, channel, cell: cellUnder(boxes[channel], layer.grid, place) };
+      return channel < 0
+        ? undefined
+        : { layer, channel, cell: cellUnder(boxes[channel], layer.grid, place) };
     });
     pen.canvas.onkeydown = (event) => stepCell(scene, act, layer, event);
     const help = "Arrow keys pick a cell, and with Shift a channel.";
@@ -39,7 +44,10 @@ function column(scene, act, layer) {
   }
 
   function sized(share) {
-    const room = { ...share, height: Math.min(share.height, LARGEST_TILE / (layer.size > 1 ? 1 : 3)) };
+    const room = {
+      ...share,
+      height: Math.min(share.height, LARGEST_TILE / (layer.size > 1 ? 1 : 3)),
+    };
     if (scene.axes === 2 || layer.size === 1) return fitted(room, aspectOf(scene, layer));
     // Curves and strips take the whole width, and read best when far wider than tall.
     const height = Math.min(room.height, room.width / 2);
@@ -51,28 +59,42 @@ function column(scene, act, layer) {
     draw(look) {
       pen.begin(look);
       const room = { x: 2, y: 2, width: pen.width - 4, height: pen.height - 4 };
-      boxes = tiled(layer.channels, room, layer.channels > 64 ? 1 : scene.axes === 2 ? 3 : 2, sized);
+      boxes = tiled(
+        layer.channels,
+        room,
+        layer.channels > 64 ? 1 : scene.axes === 2 ? 3 : 2,
+        sized,
+      );
       pen.kept(scene.cells, () => {
         const scale = scene.scale(layer);
-        boxes.forEach((box, c) => drawChannel(pen, scene, layer, scene.channel(layer, c), box, scale));
+        boxes.forEach((box, c) =>
+          drawChannel(pen, scene, layer, scene.channel(layer, c), box, scale),
+        );
       });
       if (net.isStill || !act.showsSum()) return;
       const { pick } = scene;
       if (pick.layer === layer) {
-        frame(pen, boxes[pick.channel], { width: 1, alpha: 0.7 });
+        frame(pen, boxes[pick.channel], { width: 1.5 });
         frame(pen, around([pick.cell], layer.grid, boxes[pick.channel]), { width: 2 });
       } else if (net.before(pick.layer) === layer) {
         const sources = net.sources(pick.layer, pick.cell);
         if (!sources.length) return;
         const { x, y, ...sides } = around(sources, layer.grid, { ...boxes[0], x: 0, y: 0 });
-        for (const box of boxes) frame(pen, { x: box.x + x, y: box.y + y, ...sides }, { colour: BLUE });
+        for (const box of boxes)
+          frame(pen, { x: box.x + x, y: box.y + y, ...sides }, { colour: BLUE });
       }
     },
   };
 }
 
 function stepCell(scene, act, layer, event) {
-  const moves = { ArrowLeft: [0, -1], ArrowRight: [0, 1], ArrowUp: [-1, 0], ArrowDown: [1, 0], Enter: [0, 0] };
+  const moves = {
+    ArrowLeft: [0, -1],
+    ArrowRight: [0, 1],
+    ArrowUp: [-1, 0],
+    ArrowDown: [1, 0],
+    Enter: [0, 0],
+  };
   if (!(event.key in moves) || event.altKey || event.ctrlKey || event.metaKey) return;
   event.preventDefault();
   event.stopPropagation();
@@ -83,7 +105,11 @@ function stepCell(scene, act, layer, event) {
   if (event.shiftKey || layer.size === 1 || (down && rows === 1))
     return act.pin({ layer, cell, channel: clamp(channel + down + across, 0, layer.channels - 1) });
   const row = clamp(Math.floor(cell / columns) + down, 0, rows - 1);
-  act.pin({ layer, channel, cell: row * columns + clamp((cell % columns) + across, 0, columns - 1) });
+  act.pin({
+    layer,
+    channel,
+    cell: row * columns + clamp((cell % columns) + across, 0, columns - 1),
+  });
 }
 
 /** A network's answer, with a bar for each class or, among many, for the likeliest.
@@ -96,7 +122,11 @@ function answer(scene, title, scoresOf, onPick) {
     const element = pressable("score", () => onPick(+element.dataset.output), name, bar, value);
     return { name, bar, value, element: Object.assign(element, { disabled: !onPick }) };
   });
-  const list = make("div", classes ? "scores" : "scores number", ...lines.map((line) => line.element));
+  const list = make(
+    "div",
+    classes ? "scores" : "scores number",
+    ...lines.map((line) => line.element),
+  );
   return {
     element: make("div", "answer", make("header", "", make("b", "", title), verdict), list),
     draw() {
@@ -114,8 +144,12 @@ function answer(scene, title, scoresOf, onPick) {
         bar.style.setProperty("--share", shares[output]);
         element.classList.toggle("top", output === top);
         const { pick } = scene;
-        const isPicked = Boolean(onPick) && pick.layer === scene.net.readout && pick.channel === output;
-        withAttributes(element, { "aria-pressed": isPicked, title: classes?.[output] ?? scene.outcome });
+        const isPicked =
+          Boolean(onPick) && pick.layer === scene.net.readout && pick.channel === output;
+        withAttributes(element, {
+          "aria-pressed": isPicked,
+          title: classes?.[output] ?? scene.outcome,
+        });
       });
     },
   };

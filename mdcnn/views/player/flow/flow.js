@@ -53,7 +53,8 @@ function mountFlow(element, payload, { scale = 1, height, onChange } = {}) {
       closeup: net.isStill ? null : closeup(scene, act),
       sliding: scene.reach ? sliding(scene, act) : null,
     };
-    const tab = (text, value) => pressable("tab", () => (([showsSum, clock] = [value, null]), redraw()), text);
+    const tab = (text, value) =>
+      pressable("tab", () => (([showsSum, clock] = [value, null]), redraw()), text);
     view = {
       tabs: [tab("One cell’s sum", true), tab("Slide the input", false)],
       play: button("play", "Slide the window", "Slide the window over the layer before"),
@@ -88,8 +89,11 @@ function mountFlow(element, payload, { scale = 1, height, onChange } = {}) {
     const { net, pick } = scene;
     const [seen, all] = [net.field(pick).size, scene.x.length];
     const sees = `sees ${seen < all ? `${whole(seen)} of the` : "all"} ${whole(all)} inputs`;
-    const story = `${scene.name(pick)} ${sees}. ${pick.layer.caption || "Point at any cell or score."}`;
-    write(view.story, act.showsSum() ? story : "Drag the slider under the input, or along the curve.");
+    const story = `${scene.name(pick)} ${sees}. ${pick.layer.caption || "Point at any other."}`;
+    write(
+      view.story,
+      act.showsSum() ? story : "Drag the slider under the input, or along the curve.",
+    );
     withAttributes(view.story, { "aria-live": clock || scene.pointed ? "off" : "polite" });
     view.tabs.forEach((tab, at) => withAttributes(tab, { "aria-pressed": showsSum === !at }));
     view.play.disabled = scene.pinned.layer.size === 1;

@@ -13,7 +13,7 @@ function shelf(scene, act) {
     return { at, pen, element: withAttributes(element, { "aria-label": name, title: name }) };
   });
   const clear = () => {
-    scene.edit((x) => x.fill(scene.brush.background));
+    scene.clear();
     act.settle();
   };
   const canDraw = scene.axes && !scene.net.isStill;
@@ -25,7 +25,11 @@ function shelf(scene, act) {
       for (const { at, pen, element } of items) {
         withAttributes(element, { "aria-pressed": scene.examples[at] === scene.example });
         if (!pen || pen.drawnIn === look.ink) continue;
-        drawInput(pen.begin(look), scene, scene.examples[at].x, wholeOf(pen));
+        const { x } = scene.examples[at];
+        // So small a curve needs its whole height.
+        const range =
+          scene.axes === 1 ? { low: Math.min(...x), high: Math.max(...x) } : scene.brush;
+        drawInput(pen.begin(look), scene, x, wholeOf(pen), range);
         pen.drawnIn = look.ink;
       }
     },
@@ -45,15 +49,24 @@ function inlet(scene, act) {
     "aria-label": "Slide the input sideways",
   });
   slider.oninput = () => act.slide(+slider.value);
-  const sliding = make("label", "slider", "Slide", slider);
+  const amount = make("span", "amount");
+  const sliding = make("label", "slider", "Slide", slider, amount);
   sliding.hidden = !scene.reach;
   return {
-    element: make("div", "inlet", make("header", "", make("b", "", "Input"), note), body.element, sliding),
+    element: make(
+      "div",
+      "inlet",
+      make("header", "", make("b", "", "Input"), note),
+      body.element,
+      sliding,
+    ),
     draw(look) {
       const { example } = scene;
-      const known = `an example of ${scene.classes ? `“${example?.label}”` : example?.label}`;
-      write(note, !example ? "your own" : example.truth === null ? "made up" : known);
+      const known = scene.classes ? `an example of “${example?.label}”` : `truly ${example?.label}`;
+      const own = scene.strokes && scene.isShrunk ? "your own, shrunk to fit" : "your own";
+      write(note, !example ? own : example.truth === null ? "made up" : known);
       slider.value = scene.shift;
+      write(amount, `${scene.shift > 0 ? "+" : ""}${format(scene.shift)}`);
       body.draw(look);
     },
   };
@@ -63,76 +76,6 @@ function inlet(scene, act) {
 function litInputs(scene) {
   const { net, pick } = scene;
   return net.isStill || pick.layer === net.readout ? new Set() : net.field(pick);
-}
-
-function pad(scene, act) {
-  const pen = canvasFor("pad", { role: "img", "aria-label": "The input" });
-  let box, last;
-  pen.canvas.onpointerdown = pen.canvas.onpointermove = (event) => {
-    if (scene.net.isStill) return;
-    if (event.type === "pointerdown") pen.canvas.setPointerCapture(event.pointerId);
-    if (!pen.canvas.hasPointerCapture(event.pointerId)) return;
-    const [x, y] = pen.locate(event);
-    const here = [(x - box.x) / box.width, (y - box.y) / box.height];
-    scene.edit((values) => (scene.axes === 2 ? paint : bend)(scene, values, last ?? here, here));
-    last = here;
-    act.redraw();
-  };
-  pen.canvas.onlostpointercapture = () => {
-    last = undefined;
-    act.settle();
-  };
-  pen.canvas.classList.toggle("drawable", !scene.net.isStill);
-  return {
-    element: pen.canvas,
-    draw(look) {
-      const room = wholeOf(pen.begin(look));
-      box = scene.axes === 2 ? fitted(room, aspectOf(scene, scene.net.layers[0])) : room;
-      drawInput(pen, scene, scene.x, box);
-      if (scene.x.every((value) => value === scene.brush.background)) invite(pen, scene, box);
-      else if (!last && act.showsSum()) light(pen, litInputs(scene), scene.grid, box);
-    },
-  };
-}
-
-function light(pen, field, grid, box) {
-  if (!field.size) return;
-  const marks = Array.from({ length: grid[0] * grid[1] }, (_, cell) => field.has(cell));
-  drawPixels(pen, marks, grid, box, (lit) => [...COOL, lit ? 80 : 0]);
-  frame(pen, around([...field], grid, box), { colour: BLUE, width: 2 });
-}
-
-/** On an empty pad. The dashes show how large the examples are, since size matters to a network. */
-function invite(pen, { axes, brush, grid }, box) {
-  const [x, y] = [box.x + box.width / 2, box.y + box.height / (axes === 2 ? 2 : 8)];
-  pen.text("Draw here", x, y, { size: 14, align: "center", colour: GREY });
-  if (axes !== 2) return;
-  const share = Math.max(brush.extent[0] / grid[0], brush.extent[1] / grid[1]);
-  const [width, height] = [share * box.width, share * box.height];
-  frame(pen, { x: x - width / 2, y: y - height / 2, width, height }, { colour: GREY, dash: [3, 5] });
-}
-
-/** A stroke of the examples' own ink and thickness. Its ends are shares of the pad's sides. */
-function paint({ grid: [rows, columns], brush }, values, from, to) {
-  const [x, y] = [from[0] * columns, from[1] * rows];
-  const [across, down] = [to[0] * columns - x, to[1] * rows - y];
-  const strength = brush.ink - brush.background;
-  values.forEach((value, cell) => {
-    const [u, v] = [(cell % columns) + 0.5 - x, Math.floor(cell / columns) + 0.5 - y];
-    const along = clamp((u * across + v * down) / (across ** 2 + down ** 2 || 1), 0, 1);
-    const cover = Math.min(brush.radius + 0.5 - Math.hypot(u - along * across, v - along * down), 1);
-    if (cover > Math.max((value - brush.background) / strength, 0))
-      values[cell] = brush.background + cover * strength;
-  });
-}
-
-/** The signal follows the pointer, between two places on the pad. */
-function bend({ brush: { low, high } }, values, from, to) {
-  const [first, last] = [from, to].map(([x]) => clamp(Math.floor(x * values.length), 0, values.length - 1));
-  for (let cell = Math.min(first, last); cell <= Math.max(first, last); cell++) {
-    const along = first === last ? 1 : (cell - first) / (last - first);
-    values[cell] = high - (high - low) * clamp(from[1] + along * (to[1] - from[1]), 0, 1);
-  }
 }
 
 /** A slider for each of a table's numbers, and a menu for each column of categories. */
@@ -148,7 +91,13 @@ function row(scene, act) {
       act.redraw();
     };
     const shown = make("span");
-    const element = make("label", "dial", withAttributes(make("span", "", name), { title: name }), shown, control);
+    const element = make(
+      "label",
+      "dial",
+      withAttributes(make("span", "", name), { title: name }),
+      shown,
+      control,
+    );
     return { axes, isMenu: categories.length > 0, control, shown, element };
   });
   return {
@@ -159,7 +108,10 @@ function row(scene, act) {
         const values = axes.map((axis) => scene.x[axis]);
         control.value = isMenu ? best(values) : values[0];
         write(shown, isMenu ? "" : format(values[0], 4));
-        element.classList.toggle("seen", axes.some((axis) => field.has(axis)));
+        element.classList.toggle(
+          "seen",
+          axes.some((axis) => field.has(axis)),
+        );
       }
     },
   };

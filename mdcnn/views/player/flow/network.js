@@ -12,7 +12,9 @@ class Net {
     [this.readout, this.isStill] = [this.layers.at(-1), Boolean(model.still)];
     if (this.isStill) return;
     [this.shift, this.scale] = [model.shift, model.scale].map((text) => decode(text, Float64Array));
-    this.weights = new Float64Array(decode(model.weights, model.single ? Float32Array : Float64Array));
+    this.weights = new Float64Array(
+      decode(model.weights, model.single ? Float32Array : Float64Array),
+    );
     this.tables = decode(model.tables, Int32Array);
   }
 
@@ -94,8 +96,19 @@ function dot(values, weights, start) {
 
 const channelOf = (cells, channel, size) => cells.subarray(channel * size, (channel + 1) * size);
 const total = (values) => values.reduce((sum, value) => sum + value, 0);
-const largest = (values) => values.reduce((most, value) => Math.max(most, Math.abs(value)), 0);
-const best = (values) => values.reduce((at, value, i) => (value > values[at] ? i : at), 0);
+
+function largest(values) {
+  let most = 0;
+  for (let i = 0; i < values.length; i++) most = Math.max(most, Math.abs(values[i]));
+  return most;
+}
+
+/** The place of the greatest value. */
+function best(values) {
+  let at = 0;
+  for (let i = 1; i < values.length; i++) if (values[i] > values[at]) at = i;
+  return at;
+}
 
 function softmax(scores) {
   const most = scores[best(scores)];

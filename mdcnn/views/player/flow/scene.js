@@ -40,7 +40,7 @@ class Scene {
   }
 
   choose(specimen) {
-    Object.assign(this, { specimen, example: this.examples[specimen] });
+    Object.assign(this, { specimen, example: this.examples[specimen], strokes: null });
     this.take(this.example.x);
   }
 
@@ -48,8 +48,15 @@ class Scene {
   edit(change) {
     const x = this.x.slice();
     change(x);
+    if (this.shift) this.strokes = null;
     this.example = null;
     this.take(x);
+  }
+
+  /** `strokes` then holds the whole drawing, for as long as it is neither slid nor replaced. */
+  clear() {
+    this.edit((x) => x.fill(this.brush.background));
+    [this.strokes, this.isShrunk] = [[], false];
   }
 
   take(x) {
@@ -80,7 +87,10 @@ class Scene {
   scoresAt(shift) {
     if (!this.slid.has(shift)) {
       const nets = this.rival ? [this.net, this.rival] : [this.net];
-      this.slid.set(shift, nets.map((net) => net.run(this.shifted(shift)).at(-1)));
+      this.slid.set(
+        shift,
+        nets.map((net) => net.run(this.shifted(shift)).at(-1)),
+      );
     }
     return this.slid.get(shift);
   }
@@ -102,7 +112,8 @@ class Scene {
 
   /** Such as "Layer 2, channel 5, row 3, column 4". */
   name({ layer, channel, cell }) {
-    if (layer === this.net.readout) return this.classes ? `The score of “${this.classes[channel]}”` : this.outcome;
+    if (layer === this.net.readout)
+      return this.classes ? `The score of “${this.classes[channel]}”` : this.outcome;
     if (layer.size === 1) return `${layer.title}, unit ${channel + 1}`;
     const [row, column] = [Math.floor(cell / layer.grid[1]) + 1, (cell % layer.grid[1]) + 1];
     const place = this.axes === 2 ? `row ${row}, column ${column}` : `cell ${column}`;

@@ -1,15 +1,21 @@
 // Cells as pictures. A box is { x, y, width, height }, and a grid is [rows, columns].
 
-const WARM = [232, 118, 14];
+const WARM = [230, 104, 8];
 const COOL = [43, 135, 200];
+const OPACITIES = Uint8Array.from({ length: 256 }, (_, level) => 255 * (level / 255) ** 0.85);
 const scratch = document.createElement("canvas").getContext("2d", { willReadFrequently: true });
 
-/** `colour` gives a value's red, green, blue and opacity, from 0 to 255. */
+/** Red, green, blue and opacity, each from 0 to 255, as one number. */
+const pixel = (rgb, opacity) => rgb[0] | (rgb[1] << 8) | (rgb[2] << 16) | (opacity << 24);
+
+/** `colour` gives a value's `pixel`. */
 function drawPixels(pen, values, [rows, columns], box, colour) {
   const { canvas } = scratch;
-  if (canvas.width !== columns || canvas.height !== rows) [canvas.width, canvas.height] = [columns, rows];
+  if (canvas.width !== columns || canvas.height !== rows)
+    [canvas.width, canvas.height] = [columns, rows];
   const image = scratch.createImageData(columns, rows);
-  values.forEach((value, i) => image.data.set(colour(value), 4 * i));
+  const pixels = new Int32Array(image.data.buffer);
+  for (let i = 0; i < pixels.length; i++) pixels[i] = colour(values[i]);
   scratch.putImageData(image, 0, 0);
   // Enlarged cells stay crisp, and reduced ones are averaged rather than skipped.
   Object.assign(pen.context, { globalAlpha: pen.fade, imageSmoothingEnabled: box.width < columns });
@@ -23,21 +29,23 @@ function drawGround(pen, { x, y, width, height }) {
 /** Orange is positive and blue negative; `scale` is the size that is drawn at full strength. */
 function drawHeat(pen, values, grid, box, scale, strength = 1) {
   drawGround(pen, box);
-  drawPixels(pen, values, grid, box, (value) => [
-    ...(value < 0 ? COOL : WARM),
-    255 * strength * Math.min(Math.abs(value) / (scale || 1), 1) ** 0.7,
-  ]);
+  drawPixels(pen, values, grid, box, (value) => {
+    const level = Math.min(Math.round((255 * Math.abs(value)) / (scale || 1)), 255);
+    return pixel(value < 0 ? COOL : WARM, strength * OPACITIES[level]);
+  });
 }
 
 function drawTrace(pen, values, box, [low, high], style) {
-  const level = (value) => box.y + 1 + (box.height - 2) * clamp((high - value) / (high - low || 1), 0, 1);
+  const level = (value) =>
+    box.y + 1 + (box.height - 2) * clamp((high - value) / (high - low || 1), 0, 1);
   const points = Array.from(values, (value, i) => [
     box.x + ((i + 0.5) / values.length) * box.width,
     level(value),
   ]);
   const area = [[points[0][0], level(0)], ...points, [points.at(-1)[0], level(0)]];
   drawGround(pen, box);
-  if (style.filled) pen.shape((c) => area.forEach((p) => c.lineTo(...p)), { ...style, width: 0, alpha: 0.35 });
+  if (style.filled)
+    pen.shape((c) => area.forEach((p) => c.lineTo(...p)), { ...style, width: 0, alpha: 0.35 });
   pen.line(points, style);
 }
 
@@ -51,12 +59,12 @@ function drawChannel(pen, scene, layer, values, box, scale) {
 }
 
 /** An input as the table holds it: a curve, or a picture from black to white. */
-function drawInput(pen, scene, x, box) {
-  const { low, high } = scene.brush;
-  if (scene.axes === 1) return drawTrace(pen, x, box, [low, high], { width: box.width > 80 ? 2 : 1 });
+function drawInput(pen, scene, x, box, { low, high }) {
+  if (scene.axes === 1)
+    return drawTrace(pen, x, box, [low, high], { width: box.width > 80 ? 2 : 1 });
   drawPixels(pen, x, scene.net.layers[0].grid, box, (value) => {
-    const grey = (255 * (value - low)) / (high - low);
-    return [grey, grey, grey, 255];
+    const grey = 255 * clamp((value - low) / (high - low), 0, 1);
+    return pixel([grey, grey, grey], 255);
   });
 }
 
@@ -78,7 +86,12 @@ function tiled(count, room, gap, sized) {
   for (let columns = 1; columns <= count; columns++) {
     const rows = Math.ceil(count / columns);
     const share = (length, parts) => Math.max((length + gap) / parts - gap, 1);
-    const tile = sized({ x: 0, y: 0, width: share(room.width, columns), height: share(room.height, rows) });
+    const tile = sized({
+      x: 0,
+      y: 0,
+      width: share(room.width, columns),
+      height: share(room.height, rows),
+    });
     const worth = tile.worth ?? tile.width * tile.height;
     if (worth > found.worth) found = { ...tile, worth, columns, rows };
   }
