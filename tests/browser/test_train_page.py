@@ -49,7 +49,7 @@ def test_quick_edits_by_keyboard_and_mouse_all_arrive_and_can_be_undone(visit):
     button(tab, "Increase stride").click()
     becomes(tab, "3x5/2 6x3 mean")
     expect(button(tab, "Increase stride")).to_be_focused()
-    assert column(tab, 2).locator(".counts").inner_text().split() == ["6×8", "60", "432", "9"]
+    assert column(tab, 2).locator(".counts").inner_text().split() == ["2", "6×8", "60", "432", "9"]
     column(tab, 2).drag_to(column(tab, 1), steps=4)
     becomes(tab, "6x3 3x5/2 mean")
     tab.page.keyboard.press("Control+z")
@@ -58,7 +58,7 @@ def test_quick_edits_by_keyboard_and_mouse_all_arrive_and_can_be_undone(visit):
     assert parse_qs(urlsplit(tab.page.url).query)["design"] == ["3x5/2 6x3 mean"]
 
     box = column(tab, 2).bounding_box()
-    tab.page.mouse.move(box["x"] + box["width"] / 2, box["y"] + 121)
+    tab.page.mouse.move(box["x"] + box["width"] / 2, box["y"] + 116)
     expect(tab.page.get_by_text("This cell of layer 2 sees 9 of the 16 inputs.")).to_be_visible()
     line(tab).fill("4x3 4y3 mean")
     wait_for(tab, "At layer 2, '4y3' is not a layer")

@@ -8,7 +8,10 @@ from functools import cache
 from importlib.resources import files
 
 _PLAYER_PARTS = ("model", "pen", "elements", "curve")
-_PARTS = ("outbox", "stacks", "tiles", "film", "columns", "bars", "plots", "fit", "tried", "editor")
+_PARTS = (
+    *("outbox", "stacks", "tiles", "film", "columns", "bars", "message"),
+    *("plots", "fit", "tried", "editor"),
+)
 
 
 @cache

@@ -21,7 +21,11 @@ function startsBar({ edit }) {
       keepChildren(chips, starts.length, () => make("button")).forEach((chip, i) => {
         const { name, label, help, isChosen, isRefused } = starts[i];
         setText(chip, label);
-        withAttributes(chip, { title: help, "aria-pressed": isChosen, class: isRefused ? "refused" : "" });
+        withAttributes(chip, {
+          title: help,
+          "aria-pressed": isChosen,
+          class: isRefused ? "refused" : "",
+        });
         chip.onclick = () => edit({ kind: "start", text: name });
       });
     },
@@ -72,7 +76,12 @@ function lineBar({ edit }, longest) {
 
 function stepper(field, most, editSelected) {
   const label = field[0].toUpperCase() + field.slice(1);
-  const box = withAttributes(make("input"), { type: "number", min: 1, max: most, "aria-label": label });
+  const box = withAttributes(make("input"), {
+    type: "number",
+    min: 1,
+    max: most,
+    "aria-label": label,
+  });
   let isTyping = false;
   const step = (amount) => () => {
     box.value = clamp(+box.value + amount, 1, most);
@@ -135,16 +144,15 @@ function totalsBar() {
     multiplications: "For one input, with the taps in the padding.",
     "inputs seen": "The receptive field: how many inputs one cell of the last layer sees.",
   };
-  const figures = Object.keys(helps).map(() => make("b"));
-  const parts = Object.entries(helps).map(([name, title], i) =>
-    withAttributes(make("span", "", figures[i], make("small", "", name)), { title }),
+  const parts = Object.entries(helps).map(([name, title]) =>
+    withAttributes(make("span", "", make("b"), make("small", "", name)), { title }),
   );
   return {
     element: make("div", "totals", ...parts, make("small", "known", "All counted")),
     show({ totals, grid }) {
-      const sees = totals?.sees && `${whole(totals.sees)} of ${whole(product(grid))}`;
-      const texts = [short(totals?.stored), short(totals?.multiplications), sees];
-      figures.forEach((figure, i) => setText(figure, texts[i] || "–"));
+      const counts = [totals?.stored, totals?.multiplications, totals?.sees];
+      parts.forEach((part, i) => setText(part.firstChild, short(counts[i]) || "–"));
+      setText(parts[2].lastChild, `of ${counted(product(grid), "input")} seen`);
     },
   };
 }

@@ -1,6 +1,6 @@
 // The elements that lie over the drawing: a column for each layer, to pick, drag and step.
 
-const COUNTS = ["shape", "parameters", "multiplies", "inputs seen"];
+const COUNTS = ["layer", "shape", "parameters", "multiplies", "inputs seen"];
 
 function setText(element, text) {
   if (element.textContent !== text) element.textContent = text;
@@ -75,7 +75,8 @@ function showColumns(track, columns, selected, actions) {
     const [head, counts] = element.children;
     setText(head.children[1], title);
     setText(head.children[3], filter);
-    [shape, ...[stored, multiplications, sees].map(short)].forEach((text, row) =>
+    const number = column.isLayer ? `${element.index}` : "";
+    [number, shape, ...[stored, multiplications, sees].map(short)].forEach((text, row) =>
       setText(counts.children[row], text),
     );
     const isSelected = element.index === selected;

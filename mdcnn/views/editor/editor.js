@@ -1,9 +1,6 @@
 // The editor: its state, its keys and its pointer.
 
 const GLIDE_PAUSE_MS = 20; // between drawings, which leaves the page time to answer
-const KEYS =
-  "Left and right pick a layer, and with Shift move it. Up and down change its channels. " +
-  "Enter copies it, and Delete removes it. [ and ] move the lit cell.";
 
 /**
  * Draw an editor at the end of `element`. `send` is given batches of edits for Python.
@@ -16,13 +13,17 @@ function mountEditor(element, send) {
   let [design, columns, inSight, bars] = [];
   let [selected, lit, pending, isFollowing] = [1, null, 0, false];
 
-  const canvas = (name, label) => withAttributes(make("canvas", name), { role: "img", "aria-label": label });
+  const canvas = (name, label) =>
+    withAttributes(make("canvas", name), { role: "img", "aria-label": label });
   const pens = {
     stacks: new Pen(canvas("stacks", "The network, as stacks of channels")),
     fit: new Pen(canvas("fit", "The network's outputs beside their targets")),
     history: new Pen(canvas("history", "The error while training")),
   };
-  const track = withAttributes(make("div", "track"), { role: "group", "aria-label": `Layers. ${KEYS}` });
+  const track = withAttributes(make("div", "track"), {
+    role: "group",
+    "aria-label": `Layers. ${KEYS}`,
+  });
   const scroller = make("div", "scroller", track);
   const legend = make(
     "div",
@@ -55,7 +56,8 @@ function mountEditor(element, send) {
       selected = after + 1;
     },
     copy: () => actions.editSelected({ kind: "copy" }, selected + 1),
-    remove: () => actions.editSelected({ kind: "remove" }, Math.max(Math.min(selected, reach() - 1), 1)),
+    remove: () =>
+      actions.editSelected({ kind: "remove" }, Math.max(Math.min(selected, reach() - 1), 1)),
     move(by) {
       const amount = clamp(selected + by, 1, reach());
       actions.editSelected({ kind: "move", amount }, amount);
@@ -66,7 +68,10 @@ function mountEditor(element, send) {
   function reach() {
     const change = { add: 1, copy: 1, remove: -1 };
     const drawn = columns.length - 2;
-    return outbox.edits.reduce((count, { kind }) => Math.max(count + (change[kind] ?? 0), 1), drawn);
+    return outbox.edits.reduce(
+      (count, { kind }) => Math.max(count + (change[kind] ?? 0), 1),
+      drawn,
+    );
   }
 
   function build({ choices }) {
@@ -136,21 +141,11 @@ function mountEditor(element, send) {
     const said = isCurrent ? frame.notes : [];
     keepChildren(notes, said.length, () => make("p")).forEach((p, i) => setText(p, said[i]));
     bars.tried.show(design, frame?.tried ?? [], look);
-    explain(isCurrent && frame.about);
-  }
-
-  function explain(about) {
-    const fault = design.refusal ?? design.fault;
-    const cautioned = columns[selected]?.caution ? columns[selected] : columns.find((c) => c.caution);
-    let [kind, text] = ["hint", "Point at a cell to light up what it sees."];
-    if (about) text += ` The small pictures are ${about}.`;
-    if (design.isTuned) text = `It keeps its weights; an edit starts afresh from the nearest design. ${text}`;
-    if (cautioned) [kind, text] = ["caution", `Layer ${cautioned.index}: ${cautioned.caution}`];
-    if (fault) [kind, text] = ["fault", fault.text];
-    else if (lit) {
-      const inputs = counted(product(design.grid), "input");
-      [kind, text] = ["lit", `This cell of layer ${lit.column} sees ${whole(cellsIn(lit.seen[0]))} of the ${inputs}.`];
-    }
+    const hasKeys = Boolean(track.querySelector(":focus-visible"));
+    const [kind, text] = messageFor(
+      { design, columns, inSight, selected, lit, hasKeys },
+      isCurrent && frame,
+    );
     withAttributes(message, { class: `message ${kind}` });
     setText(message, text);
   }
@@ -164,13 +159,16 @@ function mountEditor(element, send) {
   function moveLight(by) {
     const { grid } = columns[selected] ?? columns[0];
     const from = lit?.column === selected ? lit.cell : null;
-    const flat = from && clamp(from.reduce((at, place, axis) => at * grid[axis] + place) + by, 0, product(grid) - 1);
+    const flat =
+      from &&
+      clamp(from.reduce((at, place, axis) => at * grid[axis] + place) + by, 0, product(grid) - 1);
     const cell = grid.length > 1 ? [Math.floor(flat / grid[1]), flat % grid[1]] : [flat];
     light({ column: selected, plate: 0, cell: from ? cell : middleCell(grid) });
   }
 
   track.onkeydown = (event) => {
-    const sideways = (by) => () => (event.shiftKey ? actions.move(by) : actions.select(selected + by));
+    const sideways = (by) => () =>
+      event.shiftKey ? actions.move(by) : actions.select(selected + by);
     const step = (amount) => () => actions.editSelected({ kind: "step", amount });
     const action = {
       ArrowLeft: sideways(-1),
@@ -208,7 +206,10 @@ function mountEditor(element, send) {
     },
   });
   // Play is outside, and must find every edit made.
-  for (const kind of ["focusout", "pointerleave"]) root.addEventListener(kind, () => outbox.flush());
+  for (const kind of ["focusout", "pointerleave"])
+    root.addEventListener(kind, () => outbox.flush());
+  track.addEventListener("focusin", ask);
+  track.addEventListener("focusout", ask);
   scroller.onscroll = root.ontransitionend = ask; // a change of theme is a transition
   new ResizeObserver(ask).observe(root);
   document.fonts.ready.then(ask);
@@ -223,7 +224,8 @@ function mountEditor(element, send) {
       design = { ...next, windows: next.windows.map((text) => decode(text, Int32Array)) };
       columns = columnsOf(design);
       if (isNew) lit = null;
-      if (isNew && design.fault && outbox.isEmpty) [selected, isFollowing] = [design.fault.layer, true];
+      if (isNew && design.fault && outbox.isEmpty)
+        [selected, isFollowing] = [design.fault.layer, true];
       show();
     },
   };

@@ -42,9 +42,14 @@ class Film {
     const layers = [...frame.layers];
     for (const place of places.filter((each) => each < layers.length)) {
       const [{ cells, tiles, dead }, old] = [layers[place], earlier.layers[place]];
-      layers[place] = { cells: cells.after(old.cells, share), tiles: tiles?.after(old.tiles, share), dead };
+      layers[place] = {
+        cells: cells.after(old.cells, share),
+        tiles: tiles?.after(old.tiles, share),
+        dead,
+      };
     }
-    const glided = (value, i) => (frame.chances ? value : between(earlier.outputs[i], value, share));
+    const glided = (value, i) =>
+      frame.chances ? value : between(earlier.outputs[i], value, share);
     return { ...frame, layers, outputs: frame.outputs.map(glided), isGliding: true };
   }
 }

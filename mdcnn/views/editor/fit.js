@@ -11,14 +11,23 @@ function drawFittedCurve(pen, design, fit, outputs) {
   const places = numbersOf(fit.places);
   const place = axes(pen, {
     x: extent(places),
-    y: extent([...target, ...samples].map(([, y]) => y), 0.12),
+    y: extent(
+      [...target, ...samples].map(([, y]) => y),
+      0.12,
+    ),
     title: fit.up || "Output",
     across: fit.across,
-    key: [[target.length ? "target" : "samples", ORANGE], ["network", BLUE]],
+    key: [
+      [target.length ? "target" : "samples", ORANGE],
+      ["network", BLUE],
+    ],
   });
   pen.line(target.map(place), { colour: ORANGE, width: samples.length ? 3 : 6, alpha: 0.45 });
   for (const sample of samples) pen.dot(...place(sample), 2.2, { colour: ORANGE, alpha: 0.85 });
-  pen.line(places.map((at, i) => place([at, outputs[i]])), { colour: BLUE, width: 2 });
+  pen.line(
+    places.map((at, i) => place([at, outputs[i]])),
+    { colour: BLUE, width: 2 },
+  );
 }
 
 function drawMaps(pen, design, fit, outputs) {
@@ -30,7 +39,10 @@ function drawMaps(pen, design, fit, outputs) {
     const [under, over] = HEIGHT_COLOURS.slice(Math.floor(at));
     return under.map((part, i) => part + (at % 1) * (over[i] - part));
   }
-  const maps = [["Target", target], ["Network", outputs]].filter(([, values]) => values.length);
+  const maps = [
+    ["Target", target],
+    ["Network", outputs],
+  ].filter(([, values]) => values.length);
   const size = Math.min((pen.width - 8) / maps.length, pen.height - 50);
   const top = 18 + Math.max(pen.height - 56 - size, 0) / 2;
   maps.forEach(([name, values], i) => {
@@ -52,7 +64,12 @@ function drawMaps(pen, design, fit, outputs) {
   const rest = fit.isSlice ? "; other inputs at their centres" : "";
   const scale = `From ${format(low, 2)} (purple) to ${format(high, 2)} (yellow)`;
   pen.text(`${fit.across} across, ${fit.up} up${rest}`, pen.width / 2, top + size + 11, style);
-  pen.text(design.classes ? "A colour for each class" : scale, pen.width / 2, top + size + 25, style);
+  pen.text(
+    design.classes ? "A colour for each class" : scale,
+    pen.width / 2,
+    top + size + 25,
+    style,
+  );
 }
 
 function drawAgainstActual(pen, design, fit, outputs) {
@@ -72,7 +89,10 @@ function drawTally(pen, design, fit, outputs) {
   const [left, step] = [0.3 * pen.width, Math.min((pen.height - 40) / classes.length, 30)];
   const rowsIn = (label) => outputs.filter((_, i) => actual[i] === label);
   const wide = Math.min((pen.width - left) / Math.max(...classes.map((c) => rowsIn(c).length)), 14);
-  drawTitle(pen, "Some test rows", [["right", BLUE], ["wrong", RED]]);
+  drawTitle(pen, "Some test rows", [
+    ["right", BLUE],
+    ["wrong", RED],
+  ]);
   classes.forEach((label, row) => {
     const y = 22 + row * step;
     pen.text(design.classes[label], left - 6, y + step / 2, { align: "right", room: left - 6 });
@@ -82,12 +102,20 @@ function drawTally(pen, design, fit, outputs) {
     });
   });
   const style = { ...FAINT, align: "center" };
-  pen.text("A mark for each row, beside its true class", pen.width / 2, 32 + classes.length * step, style);
+  pen.text(
+    "A mark for each row, beside its true class",
+    pen.width / 2,
+    32 + classes.length * step,
+    style,
+  );
 }
 
 function drawExamples(pen, design, fit, outputs) {
   const actual = numbersOf(fit.actual);
-  const picture = new Picture({ shape: [actual.length, ...fit.grid], bytes: fit.pictures }, "examples");
+  const picture = new Picture(
+    { shape: [actual.length, ...fit.grid], bytes: fit.pictures },
+    "examples",
+  );
   const [wide, high] = [pen.width / 4, (pen.height - 22) / 2];
   const size = Math.min(wide - 6, high - 34);
   drawTitle(pen, "Its answers for some test rows");
@@ -99,8 +127,13 @@ function drawExamples(pen, design, fit, outputs) {
     pen.box(...box, { colour: GREY, alpha: 0.14, radius: 2 });
     picture.show(pen, i, box);
     const answer = `${isRight ? "✓" : "✗"} ${design.classes[outputs[i]]}`;
-    pen.text(answer, middle, y + size + 10, { ...style, weight: 600, colour: isRight ? GREEN : RED });
-    if (!isRight) pen.text(`is ${design.classes[label]}`, middle, y + size + 23, { ...FAINT, ...style });
+    pen.text(answer, middle, y + size + 10, {
+      ...style,
+      weight: 600,
+      colour: isRight ? GREEN : RED,
+    });
+    if (!isRight)
+      pen.text(`is ${design.classes[label]}`, middle, y + size + 23, { ...FAINT, ...style });
   });
 }
 

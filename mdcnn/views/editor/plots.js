@@ -5,26 +5,33 @@ const FAINT = { size: 11, alpha: 0.72 };
 /** The rows of a table of 64-bit numbers. */
 function rowsOf(text, width) {
   const all = decode(text ?? "", Float64Array);
-  return Array.from({ length: all.length / width }, (_, i) => [...all.slice(i * width, (i + 1) * width)]);
+  return Array.from({ length: all.length / width }, (_, i) => [
+    ...all.slice(i * width, (i + 1) * width),
+  ]);
 }
 
 /** From the least to the greatest, and `margin` of that further each way. */
 function extent(values, margin = 0, isLog = false) {
   const places = values.map((value) => (isLog ? Math.log10(Math.max(value, 1e-17)) : value));
   const [low, high] = [Math.min(...places), Math.max(...places)];
-  const room = Math.max(margin * (high - low), isLog ? 0.2 : 0) || (high > low ? 0 : Math.abs(low) || 1);
+  const room =
+    Math.max(margin * (high - low), isLog ? 0.2 : 0) || (high > low ? 0 : Math.abs(low) || 1);
   return { low: low - room, high: high + room, isLog };
 }
 
 function marks({ low, high, isLog, isShare, isWhole }, most) {
-  if (isShare) return ticks(100 * low, 100 * high, most).map(([at, text]) => [at / 100, `${text}%`]);
+  if (isShare)
+    return ticks(100 * low, 100 * high, most).map(([at, text]) => [at / 100, `${text}%`]);
   if (!isLog) return ticks(low, high, most).filter(([at]) => !isWhole || at % 1 === 0);
-  const powers = ticks(low, high, Math.min(most, Math.max(high - low, 1))).filter(([at]) => at % 1 === 0);
+  const powers = ticks(low, high, Math.min(most, Math.max(high - low, 1))).filter(
+    ([at]) => at % 1 === 0,
+  );
   const values = powers.length > 1 ? powers.map(([at]) => 10 ** at) : [];
   if (!values.length)
     for (let power = Math.floor(low); power <= high; power++)
       values.push(...(high - low > 1.2 ? [1, 3] : [1, 2, 5]).map((digit) => digit * 10 ** power));
   const inside = values.filter((value) => Math.log10(value) >= low && Math.log10(value) <= high);
+  if (inside.length < 2) return ticks(10 ** low, 10 ** high, 4);
   return inside.map((value) => [value, format(value, 2)]);
 }
 
@@ -35,7 +42,10 @@ function axes(pen, { x, y, title, across, key = [] }) {
   const [right, top, bottom] = [pen.width - 10, 22, pen.height - 30];
   const share = (value, { low, high, isLog }) =>
     clamp(((isLog ? Math.log10(Math.max(value, 1e-17)) : value) - low) / (high - low), -0.02, 1.02);
-  const place = ([a, b]) => [left + share(a, x) * (right - left), bottom - share(b, y) * (bottom - top)];
+  const place = ([a, b]) => [
+    left + share(a, x) * (right - left),
+    bottom - share(b, y) * (bottom - top),
+  ];
   for (const [value, text] of levels) {
     const [, level] = place([1, value]);
     pen.box(left, level, right - left, 1, { colour: GREY, alpha: 0.22 });
@@ -43,7 +53,11 @@ function axes(pen, { x, y, title, across, key = [] }) {
   }
   for (const [value, text] of marks(x, (right - left) / 55))
     pen.text(text, place([value, 1])[0], bottom + 10, { ...FAINT, align: "center" });
-  pen.text(across, (left + right) / 2, bottom + 23, { ...FAINT, align: "center", room: right - left });
+  pen.text(across, (left + right) / 2, bottom + 23, {
+    ...FAINT,
+    align: "center",
+    room: right - left,
+  });
   drawTitle(pen, title, key);
   return place;
 }
@@ -68,12 +82,24 @@ function drawHistory(pen, design, frame) {
   const rows = rowsOf(frame.history, 3);
   const place = axes(pen, {
     x: { low: 0, high: Math.max(rows.at(-1)[0], 20), isWhole: true },
-    y: errorAxis(rows.flatMap((row) => row.slice(1)), design),
+    y: errorAxis(
+      rows.flatMap((row) => row.slice(1)),
+      design,
+    ),
     title: design.classes ? "Share wrong" : "RMS error",
     across: "step",
-    key: [["training", PINK], ["test", BLUE]],
+    key: [
+      ["training", PINK],
+      ["test", BLUE],
+    ],
   });
-  pen.line(rows.map(([step, error]) => place([step, error])), { colour: PINK, width: 4, alpha: 0.6 });
-  pen.line(rows.map(([step, , error]) => place([step, error])), { colour: BLUE, width: 1.6 });
+  pen.line(
+    rows.map(([step, error]) => place([step, error])),
+    { colour: PINK, width: 4, alpha: 0.6 },
+  );
+  pen.line(
+    rows.map(([step, , error]) => place([step, error])),
+    { colour: BLUE, width: 1.6 },
+  );
   pen.dot(...place(frame.best), 3.5, { colour: BLUE });
 }

@@ -58,7 +58,7 @@ def _curve(result: Result, data: Data, points: int) -> Probe:
         along = data.domain.to_unit(x) @ ridge.direction if ridge else x[:, 0]
         backdrop["samples"] = floats(np.column_stack([along, y]))
     name = "t" if path.name == plot_points.ALONG_RIDGE else path.name
-    return Probe("curve", path.x, (points,), f"each channel's mean, as {name} varies", backdrop)
+    return Probe("curve", path.x, (points,), f"the mean over cells, as {name} varies", backdrop)
 
 
 def _map(result: Result, data: Data, side: int) -> Probe:
@@ -72,7 +72,7 @@ def _map(result: Result, data: Data, side: int) -> Probe:
     if data.dim == 2 and _shows_samples(result, data):
         rows = data.training.thinned(_SAMPLES)
         backdrop["samples"] = floats(np.column_stack([data.domain.to_unit(rows.x), rows.y]))
-    about = f"each channel's mean, as {across} and {up} vary"
+    about = f"the mean over cells, as {across} and {up} vary"
     return Probe("map", x, (side, side), about, backdrop)
 
 
@@ -81,9 +81,9 @@ def _rows(data: Data, count: int) -> Probe:
     outcome = data.outcome or "outcome"
     backdrop = {"outcome": outcome, "actual": floats(rows.y)}
     if data.grid:
-        return Probe("rows", rows.x, None, "each channel's cells, for one test row", backdrop)
+        return Probe("rows", rows.x, None, "the cells, for one test row", backdrop)
     order = "class by class" if data.classes else f"by rising {outcome}"
-    about = f"each channel's mean, over test rows {order}"
+    about = f"the mean over cells, over test rows {order}"
     return Probe("rows", rows.x, (len(rows.y),), about, backdrop)
 
 
@@ -97,7 +97,7 @@ def _examples(data: Data, count: int) -> Probe:
     low, span = rows.x.min(), np.ptp(rows.x) or 1.0
     pictures = np.round(255 * (rows.x - low) / span).astype(np.uint8).tobytes()
     backdrop = {"actual": floats(rows.y), "pictures": pictures, "grid": data.grid}
-    about = "each channel's cells, for the first example"
+    about = "the cells, for the first example"
     return Probe("examples", rows.x, None, about, backdrop)
 
 

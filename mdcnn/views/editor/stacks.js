@@ -1,7 +1,7 @@
 // The drawing: a stack of channels in each column, and the windows between them.
 // Column 0 is the input, and the last is the readout. A cell has a place on each axis of its grid.
 
-const BAND = { top: 46, height: 150 }; // of the stacks, under the columns' heads
+const BAND = { top: 46, height: 140 }; // of the stacks, under the columns' heads
 const MOST_PLATES = 16;
 const MOST_UNITS = 12;
 
@@ -16,7 +16,12 @@ function plates({ channels, grid }, middle, pitch, largest) {
     const count = Math.min(channels, MOST_UNITS);
     const step = Math.min(height / count, 24);
     const size = 0.8 * step;
-    return spread(count, (i) => [middle - size / 2, top + (height - size) / 2 + i * step, size, size]);
+    return spread(count, (i) => [
+      middle - size / 2,
+      top + (height - size) / 2 + i * step,
+      size,
+      size,
+    ]);
   }
   const count = Math.min(channels, MOST_PLATES);
   const gaps = Math.max(count - 1, 1);
@@ -53,11 +58,14 @@ function patch([x, y, width, height], grid, spans) {
 /** The cell under a point, as { column, plate, cell }. A near miss counts, since plates are thin. */
 function cellUnder(columns, [x, y]) {
   for (const slack of [0, 6])
-    for (const { index, boxes, grid, isReadout } of columns) {
+    for (const { index, boxes, grid, pitch, isReadout } of columns) {
       const holds = ([left, top, width, height]) =>
-        x >= left - slack && x <= left + width + slack && y >= top - slack && y <= top + height + slack;
+        x >= left - slack &&
+        x <= left + width + slack &&
+        y >= top - slack &&
+        y <= top + height + slack;
       const plate = boxes.findLastIndex(holds);
-      if (plate < 0 || isReadout) continue;
+      if (plate < 0 || isReadout || (index && x < pitch)) continue;
       const [left, top, width, height] = boxes[plate];
       const shares = [(y - top) / height, (x - left) / width];
       const cell = grid.map((size, axis) => clamp(Math.floor(shares[axis] * size), 0, size - 1));
@@ -83,7 +91,8 @@ function cone(design, { column, cell }) {
   return seen;
 }
 
-const cellsIn = (spans) => product(spans.map((axis) => axis.reduce((n, [a, b]) => n + b + 1 - a, 0)));
+const cellsIn = (spans) =>
+  product(spans.map((axis) => axis.reduce((n, [a, b]) => n + b + 1 - a, 0)));
 const outerSpans = (spans) => spans.map((axis) => [axis[0][0], axis.at(-1)[1]]);
 const middleCell = (grid) => grid.map((size) => size >> 1);
 
@@ -99,7 +108,10 @@ function drawPlates(pen, column, moment, seen) {
     else if (level) pen.box(...box, { colour: BLUE, alpha: level, radius });
     if (grid.length === 1 && box[3] / grid[0] >= 7)
       for (let cell = 1; cell < grid[0]; cell++)
-        pen.box(box[0], box[1] + (cell * box[3]) / grid[0], box[2], 0.7, { colour: GREY, radius: 0 });
+        pen.box(box[0], box[1] + (cell * box[3]) / grid[0], box[2], 0.7, {
+          colour: GREY,
+          radius: 0,
+        });
     pen.box(...box, { colour: column.isBroken ? RED : BLUE, width: 0.9, radius });
     if (!seen || (seen.plate ?? channel) !== channel) return;
     for (const down of seen.spans[0])
@@ -133,7 +145,8 @@ function drawFan(pen, from, to, { colour, alpha, isOutlined }) {
 
 /** Between layers of units, each of which reads them all. */
 function drawWires(pen, before, column, lit) {
-  const isLit = (plate) => lit?.seen[column.index] && (lit.column > column.index || lit.plate === plate);
+  const isLit = (plate) =>
+    lit?.seen[column.index] && (lit.column > column.index || lit.plate === plate);
   column.boxes.forEach(([x, y, , size], plate) => {
     const trace = (context) => {
       for (const [left, top, width, height] of before.boxes) {
@@ -141,7 +154,11 @@ function drawWires(pen, before, column, lit) {
         context.lineTo(x, y + size / 2);
       }
     };
-    pen.shape(trace, { colour: isLit(plate) ? ORANGE : GREY, alpha: isLit(plate) ? 0.8 : 0.4, width: 0.6 });
+    pen.shape(trace, {
+      colour: isLit(plate) ? ORANGE : GREY,
+      alpha: isLit(plate) ? 0.8 : 0.4,
+      width: 0.6,
+    });
   });
 }
 

@@ -1,6 +1,6 @@
 // Each channel's live response, in a small picture under its stack. See frames.py.
 
-const TILES = { top: BAND.top + BAND.height + 12, height: 76 };
+const TILES = { top: BAND.top + BAND.height + 12, height: 72 };
 const [RED, PINK] = ["#d55e00", "#cc79a7"];
 
 const bitmaps = new Map(); // by owner, since making a canvas costs more than filling it

@@ -15,7 +15,12 @@ function triedBar({ edit }) {
     const near = dots.findLast(({ at }) => Math.hypot(at[0] - x, at[1] - y) < 14);
     if (near) recall(near);
   };
-  const row = () => make("button", "", ...["number", "name", "", "size", "score"].map((name) => make("span", name)));
+  const row = () =>
+    make(
+      "button",
+      "",
+      ...["number", "name", "", "size", "score"].map((name) => make("span", name)),
+    );
 
   return {
     element,
@@ -29,9 +34,16 @@ function triedBar({ edit }) {
         withAttributes(button, { "aria-pressed": isShown, title: `${name}: ${details}` });
         button.onclick = () => recall(tried[i]);
       });
-      const y = errorAxis(tried.map(({ error }) => error), design);
+      const y = errorAxis(
+        tried.map(({ error }) => error),
+        design,
+      );
       const place = axes(pen.begin(look), {
-        x: extent(tried.map(({ stored }) => stored), 0.1, true),
+        x: extent(
+          tried.map(({ stored }) => stored),
+          0.1,
+          true,
+        ),
         y,
         title: `${design.classes ? "Share wrong" : "RMS error"} on test examples (measured)`,
         across: "parameters (counted)",
@@ -39,7 +51,12 @@ function triedBar({ edit }) {
       dots = tried.map((each) => ({ ...each, at: place([each.stored, each.error]) }));
       for (const { at, number, isShown } of dots) {
         pen.dot(...at, 8, { colour: isShown ? "#1f73b0" : "#6b7280" });
-        pen.text(`${number}`, at[0], at[1] + 0.5, { size: 11, weight: 600, align: "center", colour: "#fff" });
+        pen.text(`${number}`, at[0], at[1] + 0.5, {
+          size: 11,
+          weight: 600,
+          align: "center",
+          colour: "#fff",
+        });
       }
     },
   };

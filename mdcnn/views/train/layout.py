@@ -71,11 +71,12 @@ def _run(setup: Setup, is_sound: bool) -> LiveRun | None:
     training.edited = False
     if is_sound:
         with show.input_errors():
-            run = training.run(setup)
+            run = _prepared(setup)
             pressed, training.pressed = training.pressed, ""
             if pressed and not is_over(run.poll()):
-                training.train(run, one_step=pressed == "step")
-            run.poll()
+                with show.input_errors():  # the queue may be full
+                    training.train(run, one_step=pressed == "step")
+            run.poll()  # so that it is known to be active
             run_controls.live(run, partial(_frame, run), _BURST)
             show.shown().result = training.result if run is training.kept else None
             return run
@@ -84,6 +85,17 @@ def _run(setup: Setup, is_sound: bool) -> LiveRun | None:
     training.pressed = ""
     editor.feed(moments.tried(training, setup, is_sound))
     return None
+
+
+def _prepared(setup: Setup) -> LiveRun:
+    training, place = state.current(), st.empty()
+    if not (training.fresh or training.kept):
+        with place:
+            show.paragraph("Preparing the network. The first launch takes a while.", "lead")
+    try:
+        return training.run(setup)
+    finally:
+        place.empty()
 
 
 def _frame(run: LiveRun, status: Status) -> None:

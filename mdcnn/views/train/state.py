@@ -86,11 +86,12 @@ class TrainingState:
         self.kept, self.visitor.trained, self._measured, self._due = run, None, None, 0.0
 
     def _make_room(self) -> None:
-        """Of the earlier runs, the oldest are forgotten, and only the newest can go on."""
-        held = 0.0
+        """Only the newest runs can go on. The oldest are forgotten, as are other tables'."""
+        held, present = 0.0, [*self.tried.values()][-1].run.setup.problem
         for age, (key, (_, earlier, _)) in enumerate([*self.tried.items()][-2::-1], 1):
             held += earlier.run.megabytes if earlier.run else 0.0
-            if age >= TRIED.most:
+            problem = earlier.setup.problem
+            if age >= TRIED.most or (problem.dataset and problem.key != present.key):
                 self.tried.pop(key).run.job.cancel()
             elif earlier.run and (age >= RESUMABLE.most or held > RESUMABLE_MEMORY.high):
                 earlier.retire()
