@@ -11,11 +11,13 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 import mdcnn
 from mdcnn import progress
+from mdcnn.design import Design
+from mdcnn.design.relatives import dense_rival
 from mdcnn.domain import Domain
 from mdcnn.errors import InputError
 from mdcnn.network import Layer, Network
 from mdcnn.targets.gallery import gallery_target
-from mdcnn.training import KINDS, Data, Examples, Run, Shape, equal_shapes, train
+from mdcnn.training import KINDS, Data, Examples, Run, Shape, equal_shapes, train, trainers
 from mdcnn.training.weight_vector import Model
 
 GAUSSIAN = gallery_target("gaussian", 3)
@@ -51,6 +53,29 @@ def test_each_kind_learns_and_reports_its_true_errors(kind):
     assert snapshot.best.test < 0.08 * DATA.spread
 
 
+@pytest.mark.parametrize(
+    ("line", "grid"),
+    [("6x3 5x3/2 mean", (16,)), ("5x3/2 6x2 mean", (4, 4)), ("3x4/2 8xall flat", (4, 4))],
+)
+def test_a_design_learns_on_a_grid_and_keeps_its_sharing_when_trained_further(line, grid):
+    data = replace(Data.from_target(gallery_target("gaussian", 16), 2048), grid=grid)
+    design = Design.parse(line)
+    first = train(Run(design, data), steps=3)
+    further = train(Run(first.network, data), steps=8)
+    assert further.method == "Gauss-Newton"
+    assert further.best.test < min(first.best.test, 0.6 * data.spread)
+    assert further.network.outline == data.blueprint(design).outline
+    assert further.network.grid == grid
+
+
+def test_from_few_samples_a_convolution_beats_dense_unshared_and_linear_networks():
+    data, design = Data.from_target(gallery_target("rosenbrock", 32), 500), Design.parse("6x3 mean")
+    rivals = [replace(design, lacking=each) for each in ("sharing", "relu")]
+    rivals.append(dense_rival(data.blueprint(design)))
+    ours, *theirs = (train(Run(each, data), steps=12).best.test for each in (design, *rivals))
+    assert 2 * ours < min(theirs)
+
+
 def test_a_deep_narrow_network_learns_where_plain_adam_does_not():
     ours, plain = (train(Run(Shape(depth=24), DATA, 0, m), steps=10) for m in ("auto", "plain"))
     assert ours.best.test < 0.05 * DATA.spread < 0.9 * DATA.spread < plain.best.test
@@ -63,7 +88,7 @@ def test_plain_adam_does_train_a_shallow_network():
 
 def test_a_network_too_large_for_gauss_newton_still_trains():
     snapshot = train(Run(Shape("fnn", 16, 64), DATA), steps=8)
-    assert snapshot.method == "Adam"
+    assert snapshot.method != "Gauss-Newton"
     assert snapshot.best.test < 0.5 * DATA.spread
 
 
@@ -131,9 +156,9 @@ def test_constant_outcomes_and_single_rows_give_finite_errors():
 
 
 def test_divergence_is_named_and_leaves_no_nan(monkeypatch):
-    run = Run(SMALL, DATA, 0, "plain")
+    run = Run(SMALL, DATA)
     sound = run.step()
-    monkeypatch.setattr(run._trainer, "_rate", 1e200)
+    monkeypatch.setattr(trainers, "_RATE", 1e200)
     snapshot = run.step()
     assert snapshot.ended == "diverged"
     assert "diverged" in snapshot.notes[0]

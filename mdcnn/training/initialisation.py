@@ -1,10 +1,10 @@
-"""First weights: torch's default ones, and ones with which a deep, narrow network is alive."""
+"""First weights, with which even a deep, narrow network is alive."""
 
 from math import prod
 
 import numpy as np
 
-from mdcnn.arrays import Array, Indices
+from mdcnn.arrays import Array
 from mdcnn.design import Blueprint, Design, PlacedLayer
 from mdcnn.geometry import Geometry
 from mdcnn.network import Layer, Network
@@ -13,26 +13,11 @@ from mdcnn.training.weight_vector import Model
 from mdcnn.training.wiring import Span, Wiring
 
 _GATHERED = 8_000_000  # numbers that one layer reads while it is calibrated
-
-
-def stock(design: Design, data: Data, rng: np.random.Generator) -> Network:
-    """As torch's Conv1d and Linear start: evenly within 1/sqrt(fan-in), one bias a channel."""
-    layers = []
-    for size, keep in _sizes(design, data):
-        bound = (size[1] * size[2]) ** -0.5
-        filters, bias = rng.uniform(-bound, bound, size), rng.uniform(-bound, bound, (size[0], 1))
-        layers.append(Layer(filters, keep, bias.repeat(len(keep), axis=1)))
-    bound = layers[-1].bias.size ** -0.5
-    readout = rng.uniform(-bound, bound, layers[-1].bias.shape)
-    return _network(data, layers, readout, rng.uniform(-bound, bound))
-
-
-def calibrated(design: Design, data: Data, rng: np.random.Generator) -> Network:
-    return first_model(design, data, rng).network()
+_SPREAD = 0.6  # of each channel's sums
 
 
 def first_model(design: Design, data: Data, rng: np.random.Generator) -> Model:
-    """Filters near the identity, then on a batch: unit spread, and most cells on."""
+    """Filters near the identity, then on a batch: an even spread, and most cells on."""
     blueprint = data.blueprint(design)
     lacking = "" if design.lacking == "locality" else design.lacking  # the data are shuffled
     model = Model.of(_blank(blueprint, data), data.spread, lacking)
@@ -41,7 +26,7 @@ def first_model(design: Design, data: Data, rng: np.random.Generator) -> Model:
     state = model.scaled(data.training.thinned(count)).x.T[None]  # (channels, width, n)
     # An MDCNN holds each input several times over, so it can afford to mix and clip more.
     first, depth = design.layers[0], len(design.layers)
-    mixing, margin = (0.7, 0.8) if first.taps and first.channels > 1 else (0.3, 1.5)
+    mixing, margin = (0.56, 0.8) if first.taps and first.channels > 1 else (0.24, 1.5)
     # What mixing and clipping lose adds up over the layers.
     mixing *= min(np.sqrt(6 / depth), 1.0)
     margin = max(margin, np.log10(depth) - 0.6)  # from mean to kink, in standard deviations
@@ -54,14 +39,14 @@ def first_model(design: Design, data: Data, rng: np.random.Generator) -> Model:
         sums = _sums(model.wiring, spans[number], filters, state)
         by_bias = sums.reshape(*bias.shape, -1)
         mean, deviation = by_bias.mean(axis=2), by_bias.std(axis=2)
-        spread = np.sqrt(np.mean(deviation**2, axis=1, keepdims=True))
+        spread = np.sqrt(np.mean(deviation**2, axis=1, keepdims=True)) / _SPREAD
         spread[spread < 1e-12] = 1.0
         filters /= spread
         bias[:] = (margin * deviation - mean) / spread
         state = sums / spread[:, :, None] + bias[:, :, None]
         if lacking != "relu":
             state = np.maximum(state, 0.0)
-    readout[:] = 0.1 * rng.normal(size=readout.shape) / np.sqrt(readout.size)
+    readout[:] = 0.1 * rng.normal(size=readout.shape) / (_SPREAD * np.sqrt(readout.size))
     constant[:] = data.training.y.mean() / data.spread
     constant -= _sums(model.wiring, spans[-1], readout, state).mean()
     return model
@@ -93,24 +78,9 @@ def _blank(blueprint: Blueprint, data: Data) -> Network:
         )
         for each, geometry in zip(blueprint.layers, blueprint.geometry, strict=True)
     )
-    shift, scale = data.domain.centre, _radius(data)
-    if data.grid:
+    shift, scale = data.domain.centre, np.where(data.domain.radius > 0, data.domain.radius, 1.0)
+    if data.grid:  # scaling each cell apart would undo what a shared filter relies on
         x = data.training.thinned(256).x
         shift, scale = np.full(data.dim, x.mean()), np.full(data.dim, x.std() or 1.0)
     parts = shift, scale, layers, np.zeros_like(layers[-1].bias), 0.0, data.domain, data.inputs
     return Network(*parts, data.outcome, grid=data.grid, shared_readout=blueprint.shared_readout)
-
-
-def _radius(data: Data) -> Array:
-    return np.where(data.domain.radius > 0, data.domain.radius, 1.0)  # a column may be constant
-
-
-def _network(data: Data, layers: list[Layer], readout: Array, constant: float) -> Network:
-    """`readout` and `constant` give the standardised outcome."""
-    constant = float(constant * data.spread + data.training.y.mean())
-    parts = (data.domain.centre, _radius(data), tuple(layers), readout * data.spread, constant)
-    return Network(*parts, data.domain, data.inputs, data.outcome)
-
-
-def _sizes(design: Design, data: Data) -> list[tuple[tuple[int, ...], Indices]]:
-    return [((e.channels, e.inputs, *e.taps), e.keep) for e in data.blueprint(design).layers]

@@ -4,7 +4,7 @@ A cell stores relu(its sum) less its *centre*. Values are found in float64. Deri
 in float32, which is over twice as fast, and enough because the centres take out large offsets.
 
 Channels go in pairs, which keeps the processor's multipliers busy; an odd one out is paired with
-itself. Indices are unsigned in the inner loops, so that numba does not test them for being negative.
+itself. Indices are unsigned in the inner loops, so numba does not test them for being negative.
 """
 
 import numpy as np
@@ -178,7 +178,7 @@ def differentiate(
 ) -> float:
     """The sum of squared residuals at the (n, d) points z. One of these is empty:
 
-    `gradient` gains that of half the sum; the (weights, n rounded up to LANES) `jacobian` is filled.
+    `gradient`, which gains that of half the sum; `jacobian`, (weights, n rounded up to LANES).
     """
     taps, squares = weights.astype(np.float32), 0.0
     for first in range(0, len(z), LANES):

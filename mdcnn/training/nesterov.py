@@ -7,8 +7,8 @@ from mdcnn.jit import njit
 from mdcnn.training.kernel import Single, differentiate, workspace
 from mdcnn.training.wiring import Wiring
 
-BATCH = 128
-_MOMENTUM = 0.99
+BATCH = 64
+_MOMENTUM = 0.985
 
 
 @njit(cache=True, nogil=True, fastmath={"reassoc", "contract"})
@@ -24,7 +24,7 @@ def _solve(roots: Single, gradient: Single, direction: Single) -> float:
         given, found = gradient[block * size :], direction[block * size :]
         for i in range(size):
             row, total = roots[block, i], np.float32(0.0)
-            length = np.uint64(min((i | 63) + 1, size))  # whole vectors: the extra entries are 0
+            length = np.uint64(min((i | 31) + 1, size))  # whole vectors: the extra entries are 0
             for j in range(length):
                 total += row[j] * given[j]
             for j in range(length):
@@ -64,5 +64,5 @@ def descend(
         for i in range(len(weights)):
             velocity[i] = _MOMENTUM * velocity[i] + trust * direction[i]
             weights[i] -= rate * (_MOMENTUM * velocity[i] + trust * direction[i])  # Nesterov's
-            mean[i] += weights[i] / len(starts)
-    return mean
+            mean[i] += weights[i]
+    return mean / len(starts)

@@ -1,4 +1,4 @@
-"""The two ways to train. `step(error)` makes many updates and returns the model to measure.
+"""The Gauss-Newton trainer. `step(error)` makes many updates and returns the model to measure.
 
 Examples are scaled for the model. `error` is the RMS error on unseen ones, in the same units: the
 best guess at the noise.
@@ -7,49 +7,32 @@ best guess at the noise.
 import numpy as np
 
 from mdcnn.arrays import Array, Indices, rms
-from mdcnn.optimisers.adam import Adam
 from mdcnn.optimisers.gauss_newton import inverse_root
 from mdcnn.training.data import Examples
 from mdcnn.training.kernel import Single
 from mdcnn.training.nesterov import BATCH, descend
 from mdcnn.training.weight_vector import Model
 
-_ADAM_WORK = 2e8  # connections times points in one step of Adam
-_RATE = 0.12
+_RATE = 0.15
+_DAMPING = 0.3  # times the RMS error
 _PRIOR = 50.0  # the weight decay, as a precision that the layers share
-_MEMORY = 10  # the running mean covers about the last tenth of the steps
-_BLOCK = 448  # weights, at the most
+_MEMORY = 14  # the running mean covers about the last one in so many steps
+_BLOCK = 160  # weights, at the most
 _ENTRIES = 1_500_000  # in all blocks together
-_JACOBIAN = 12_000_000  # entries
-_WORK = 6e8  # multiplications in one step, counting forward passes only
-_EPOCHS = 8  # in one step, or a small table would be overfitted between two measurements
-
-
-class AdamTrainer:
-    """The stock method, and ours for a network too large for Gauss-Newton."""
-
-    label = "Adam"
-
-    def __init__(
-        self, model: Model, examples: Examples, rng: np.random.Generator, rate: float = 1e-2
-    ) -> None:
-        self._model, self._examples, self._rng, self._rate = model, examples, rng, rate
-        self._adam = Adam(len(model.weights))
-
-    def step(self, error: float) -> Model:
-        for _ in range(int(np.clip(_ADAM_WORK / (BATCH * self._model.connections), 1, 200))):
-            gradient = self._model.gradient(self._examples.drawn(BATCH, self._rng))
-            rate = self._rate / np.sqrt(1 + (self._adam.updates + 1) / 2000)
-            self._model = self._model.at(self._adam.update(self._model.weights, gradient, rate))
-        return self._model
+_SAMPLE = 384  # examples from which the blocks are formed
+_ROUND = 200  # updates, at the most
+_EPOCHS = 8  # in one round, or a small table would be overfitted between two measurements
+_WORK = 5e7  # multiplications in one step, counting forward passes only
+_LEAST_UPDATES = 16  # in one step, or measuring it would take most of the time
 
 
 class GaussNewtonTrainer:
     """Momentum on small batches, preconditioned by diagonal blocks of the Gauss-Newton matrix.
 
     The matrix costs far more than a gradient, and a ReLU network's kinks keep any one update short.
-    So a step factorises it once, and then takes many cheap updates. Their noise shakes the network
-    out of poor minima, and a running mean of the weights removes it again.
+    So it is factorised once for a *round* of many cheap updates. Their noise shakes the network out
+    of poor minima, and a running mean of the weights removes it again. A step is one round, or part
+    of one if the network is large.
     """
 
     label = "Gauss-Newton"
@@ -64,60 +47,68 @@ class GaussNewtonTrainer:
         # A batch is a slice of this, which wraps round so that all rows are seen equally often.
         self._ring = examples.take(np.resize(rng.permutation(count), count + BATCH))
         self._blocks = -(-size // min(_BLOCK, _ENTRIES // size))
-        work = BATCH * model.connections + 2 * size**2 / self._blocks  # of one update
-        self._updates = int(min(_WORK / work, 10 + _EPOCHS * count / BATCH, 200))
+        a_round = min(_ROUND, 20 + _EPOCHS * count // BATCH)
+        work = BATCH * model.connections + size**2 / self._blocks  # of one update
+        self._steps_a_round = int(np.ceil(a_round / max(_WORK / work, _LEAST_UPDATES)))
+        self._updates = a_round // self._steps_a_round
         self._is_tap = np.zeros(size)
         for filters, _ in model.at(self._is_tap).layers():
             filters[:] = 1.0
         self._velocity = np.zeros(size)
-        self._steps = 0
+        self._roots: Single = np.zeros((0, 0, 0), np.float32)
+        self._steps = self._due = 0  # the roots are renewed at the second
         self._care = self._calm = 1.0  # scale the rate: the first recovers, the second never
         self._mark = 0, np.inf  # the step and error of the last gain, or of the last calming
         self._safe = np.inf, model, model  # the last error that was sound, its model and its mean
         # Compile now, so that no step's time includes it.
-        self._descend(model, np.zeros(0, np.int64), np.zeros((0, 0, 0), np.float32), 0.0, 0.0)
+        self._descend(np.zeros(0, np.int64), 0.0, 0.0)
+        model.jacobian(examples.thinned(1))
 
     @staticmethod
-    def suits(stored: int | Model, multiplications: int = 0) -> bool:
+    def suits(stored: int, multiplications: int) -> bool:
         """Whether a network with these counts is small enough."""
-        if isinstance(stored, Model):
-            stored, multiplications = len(stored.weights), stored.connections
         return stored <= 50_000 and multiplications <= 400_000
 
     def step(self, error: float) -> Model:
         count = len(self._examples.y)
-        sample = self._examples.drawn(min(768, _JACOBIAN // len(self._anchor)), self._rng)
+        sample = self._examples.drawn(_SAMPLE, self._rng)
         self._undo_a_blow_up(sample, error)
-        model = self._model = self._model.centred_on(sample)
-        # While the error is large, light damping would let one step switch whole layers off.
-        damping = self._safe[0] * (1 + 3 * self._safe[0])
-        roots = _inverse_roots(model.jacobian(sample), self._blocks, damping)
+        if self._steps >= self._due:
+            self._precondition(sample)
+        model = self._model = self._model.at(self._model.weights.copy())  # `_safe` keeps the old
         self._steps += 1
         self._calm_on_a_plateau(error)
         # Blocks each correct the same error, as if alone, so more blocks need a lower rate.
         rate = _RATE * self._care * self._calm
-        rate /= np.sqrt(min(self._blocks, 6) * (1 + self._steps / 20))
+        rate /= np.sqrt(min(self._blocks, 6) * (1 + self._steps / (9 * self._steps_a_round)))
         starts = self._rng.integers(count, size=self._updates)
         prior = _PRIOR * min(error, 1.0) ** 2 / (count * max(len(model.wiring.layers), 7))
         prior = min(prior, 0.01)  # on few examples, more would flatten the network for good
-        mean = self._descend(model, starts, roots, rate * min(self._steps / 3, 1.0), prior)
+        mean = self._descend(starts, rate * min(self._steps / 3, 1.0), prior)
         older = self._mean.centred_at(model.centres).weights
         self._mean = model.at(mean + max(1 - _MEMORY / self._steps, 0.0) * (older - mean))
         return self._mean
 
-    def _descend(
-        self, model: Model, starts: Indices, roots: Single, rate: float, prior: float
-    ) -> Array:
-        network = model.wiring, model.weights, model.centres
+    def _precondition(self, sample: Examples) -> None:
+        self._model = self._model.centred_on(sample)
+        # While the error is large, light damping would let one step switch whole layers off.
+        damping = _DAMPING * self._safe[0] * (1 + 3 * self._safe[0])
+        self._roots = _inverse_roots(self._model.jacobian(sample), self._blocks, damping)
+        # The matrix changes fastest at first.
+        self._due = self._steps + min(1 + self._steps // 4, self._steps_a_round)
+
+    def _descend(self, starts: Indices, rate: float, prior: float) -> Array:
+        """Move the model's weights in place, and give their mean on the way."""
+        network = self._model.wiring, self._model.weights, self._model.centres
         pull = self._anchor, prior * self._is_tap
-        return descend(*network, *self._ring, starts, roots, self._velocity, rate, *pull)
+        return descend(*network, *self._ring, starts, self._roots, self._velocity, rate, *pull)
 
     def _calm_on_a_plateau(self, error: float) -> None:
         """With no gain for a while, what is left may be the updates' own noise."""
         step, marked = self._mark
         if error < 0.99 * marked:
             self._mark = self._steps, error
-        elif self._steps - step >= 5 + step // 6:
+        elif self._steps - step >= 5 * self._steps_a_round + step // 6:
             self._mark = self._steps, marked
             self._calm *= 0.6
 
@@ -131,6 +122,7 @@ class GaussNewtonTrainer:
             _, self._model, self._mean = self._safe
             self._velocity[:] = 0.0
             self._care /= 2
+            self._due = self._steps
 
 
 def _inverse_roots(jacobian: Single, blocks: int, damping: float) -> Single:
@@ -141,8 +133,8 @@ def _inverse_roots(jacobian: Single, blocks: int, damping: float) -> Single:
     for root, first in zip(roots, range(0, weights, size), strict=True):
         rows = jacobian[first : first + size]
         block = rows @ rows.T / points  # unlike `normal_matrix`, this lets other threads run
-        # The share of the diagonal outweighs float32's round-off, which could make it indefinite.
-        np.fill_diagonal(block, block.diagonal() * (1 + 1e-4))
+        # A share of the diagonal damps weights of any scale, and outweighs float32's round-off.
+        np.fill_diagonal(block, block.diagonal() * (1 + 3e-3))
         # If it is indefinite even so, the root is 0 and these weights sit this step out.
         root[: len(rows), : len(rows)] = inverse_root(block.T, max(damping, 1e-12))
     return roots
