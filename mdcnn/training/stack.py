@@ -74,29 +74,30 @@ class Stack:
             state = stage.convolve(state, filters)
             is_fused = normalise and len(bias) == 1
             if normalise:
-                shift = bias.view(-1) if is_fused else None
-                state = torch.batch_norm(state, None, shift, None, None, True, 0, _EPSILON, False)
+                state = _normalised(state, bias.view(-1) if is_fused else None)[0]
             state = self._activated(state if is_fused else state + stage.spread(bias))
             yield state
 
     def run(self, parts: Sequence[Tensor], z: Tensor, normalise: bool = False) -> Tensor:
         """The (n, outputs)."""
         (last,) = deque(self.states(parts, z, normalise), maxlen=1)
-        cells = last.permute(0, 2, 3, 1).flatten(1, 2)
-        read = cells.sum(1) / cells.shape[1] if self.shared_readout else cells.flatten(1)
+        read = self._read(last)
+        if normalise and self._has_means:
+            read = _normalised(read)[0]
         return functional.linear(read, *parts[-2:])
 
     def fold(self, weights: Tensor, z: Tensor) -> None:
         """Take into the weights, in place, what normalising does to the batch `z`."""
         parts, state = self.parts(weights), self._first_state(z)
         for stage, filters, bias in zip(self.stages, parts[::2], parts[1::2], strict=False):
-            state = stage.convolve(state, filters)
-            state, mean, gain = torch.native_batch_norm(
-                state, None, None, None, None, True, 0, _EPSILON
-            )
+            state, mean, gain = _normalised(stage.convolve(state, filters))
             state = self._activated(state.add_(stage.spread(bias)))
             filters *= gain[:, None]
             bias -= gain * mean
+        if self._has_means:
+            _, mean, gain = _normalised(self._read(state))
+            parts[-2] *= gain
+            parts[-1] -= parts[-2] @ mean
 
     def unpacked(self, weights: Array) -> tuple[tuple[Layer, ...], Array, Array]:
         """The layers, the (outputs, channels, width) readout and the constants of a Network."""
@@ -117,8 +118,23 @@ class Stack:
         ends = pairwise(accumulate(map(prod, shapes), initial=0))
         return [(slice(*pair), shape) for pair, shape in zip(ends, shapes, strict=True)]
 
+    @property
+    def _has_means(self) -> bool:
+        """Means over many cells vary little between examples, so they are normalised again."""
+        return self.shared_readout and self.stages[-1].cells > 1
+
+    def _read(self, last: Tensor) -> Tensor:
+        """The (n, fan) numbers that the readout weighs."""
+        cells = last.permute(0, 2, 3, 1).flatten(1, 2)
+        return cells.sum(1) / cells.shape[1] if self.shared_readout else cells.flatten(1)
+
     def _first_state(self, z: Tensor) -> Tensor:
         return z.view(len(z), 1, *self.stages[0].geometry.sizes[:2])
 
     def _activated(self, state: Tensor) -> Tensor:
         return state if self.is_linear else state.relu_()
+
+
+def _normalised(state: Tensor, shift: Tensor | None = None) -> tuple[Tensor, Tensor, Tensor]:
+    """Each channel standardised over the batch and then shifted, with its mean and its gain."""
+    return torch.native_batch_norm(state, None, shift, None, None, True, 0.0, _EPSILON)

@@ -12,7 +12,10 @@ from mdcnn.arrays import Array, rms
 from mdcnn.optimisers.adam import Adam
 from mdcnn.training.stack import Stack
 
-P = dict(mu=0.13, ad=0.03, hd=0.1, half=50, mem=5, dirac=1.0, b0=0.0, fine=0.02, st=6, mom=0.88)
+_TURN, _BIAS_RATE, _READOUT_RATE = 0.25, 0.03, 0.04  # the first is the filters' rate
+_WARM_UP, _HALF_LIFE = 5, 25  # updates
+_MOMENTUM = 0.85
+_SHALLOW = 5  # layers; a deeper stack needs more care
 _ROWS = 32  # filters that are made orthogonal together; the cost grows with it
 
 
@@ -24,18 +27,29 @@ class Rule(Protocol):
         """The weights after update number `count`, from 1."""
 
 
-class AdamRule:
-    """`rate` may differ from weight to weight."""
+class Rates:
+    """Adam with a rate for each weight. Those whose rate is 0 cost nothing."""
 
+    def __init__(self, rates: Array, forgetting: float) -> None:
+        self._moving = np.flatnonzero(rates)
+        self._rates, self._adam = rates[self._moving], Adam(len(self._moving), forgetting)
+
+    def moved(self, weights: Array, gradient: Array, share: float) -> Array:
+        """A copy of the weights, after an update at this share of the rates."""
+        move = self._adam.update(np.zeros(1), gradient[self._moving], share)
+        weights = weights.copy()
+        weights[self._moving] += self._rates * move
+        return weights
+
+
+class AdamRule:
     label = "Adam"
 
-    def __init__(self, size: int, rate: Array | float, half_life: float, memory: float) -> None:
-        self._adam, self._rate, self._half_life = Adam(size), rate, half_life
-        self.memory = memory
+    def __init__(self, rates: Array, half_life: float, memory: float) -> None:
+        self._rates, self._half_life, self.memory = Rates(rates, 0.001), half_life, memory
 
     def update(self, weights: Array, gradient: Array, count: int) -> Array:
-        fall = (1 + 3 * count / self._half_life) ** -0.5
-        return weights + self._rate * self._adam.update(np.zeros(1), gradient, fall)
+        return self._rates.moved(weights, gradient, (1 + 3 * count / self._half_life) ** -0.5)
 
 
 class MuonRule:
@@ -45,32 +59,27 @@ class MuonRule:
     ones. Normalising undoes a filter's length, so that is held at 1 and the rate is an angle.
     """
 
-    label = "Muon"
+    label, memory = "Muon", 0.25
 
     def __init__(self, stack: Stack) -> None:
-        self.memory = 1 / P["mem"]
         self._stack, self._momentum = stack, np.zeros(stack.size, np.float32)
-        self._calm = min(np.sqrt(5 / len(stack.stages)), 1.0)  # the layers' moves add up
+        calm = min(_SHALLOW / len(stack.stages), 1.0) ** 0.5  # the layers' moves add up
         rates = np.zeros(stack.size)
         *hidden, readout, constant = stack.parts(rates)
         for bias in *hidden[1::2], constant:
-            bias[:] = P["ad"] * self._calm
-        readout[:] = P["hd"] * min(np.sqrt(32 / readout.shape[1]), 1.0)
-        readout *= (
-            1.0 if stack.outputs > 1 else 0.1
-        )  # scores must grow, while a number's spread is 1
-        self._rest = np.flatnonzero(rates)
-        self._rates, self._adam = rates[self._rest], Adam(len(self._rest), 0.02)
+            bias[:] = _BIAS_RATE * calm
+        # Scores must grow well apart, while a number's spread is only 1.
+        reach = 1.0 if stack.outputs > 1 else 0.25
+        readout[:] = _READOUT_RATE * reach * np.sqrt(32 / readout.shape[1])
+        self._turn, self._rest = _TURN * calm, Rates(rates, 0.02)
 
     def update(self, weights: Array, gradient: Array, count: int) -> Array:
-        fall, weights = min(count / 5, 1.0) / (1 + count / P["half"]), weights.copy()
-        weights[self._rest] += self._rates * self._adam.update(
-            np.zeros(1), gradient[self._rest], fall
-        )
-        self._momentum += (1 - P["mom"]) * (gradient - self._momentum)
-        ahead = (1 - P["mom"]) * gradient + P["mom"] * self._momentum  # Nesterov's
+        share = min(count / _WARM_UP, 1.0) / (1 + count / _HALF_LIFE)
+        weights = self._rest.moved(weights, gradient, share)
+        self._momentum += (1 - _MOMENTUM) * (gradient - self._momentum)
+        ahead = gradient + _MOMENTUM * (self._momentum - gradient)  # Nesterov's
         for filters, slope in zip(self._blocks(weights), self._blocks(ahead), strict=True):
-            filters -= float(P["mu"] * self._calm * fall) * _orthogonal(slope)
+            filters -= self._turn * share * _orthogonal(slope)
             filters /= np.linalg.norm(filters, axis=1, keepdims=True)
         return weights
 
@@ -91,21 +100,21 @@ def plain_start(stack: Stack, rng: np.random.Generator) -> tuple[Array, Rule]:
 
 
 def plain_rule(stack: Stack) -> Rule:
-    return AdamRule(stack.size, 0.01, half_life=6000, memory=0.0)
+    return AdamRule(np.full(stack.size, 0.01), half_life=6000, memory=0.0)
 
 
 def normalised_start(stack: Stack, constant: Array, rng: np.random.Generator) -> tuple[Array, Rule]:
     """For a stack that is normalised as it trains. It starts by always giving `constant`."""
-    weights, depth = np.zeros(stack.size), len(stack.stages)
+    weights = np.zeros(stack.size)
     parts = stack.parts(weights)
+    # The deeper the stack, the more each layer must pass on unchanged, and the less it may clip.
+    care = max(np.log2(len(stack.stages) / _SHALLOW), 0.0)
     for stage, filters, bias in zip(stack.stages, parts[::2], parts[1::2], strict=False):
         filters[:] = rng.normal(size=filters.shape) / np.sqrt(stage.fan)
-        if stage is not stack.stages[0]:  # the deeper, the more must each layer pass on unchanged
-            filters += P["dirac"] * np.sqrt(depth / 5) * stage.identity()
+        if stage is not stack.stages[0]:
+            filters += care * stage.identity()
         filters /= np.linalg.norm(filters, axis=1, keepdims=True)
-        bias[:] = P["b0"] + min(
-            max(np.log2(depth / 4), 0) / 2 + 1 / stage.channels, 2.0
-        )  # and the less may it clip
+        bias[:] = min(care / 2 + 1 / stage.channels, 2.0)
     parts[-1][:] = constant
     return weights, MuonRule(stack)
 
@@ -116,8 +125,8 @@ def tuning_rule(stack: Stack, weights: Array, error: float) -> Rule:
     for rate, part in zip(stack.parts(rates), stack.parts(weights), strict=True):
         rate[:] = rms(part) or 0.1
     # Adam moves every weight by its rate, whatever the error, and the layers' moves add up.
-    rates *= P["fine"] * 5 * error / len(stack.stages)
-    return AdamRule(stack.size, rates, half_life=300, memory=0.2)
+    rates *= 0.1 * error / len(stack.stages)
+    return AdamRule(rates, half_life=300, memory=0.2)
 
 
 def _orthogonal(matrix: Array) -> Array:
