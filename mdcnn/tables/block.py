@@ -37,7 +37,8 @@ class Growing:
 
     def __init__(self, places: Indices, width: int) -> None:
         self._places, self._width = as_run(places), width
-        self._bytes, self._type = bytearray(), np.dtype(np.float32)
+        self._bytes = bytearray()
+        self._type: np.dtype = np.dtype(np.float32)
 
     @property
     def block(self) -> Array:

@@ -14,7 +14,7 @@ Labelled = tuple[Array, np.ndarray]
 SIGNAL, SHAPE = 40, 16  # points, and pixels along a side
 
 # Each pattern is the line through these points, and 0 outside -1 to 1.
-_PATTERNS = {
+_PATTERNS: dict[str, tuple[list[float], list[float]]] = {
     "peak": ([-1, 0, 1], [0, 1, 0]),
     "two peaks": ([-1, -0.5, 0, 0.5, 1], [0, 1, 0, 1, 0]),
     "plateau": ([-1, -0.85, 0.85, 1], [0, 1, 1, 0]),
@@ -34,8 +34,8 @@ def signals(rng: np.random.RandomState, count: int = 1800) -> Labelled:
     return x.round(2) + 0.0, np.array(list(_PATTERNS))[kinds]
 
 
-def shapes(rng: np.random.RandomState, count: int = 2000) -> Labelled:
-    radius, stroke = rng.uniform(3, 7, (count, 1)), rng.uniform(0.8, 1.4, (count, 1))
+def shapes(rng: np.random.RandomState, count: int = 1500) -> Labelled:
+    radius, stroke = rng.uniform(2.8, 6.2, (count, 1)), rng.uniform(0.7, 1.2, (count, 1))
     down, across = (
         (place - rng.uniform(radius, SHAPE - 1 - radius)) / radius
         for place in np.divmod(np.arange(SHAPE**2), SHAPE)
@@ -44,6 +44,7 @@ def shapes(rng: np.random.RandomState, count: int = 2000) -> Labelled:
     distances = {  # from each pixel to the outline, in radii
         "circle": abs(np.hypot(down, across) - 1),
         "cross": np.maximum(np.minimum(abs(down), abs(across)), square - 1),
+        "diamond": abs(abs(down) + abs(across) - 1.1) / np.sqrt(2),
         "square": abs(square - 0.9),
         "triangle": abs(np.maximum((2 * abs(across) - down - 1) / np.sqrt(5), down - 0.9)),
     }

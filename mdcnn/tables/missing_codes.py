@@ -13,7 +13,7 @@ _CODES = [*_NINES, -99.9, -99.99, -999.9, 999.9, -999.99, -999.25, -9999.9, 9999
 def may_have_codes(block: Array) -> np.ndarray:
     """For each column: a code stands apart only if a code is its least or its greatest value."""
     ends = np.stack([np.fmin.reduce(block), np.fmax.reduce(block)])
-    return np.isin(ends, _CODES).any(axis=0)
+    return np.asarray(np.isin(ends, _CODES).any(axis=0))
 
 
 def missing_codes(values: pd.Series, choices: Choices) -> list[str]:

@@ -47,7 +47,8 @@ def choose_cells(
 
 
 def _without(columns: Sequence[str], taken: Sequence[str]) -> list[str]:
-    return list(pd.Index(columns, dtype="str").difference(list(taken), sort=False))
+    unwanted = set(taken)
+    return [column for column in columns if column not in unwanted]
 
 
 def _misfit(found: list[str], others: list[str], outcome: str, grid: Grid) -> str:

@@ -116,9 +116,12 @@ def _columns(network: Network, table: Table, flags: _Flags, unknown: list[_Unkno
     places = matching.input_places(inputs)
     found = matching.match_columns(network, list(places), table)
     x = np.zeros((len(table.rows), network.dim))
+    # The scaling in a file of the paper's layers stands for a range. A stock model's does not.
+    is_stock = network.readout.ndim == 3 or any(layer.shared_bias for layer in network.layers)
+    is_foreign = not (network.domain or network.inputs) and is_stock
     for column, place in places.items():
         source = inputs[place[0]]
-        if not (network.domain or network.inputs):  # a model from elsewhere states no range
+        if is_foreign:
             source = replace(source, low=-np.inf, high=np.inf)
         if source.category is None:
             x[:, place[0]] = _numbers(table, found[column], source, fitted, flags)

@@ -77,8 +77,8 @@ def prepare(
     groups = group_duplicates(x, y)
     _require_rows(int(groups.max()) + 1, "once duplicates are set aside")
     unused = [f"Left out the column {quote(column)}: {why}." for column, why in reasons.items()]
-    chosen = {"predict": outcome, "inputs": inputs, "ignore": ignore, "drop_wild": drop_wild}
-    chosen |= {"grid": sides, "classify": classify}
+    chosen: dict[str, object] = {"grid": sides, "classify": classify}
+    chosen |= {"predict": outcome, "inputs": inputs, "ignore": ignore, "drop_wild": drop_wild}
     dataset = Dataset(
         table=table,
         seed=seed,

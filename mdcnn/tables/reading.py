@@ -152,7 +152,7 @@ def _slipped_rows(grid: Grid, cells: pd.DataFrame, names: list[str]) -> tuple[in
     usual = grid.usual_width(rows)
     width = max([usual, *(j + 1 for j, given in enumerate(names) if given)])
     remarks = [j for j, given in enumerate(names) if REMARKS.fullmatch(given)]
-    beyond = cells.columns[cells.columns >= width]
+    beyond = [j for j in range(width, grid.width) if j in cells]
     for j in beyond if width - 1 not in remarks else ():  # remarks run on
         is_comment = cells[beyond[0]].str.startswith("#")
         slipped |= ((cells[j].str.strip() != "") & ~is_comment).to_numpy()

@@ -74,8 +74,8 @@ def _with_bulk(
 ) -> Grid:
     width = head.shape[1]
     others = np.setdiff1d(np.arange(width), places)
-    numbers: list[int] = []
-    widths, texts, values, unread = [], [], block.Growing(places, width), {}
+    numbers, unread = list[int](), dict[int, str]()
+    widths, texts, values = [], [], block.Growing(places, width)
     for batch_numbers, rows in given:
         numbers += batch_numbers
         block.check_block(len(numbers) - HEAD, width - 1)

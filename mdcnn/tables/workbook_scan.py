@@ -50,7 +50,7 @@ def scan_workbook(data: bytes) -> "Scan":
 
 
 def _check_bytes(count: int) -> None:
-    limits.TABLE_FILE.refuse_above(
+    limits.CAREFUL_FILE.refuse_above(
         count / MEGABYTE, "The workbook, once unpacked,", "save the sheet as CSV"
     )
 
@@ -90,7 +90,7 @@ class Scan:
         cells = self.earlier_cells + self.height * self.width
         for limit, amount in (
             (limits.TABLE_ROWS, self.height - HEAD),
-            (limits.TABLE_COLUMNS, self.width),
+            (limits.WIDE_COLUMNS, self.width),
             (limits.WORKBOOK_CELLS, cells),
         ):
             if amount > limit.high:
@@ -138,7 +138,7 @@ class _ExcelScan(Scan):
             self.formulas[cell] += text.strip()
 
 
-@lru_cache(limits.TABLE_COLUMNS.most)
+@lru_cache(limits.WIDE_COLUMNS.most)
 def _column_number(letters: str) -> int:
     return sum((ord(letter) - 64) * 26**i for i, letter in enumerate(reversed(letters.upper())))
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from mdcnn.errors import InputError
 from mdcnn.table_choices import Choices
 
 if TYPE_CHECKING:  # the table reader is loaded only for visitors who bring a table
@@ -18,6 +19,7 @@ class OwnTable:
     # Its inputs may include the outcome, which is an input again once another is chosen.
     choices: Choices = field(default_factory=Choices)
     _made: "tuple[object, TableProblem] | None" = field(default=None, repr=False)
+    _refused: tuple[object, InputError] | None = field(default=None, repr=False)
 
     @classmethod
     def read(cls, data: bytes, name: str) -> "OwnTable":
@@ -97,10 +99,16 @@ class OwnTable:
         from mdcnn.tables import prepare
 
         choices, outcome = self.choices, self.outcome
+        if self._refused and self._refused[0] == (choices, seed):
+            raise self._refused[1].with_traceback(None)
         if self._made is None or self._made[0] != (choices, seed):
             inputs = choices.inputs and [name for name in choices.inputs if name != outcome]
             ignore = [name for name in choices.ignore if name != outcome]
             roles = (outcome, inputs, seed, choices.drop_wild, ignore)
-            dataset = prepare(self.table, *roles, choices.grid, choices.classify)
+            try:
+                dataset = prepare(self.table, *roles, choices.grid, choices.classify)
+            except InputError as error:  # kept, since every run of the page asks again
+                self._refused = (choices, seed), error
+                raise
             self._made = (choices, seed), TableProblem(dataset)
         return self._made[1]

@@ -65,8 +65,6 @@ def ask_for_table() -> None:
     except InputError as error:
         # Without a grid or classes, such a table has too many inputs or no number to predict.
         is_unset = not (own.choices.grid or own.choices.classify)
-        if not (is_unset and table_shape.offer(own, leads=True)):
-            show.error(str(error))
-        else:
-            show.caption(f"As it stands: {error}")
+        is_offered = is_unset and table_shape.offer(own, leads=True)
+        (show.caption if is_offered else show.error)(str(error))
     _what_was_read(own.table, None, own)

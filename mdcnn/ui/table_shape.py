@@ -43,11 +43,11 @@ def offer(own: OwnTable, leads: bool = False) -> bool:
     looks, uses = [], []
     if sides:
         uses.append(inputs_text(sides[0], sides))
-        looks.append(f"its rows look like {uses[0]}")
+        looks.append(f"the rows look like {uses[0]}")
     if wanted.classify and not own.choices.classify:
         uses.append(f"classes in {quote(wanted.predict)}")
         looks.append(f"{quote(wanted.predict)} seems to hold classes")
-    sentence = f"In this table, {', and '.join(looks)}."
+    sentence = f"In this table {', and '.join(looks)}."
     with st.container(horizontal=not leads, vertical_alignment="center"):
         show.paragraph(sentence, "lead" if leads else "text")
         st.button(
