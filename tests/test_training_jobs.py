@@ -30,7 +30,9 @@ class Endless(Run):
     def step(self):
         time.sleep(0.001)
         old = self.snapshot
-        self.snapshot = replace(old, steps=old.steps + 1, seconds=old.seconds + self.cost)
+        last = old.best._replace(step=old.steps + 1, seconds=old.seconds + self.cost)
+        history = (*old.history[-3:], last)
+        self.snapshot = replace(old, steps=last.step, seconds=last.seconds, history=history)
 
 
 @pytest.fixture
@@ -163,3 +165,8 @@ print(job.poll().state, "torch" in sys.modules, "streamlit" in sys.modules)
         [b"running", b"False", b"False"],
         b"",
     )
+
+
+@pytest.mark.parametrize(("cost", "steps"), [(0.07, 14), (0.15, 7), (0.3, 3), (0.4, 2), (5.0, 1)])
+def test_a_run_ends_nearest_its_seconds_and_starts_no_step_that_would_overshoot(cost, steps):
+    assert train(Endless(cost), seconds=1.0).steps == steps

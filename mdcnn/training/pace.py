@@ -1,6 +1,7 @@
 """How much the torch trainer does in one step. It follows from counts, never from the clock."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from math import prod
 
 from mdcnn.design import Blueprint
@@ -8,7 +9,7 @@ from mdcnn.outline import Outline
 
 # Seconds, as fitted on one core that multiplies matrices at 15 GFLOPS. A faster one draws more
 # frames a second and learns the same from each.
-_MULTIPLICATION, _CELL = 3.3e-10, 1.8e-8  # for each example, forwards and backwards
+_MULTIPLICATION, _CELL, _GATHER = 3.3e-10, 1.8e-8, 8e-9  # for each example, forwards and backwards
 _LAYER, _WEIGHT = 6e-4, 5e-8  # for each update, whatever the batch
 _STEP = 0.07  # of updates; measuring adds a fifth
 _USUAL = 2.5
@@ -47,10 +48,16 @@ class Pace:
     def usual_steps(self) -> int:
         return max(round(_USUAL / (1.2 * max(self.updates * self._update, _STEP))), 1)
 
-    @property
+    @cached_property
     def _example(self) -> float:
-        cells = self.outline.units + self.inputs / 2
-        return _MULTIPLICATION * self.outline.multiplications + _CELL * cells
+        seconds = _MULTIPLICATION * self.outline.multiplications + _CELL * self.inputs / 2
+        for each in self.outline.stretches:
+            is_dense = each.last_width == 1
+            # Kernels take eight channels at a time, and the paper's layers gather their windows.
+            lanes = 1.0 if is_dense else max(8 / each.channels, 1.0)
+            gathered = 0 if is_dense or each.shared_bias or each.growth else each.taps
+            seconds += each.units * (_CELL * lanes + _GATHER * gathered)
+        return seconds
 
     @property
     def _fixed(self) -> float:
