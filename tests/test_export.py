@@ -37,6 +37,12 @@ AWKWARD = "\"\"\"''' $x\\ (é α 中\n</script><script>window.ran = 1</script><!
 SETTINGS = {"formula": AWKWARD, "depth": 40, "direction": [1, -0.5], "seed": None}
 
 
+def runtime(data):
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    return onnxruntime.InferenceSession(data, options)
+
+
 def opened(network, ending):
     """The exported network as a function, and the settings that it records."""
     data = export_network(network, ending)
@@ -45,9 +51,7 @@ def opened(network, ending):
         return loaded, loaded.settings
     if ending == ".onnx":
         onnx.checker.check_model(data, full_check=True)
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
-        session = onnxruntime.InferenceSession(data, options)
+        session = runtime(data)
         settings = json.loads(session.get_modelmeta().custom_metadata_map["settings"])
         return lambda x: session.run(None, {"x": x})[0], settings
     pytest.importorskip("torch")

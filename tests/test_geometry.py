@@ -6,7 +6,6 @@ from dataclasses import replace
 import numpy as np
 import onnx
 import oracle
-import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -17,7 +16,6 @@ from test_export import opened
 import mdcnn
 from mdcnn import network_file
 from mdcnn.errors import InputError
-from mdcnn.experiment.loaded import loaded_result
 from mdcnn.export import export_network
 from mdcnn.geometry import Geometry, Slide, receptive_field
 from mdcnn.network import Layer, Network
@@ -143,7 +141,10 @@ def test_onnx_holds_a_strided_conv_for_each_layer(rng):
     network, model, x = case(rng)
     assert_allclose(opened(network, ".onnx")[0](x), network(x), atol=1e-5, strict=True)
     graph = onnx.load_from_string(export_network(network, ".onnx")).graph
-    nodes = [node for node in graph.node if node.op_type in ("Conv", "Gather")]
+    drawn = ["Conv", "Relu"] * len(network.layers) + ["GlobalAveragePool"] * network.shared_readout
+    kinds = [node.op_type for node in graph.node if node.op_type not in ("Cast", "Squeeze")]
+    assert kinds == ["Reshape", *drawn, "Flatten", "Gemm"]
+    nodes = [node for node in graph.node if node.op_type == "Conv"]
     for node, conv, layer in zip(nodes, convolutions(model), network.layers, strict=True):
         found = {attribute.name: tuple(attribute.ints) for attribute in node.attribute}
         assert (found["kernel_shape"], found["pads"]) == (conv.kernel_size, 2 * conv.padding)
@@ -151,16 +152,19 @@ def test_onnx_holds_a_strided_conv_for_each_layer(rng):
 
 
 @given(generators)
-def test_the_script_and_the_module_equal_torchs_model(rng):
+def test_the_script_and_the_module_are_torchs_model_in_stock_layers(rng):
     network, model, x = case(rng)
     script, wanted = {"__name__": "exported"}, model(torch.tensor(x))
     exec(export_network(network, ".py"), script)
     for module in script["model"], mdcnn.to_module(network):
-        with torch.no_grad(), torch.profiler.profile() as profile:
-            assert_allclose(module(torch.tensor(x)), wanted, atol=1e-12, strict=True)
-        calls = [event.name for event in profile.events()]
-        assert calls.count(f"aten::conv{len(network.grid)}d") == len(network.layers)
+        assert_allclose(module(torch.tensor(x)).detach(), wanted, atol=1e-12, strict=True)
+        assert type(module) is torch.nn.Sequential
+        assert all(type(part) in vars(torch.nn).values() for part in module[1:])
+        assert len(convolutions(module)) == len(network.layers)
         assert sum(p.numel() for p in module.parameters()) == network.parameters.stored
+    again = mdcnn.from_module(script["model"], network.grid)
+    assert again.outline == network.outline
+    assert_allclose(again(x).ravel(), wanted.ravel(), atol=1e-12)
 
 
 @given(generators)
@@ -209,13 +213,13 @@ def test_a_network_for_digits_runs_and_its_file_follows_its_parameters(rng):
     assert network(x[:0]).shape == opened(network, ".onnx")[0](x[:0]).shape == (0, 10)
 
 
-def test_the_trainer_reads_a_strided_signal_and_unties_its_weights(rng):
+def test_the_trainer_reads_a_strided_signal_and_keeps_its_weights_shared(rng):
     network = designed((9,), [(3, 4, 2), (2, 3, 2)])
     network = replace(network, readout=network.readout[0], constant=0.5)
     model, x = Model.of(network), rng.normal(size=(5, 9))
     assert_allclose(model.network()(x), network(x))
     moved = model.at(model.weights + rng.normal(size=len(model.weights))).network()
-    assert moved.parameters.stored == len(model.weights)
+    assert moved.parameters.stored == len(model.weights) == network.parameters.stored
 
 
 IMAGE = designed((3, 4), [(2, 3, 2)], outputs=2)
@@ -251,9 +255,6 @@ def test_a_centred_layer_refuses_parts_that_do_not_fit(biases, grid, stride):
         Layer.centred(LAYER.filters, np.zeros(biases), grid, stride)
 
 
-@pytest.mark.parametrize(
-    "use", [loaded_result, Model.of, lambda image: mdcnn.predict(image, pd.DataFrame(np.eye(12)))]
-)
-def test_what_needs_one_axis_and_one_output_says_so(use):
-    with pytest.raises(InputError, match="two axes, several outputs"):
-        use(IMAGE)
+def test_the_trainer_of_one_output_refuses_several():
+    with pytest.raises(InputError, match="several outputs"):
+        Model.of(IMAGE)

@@ -57,7 +57,7 @@ def test_trainers_derivatives_equal_torchs(case):
 
     output, examples = module(torch.tensor(x)), model.scaled(Examples(x, y))
     loss = ((output - torch.tensor(y)) ** 2).mean() / 2
-    assert_allclose(model.gradient(examples), derivative(loss), rtol=1e-9, atol=1e-9)
+    assert_allclose(model.gradient(examples), derivative(loss), rtol=1e-5, atol=1e-5)  # float32
     assert_allclose(model.jacobian(examples).T, [derivative(v) for v in output], 1e-6, 1e-6)
 
 
@@ -76,6 +76,6 @@ def test_a_network_comes_back_with_its_names_until_a_weight_changes(rng):
     assert (oracle.evaluate(network, x) == before).all()
 
 
-def test_a_foreign_module_is_refused():
-    with pytest.raises(InputError, match="to_module"):
+def test_a_foreign_module_needs_a_shape():
+    with pytest.raises(InputError, match="give a shape"):
         from_module(torch.nn.Identity())

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import dropwhile, islice
 from math import prod
 
 import numpy as np
@@ -16,6 +15,8 @@ from mdcnn.importing.sliding import Shape, check_size
 from mdcnn.importing.stack import Stack
 from mdcnn.importing.steps import Convolution, MaxPool, MeanPool, Pool, Relu, Scale, Step, Sum
 from mdcnn.network import Layer, Network
+
+_LOOK_AHEAD = 4  # steps; it only saves channels, and changes no output
 
 
 def input_grid(shape: Shape) -> Grid:
@@ -40,8 +41,14 @@ def assemble(steps: Sequence[Step], grid: Grid) -> Network:
     shift, scale, steps = _input_scaling(steps, dim)
     stack = Stack(picture or (1, 1, *grid)[-3:])
     rows, columns = stack.cells[1:]
+    last_relu = max((i for i, step in enumerate(steps) if isinstance(step, Relu)), default=0)
     for index, step in enumerate(steps):
-        _take(stack, step, steps, index + 1)
+        if index < last_relu and isinstance(step, Sum) and _is_over_positions(stack, step):
+            stack.arrange(stack.shape)  # a later one is part of the readout, and needs no layer
+            pooling.take_sums(stack, step)
+        else:
+            _take(stack, step, steps[index + 1 : index + 1 + _LOOK_AHEAD])
+        stack.name = step.name
     if not stack.layers:  # a linear model
         stack.make_dense()
         stack.carry()
@@ -65,12 +72,12 @@ def assemble(steps: Sequence[Step], grid: Grid) -> Network:
     return network
 
 
-def _take(stack: Stack, step: Step, steps: Sequence[Step], following: int) -> None:
+def _take(stack: Stack, step: Step, following: Sequence[Step]) -> None:
     if isinstance(step, Relu):
-        reader = steps[following] if following < len(steps) else None
+        reader = following[0] if following else None
         stack.relu(reader.before if isinstance(reader, Convolution | Pool) else None)
     elif isinstance(step, MaxPool):
-        later = dropwhile(lambda each: isinstance(each, MaxPool), islice(steps, following, None))
+        later = (each for each in following if not isinstance(each, MaxPool))
         if isinstance(next(later, None), Relu):  # the two commute, and this order needs no signs
             stack.relu(step.before)
         stack.arrange(step.before)
@@ -84,7 +91,12 @@ def _take(stack: Stack, step: Step, steps: Sequence[Step], following: int) -> No
         stack.slide(step.sliding)
     else:
         stack.wait(step)
-    stack.name = step.name
+
+
+def _is_over_positions(stack: Stack, total: Sum) -> bool:
+    is_in_place = all(isinstance(step, Scale) for step in stack.waiting)
+    is_many = total.before != total.after
+    return is_in_place and is_many and total.after[:1] == stack.shape[:1] == (prod(total.after),)
 
 
 def _first_picture(steps: Sequence[Step]) -> Shape | None:

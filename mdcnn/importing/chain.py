@@ -161,7 +161,7 @@ class Chain:
                 self.refuse("has a window that lies wholly in the padding", "use less padding")
             windows.append(Windows(first, count, gap, padded if counts_padding else count))
         if divisor:  # for the whole window, so the other axis takes none
-            ones = [axis._replace(divisor=np.ones_like(axis.count)) for axis in windows]
+            ones = [axis._replace(divisor=np.ones_like(axis.length)) for axis in windows]
             windows = [*ones[:-1], ones[-1]._replace(divisor=ones[-1].divisor * divisor)]
         self._pool(is_max, windows)
 
@@ -185,7 +185,7 @@ class Chain:
         before = self._picture(len(given))
         windows = (_adaptive(before[1], None), *given)[-2:]
         after = (before[0], *(len(axis.first) for axis in windows))
-        if not is_max and [axis.count.tolist() for axis in windows] == [[n] for n in before[1:]]:
+        if not is_max and [axis.length.tolist() for axis in windows] == [[n] for n in before[1:]]:
             self._add(steps.Sum, before, after, prod(axis.divisor[0] for axis in windows))
         else:
             self._add(steps.MaxPool if is_max else steps.MeanPool, before, after, windows)

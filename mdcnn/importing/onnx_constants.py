@@ -108,4 +108,5 @@ CONSTANTS: dict[str, Callable[..., Tensor]] = RESHAPES | {
     "Sub": partial(_arithmetic, operator.sub),
     "Mul": partial(_arithmetic, operator.mul),
     "Div": partial(_arithmetic, _divide),
+    "Mod": lambda a, b, fmod=0: _arithmetic(np.fmod if fmod else np.mod, a, b),
 }

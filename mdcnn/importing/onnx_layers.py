@@ -39,7 +39,8 @@ def _strides(
 
 
 def _conv(chain: Chain, w: Tensor, b: Tensor | None = None, group: int = 1, **moves: Any) -> None:
-    chain.convolve(w, b, _strides(chain, **moves | {"kernel_shape": w.shape[2:]}), group)
+    moves["kernel_shape"] = w.shape[2:]
+    chain.convolve(w, b, _strides(chain, **moves), group)
 
 
 def _max_pool(chain: Chain, ceil_mode: int = 0, storage_order: int = 0, **moves: Any) -> None:

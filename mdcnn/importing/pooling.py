@@ -1,15 +1,18 @@
 """Pooling as convolutions and ReLU, exact for every input."""
 
+from math import isqrt
+
 import numpy as np
 
 from mdcnn import limits
 from mdcnn.arrays import Array, Indices
 from mdcnn.importing.sliding import Note, Sliding, check_size
 from mdcnn.importing.stack import Stack
-from mdcnn.importing.steps import Pool, Windows
+from mdcnn.importing.steps import Pool, Sum, Windows
 
 _COPY = np.ones((1, 1, 1))  # patterns along one axis are (out, in, taps)
 _NOTHING = -1  # a cell in the padding
+_SUMMED_AT_ONCE = 16
 
 
 def take_largest(stack: Stack, pool: Pool) -> None:
@@ -51,6 +54,18 @@ def take_means(stack: Stack, pool: Pool) -> None:
         stack.slide(copy, Note("Average pooling", caption))
     means = Sliding.by_channel(stack.shape, np.outer(*taps)[None, None], starts)
     stack.slide(means, Note("Average pooling", f"For {pool.name}: holds each window's mean."))
+    if stack.is_positive:
+        stack.relu()
+
+
+def take_sums(stack: Stack, total: Sum) -> None:
+    """Each channel's sum, a few cells at a time: one filter for all would be as large as a grid."""
+    note, divisor = Note("Average pooling", f"For {total.name}: adds up cells."), total.divisor
+    while (sides := stack.shape[1:]) != (1, 1):
+        taps = np.minimum(sides, _SUMMED_AT_ONCE if min(sides) == 1 else isqrt(_SUMMED_AT_ONCE))
+        starts = [np.arange(0, side, size) for side, size in zip(sides, taps, strict=True)]
+        weights, divisor = np.full((1, 1, *taps), 1 / divisor), 1
+        stack.slide(Sliding.by_channel(stack.shape, weights, starts), note)
     if stack.is_positive:
         stack.relu()
 

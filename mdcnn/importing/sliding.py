@@ -4,9 +4,9 @@ Everything here has two axes. A signal is an image of one row.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from math import prod
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -40,7 +40,8 @@ class Sliding:
     filters: Array  # (out, in, rows, columns), in torch's order
     starts: Sequence[Indices]  # for each axis
     bias: Array  # (out, 1, 1) if it is shared, else (out, rows, columns)
-    note: Note = Note()  # noqa: RUF009
+    note: Note = field(default_factory=Note)
+    is_dense: bool = False
 
     @classmethod
     def by_channel(
@@ -70,7 +71,7 @@ class Sliding:
         blocks = weights.reshape(*after, inputs, *before).transpose(0, 3, 1, 4, 2, 5)
         filters = blocks.reshape(out, inputs, rows * before[0], columns * before[1])
         starts = [-side * np.arange(count) for side, count in zip(before, after[1:], strict=True)]
-        return cls(tuple(before), filters, starts, bias.reshape(after))
+        return cls(tuple(before), filters, starts, bias.reshape(after), is_dense=True)
 
     @property
     def after(self) -> Shape:
@@ -116,7 +117,8 @@ class Sliding:
             sources = np.ix_(*(at[is_in] for at, is_in in zip(reads, inside, strict=True)))
             weights, part = self.filters[:, :, *tap], rows[:, :, *np.ix_(*inside)]
             terms = np.einsum("korc,oi->kirc", part, weights, optimize=True)
-            np.add.at(pulled, (..., *sources), terms)
+            index: Any = np.s_[:, :, *sources]
+            np.add.at(pulled, index, terms)  # two cells may read the same one
         return pulled, (rows * self.bias).sum(axis=(1, 2, 3))
 
     def layer(self) -> Layer:
@@ -139,7 +141,7 @@ class Sliding:
             np.broadcast_to(self.bias, self.after).reshape(len(filters), -1).copy(),
             stage=self.note.stage,
             caption=self.note.caption,
-            shared_bias=self.bias.shape[1:] == (1, 1),
+            shared_bias=self.bias.shape[1:] == (1, 1) and not self.is_dense,
         )
 
 

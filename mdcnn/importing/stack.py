@@ -56,8 +56,7 @@ class Stack:
         """A dense layer's units are channels of one cell, unless they are wanted in a `layout`."""
         if not self._absorb():
             self.make_dense(layout)
-            self._push(shared_bias=False)
-        elif self.sliding or not self.layers:
+        if self.sliding or not self.layers:
             self._push()
 
     def arrange(self, shape: Shape) -> None:
@@ -123,12 +122,12 @@ class Stack:
             del self.waiting[0]
         return True
 
-    def _push(self, **changes: bool) -> None:
+    def _push(self) -> None:
         sliding = self.sliding or Sliding.mixing(self.cells, 1)
         self._stored += sliding.filters.size
         self._units += prod(sliding.after)
         check_size(limits.LAYERS, len(self.layers) + 1)
         check_size(limits.STORED, self._stored)
         check_size(limits.CELLS, self._units)
-        self.layers.append(replace(sliding.layer(), **changes))  # type: ignore[arg-type]
+        self.layers.append(sliding.layer())
         self.cells, self.sliding = sliding.after, None

@@ -87,7 +87,7 @@ class Windows(NamedTuple):
     """A pool's windows along one axis, without the parts that lie in the padding."""
 
     first: Indices  # each one's first cell
-    count: Indices  # of its cells
+    length: Indices  # in cells
     gap: int  # from one of them to the next
     divisor: Indices  # of its sum, for a mean
 

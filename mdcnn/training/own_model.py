@@ -25,7 +25,7 @@ _TOLERANCE = 1e-8  # of the largest output: round-off stays far below it, and a 
 def read_model(model: nn.Module, shape: int | Sequence[int]) -> Network:
     """`shape` is one input's. The model itself is never run or changed."""
     grid, rng = input_grid(_as_shape(shape)), np.random.default_rng(0)
-    copy = _evaluation_copy(model)
+    copy = _evaluation_copy(getattr(model, "_orig_mod", model))  # from inside torch.compile
     tracer = _trace(copy, rng.normal(size=(_TRACED_ROWS, *grid)))
     network = assemble(tracer.chain.steps, grid)
     x = rng.normal(size=(len(_TRIAL_SIZES), network.dim)) * np.array(_TRIAL_SIZES)[:, None]
