@@ -45,9 +45,9 @@ def stacks(network: Network) -> Figure:
         if before and boxes:
             fans += _fan(place, before, boxes, taps and taps / columns[place - 1].grid[0])
         before = boxes
-    data = {"plates": plates, "fans": fans, "labels": labels}
-    frames = {name: pd.DataFrame(rows) for name, rows in data.items()}
-    return Figure("Stacks of channels", _chart(len(columns)), frames, payload.table(counted))
+    data = {"plates": pd.DataFrame(plates), "labels": pd.DataFrame(labels)}
+    data["fans"] = pd.DataFrame(fans)
+    return Figure("Stacks of channels", _chart(len(columns)), data, payload.table(counted))
 
 
 def _columns(counted: Stacks) -> list[_Column]:
@@ -68,7 +68,9 @@ def _plates(place: int, channels: int, grid: Grid, largest: int, columns: int) -
     if prod(grid) == 1:
         return [(middle - 0.07, middle + 0.07, 0.46 + s / 9, 0.54 + s / 9) for s in steps]
     share = max((prod(grid) / largest) ** (0.7 / len(grid)), 0.12)
-    width, height = (0.07, 0.7 * share) if len(grid) == 1 else (0.5 * share, 1.9 / columns * share)
+    width, height = (
+        (0.07, 0.7 * share) if len(grid) == 1 else (0.5 * share, min(2.2 / columns, 0.6) * share)
+    )
     across = min(0.085, (0.72 - width) / count)
     corners = ((middle + across * s - width / 2, 0.5 + 0.03 * s - height / 2) for s in steps)
     return [(left, left + width, top, top + height) for left, top in corners]

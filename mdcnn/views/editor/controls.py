@@ -34,7 +34,7 @@ def message() -> object:
     return st.session_state.get(_KEY, {}).get("batch")
 
 
-def draw(payload: dict[str, Any], on_edit: Callable[[], object]) -> None:
+def draw(payload: dict[str, Any], on_edit: Callable[..., Any]) -> None:
     st.html(_HIDDEN)
     component = st.components.v2.component(
         "mdcnn_editor", js=editor.script() + _BRIDGE, css=editor.style()

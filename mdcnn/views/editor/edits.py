@@ -14,14 +14,14 @@ DENSE = "dense"  # offered beside the styles of a convolution
 NUMBERS = {"channels": limits.DESIGN_CHANNELS, "taps": limits.TAPS, "stride": limits.STRIDE}
 _NEW_TAPS = 3
 
+OfDesign = Literal["set", "step", "style", "add", "copy", "remove", "move", "readout"]
+OfDraft = Literal["line", "start", "recall", "undo", "redo"]  # these replace the whole design
+
 
 class Edit(msgspec.Struct, frozen=True):
-    """As the browser reports it. The first row of kinds changes a design; `Draft` has the rest."""
+    """As the browser reports it."""
 
-    kind: Literal[
-        *("set", "step", "style", "add", "copy", "remove", "move", "readout"),
-        *("line", "start", "recall", "undo", "redo"),
-    ]
+    kind: Literal[OfDesign, OfDraft]
     layer: int = 0  # from 1; a layer is added after it
     field: Literal["channels", "taps", "stride"] = "channels"
     amount: int = 0  # the number to set, the step to take, the place to move to, or a run's number

@@ -59,7 +59,8 @@ def drawing(stacks: Stacks) -> Payload:
 
 def broken(readable: Blueprint | None, error: InputError) -> Payload:
     """A line that cannot be read is drawn as far as it can, with no readout and no totals."""
-    part = drawing(counted(readable)) if readable else {"layers": [], "depth": 0, "windows": []}
+    nothing: Payload = {"layers": [], "depth": 0, "windows": []}
+    part = drawing(counted(readable)) if readable else nothing
     fault = {"text": str(error), "layer": len(part["layers"]) + 1}
     return part | {"readout": None, "totals": None, "fault": fault}
 

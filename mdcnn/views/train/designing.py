@@ -73,7 +73,7 @@ def drawing(training: TrainingState, setup: Setup) -> payload.Payload:
         line, drawn["key"] = str(design), str(hash(setup.key))
     except InputError as error:
         part = edits.readable_part(line)
-        drawn, chosen = payload.broken(part and problem.blueprint(part), error), ""
+        drawn, chosen = payload.broken(problem.blueprint(part) if part else None, error), ""
     if tuned:
         chosen = CONSTRUCTED if tuned.construction else OPENED
     return drawn | {
