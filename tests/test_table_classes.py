@@ -88,6 +88,13 @@ def test_a_grid_keeps_its_order_and_constant_cells_and_has_one_range():
     assert not dataset.has_wild
 
 
+def test_cells_out_of_order_are_pointed_out():
+    frame = signals(list("ab") * 6, 12).sort_index(axis=1)
+    dataset = prepare(from_frame(frame), "kind", grid=12, classify=True)
+    assert dataset.columns == tuple(frame.columns[1:])
+    assert "'p11' comes before 'p2'" in dataset.notes[0]
+
+
 def test_a_code_that_stands_out_of_the_whole_grid_is_asked_about():
     frame = signals(np.arange(30) / 7)
     frame.loc[3, "p2"] = -99

@@ -82,6 +82,8 @@ def _tiles(grid: Grid, count: int, lines: int) -> alt.LayerChart:
         alt.layer(drawing, frame, words)
         .add_params(*(alt.param(name, expr=size) for name, size in sizes.items()))
         .properties(
-            height=20, autosize=alt.AutoSizeParams(type="fit-x", contains="padding", resize=True)
+            height=int(_NARROWEST[len(grid)] * shape) + lines * _LINE,  # of one row, at least
+            view=alt.ViewBackground(stroke=None),
+            autosize=alt.AutoSizeParams(type="fit-x", contains="padding", resize=True),
         )
     )

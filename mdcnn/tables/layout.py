@@ -157,12 +157,14 @@ def _counts_columns(values: np.ndarray) -> bool:
     """Whether the first row is 0, 1, 2... or a run of years, above rows that are nothing alike."""
     top, rest = values[0], values[1:]
     top, rest = top[~np.isnan(top)], rest[:, ~np.isnan(top)]
-    if len(top) < 3 or len(rest) < 5 or (np.diff(top) != 1).any():
+    if len(top) < 3 or (np.diff(top) != 1).any():
+        return False
+    if len(top) >= _LONG_COUNT and top[0] in (0, 1):  # as pandas names the cells of a grid
+        return len(rest) > 0 and not (np.diff(rest) == 1).all(axis=1).any()
+    if len(rest) < 5:
         return False
     if 1900 <= top[0] <= 2100:
         return not (np.abs(rest - top) < 50).any()
-    if len(top) >= _LONG_COUNT and top[0] in (0, 1):  # as pandas names the cells of a grid
-        return not (np.diff(rest) == 1).all(axis=1).any()
     return top[0] == 0 and bool((rest % 1 > 0).mean() > 0.9)
 
 

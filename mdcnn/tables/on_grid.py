@@ -1,5 +1,6 @@
 """Columns that together are one signal, or one image row by row."""
 
+import re
 from collections.abc import Sequence
 from math import isqrt, prod
 
@@ -43,6 +44,11 @@ def choose_cells(
     if cells is None:
         raise InputError(_misfit(readings[0], others, outcome, grid))
     _require_settled(table, cells)
+    if empty := _without(cells, table.numeric_columns):
+        raise InputError(
+            f"No row fills the grid {grid_text(grid)}, since none has a value of "
+            f"{name_list(empty, 3)}; fill that in, or choose another grid."
+        )
     return cells, dict.fromkeys(_without(others, cells), "it is no cell of the grid")
 
 
@@ -78,6 +84,16 @@ def _stands(doubt: InputError, codes: set[str]) -> bool:
     answers = doubt.answers.values() if isinstance(doubt, Question) else ()
     asked = {code for answer in answers for code in answer.get("missing", ())}
     return not asked or bool(asked & codes)
+
+
+def order_notes(cells: Sequence[str]) -> list[str]:
+    """Sorting columns by name puts pixel10 before pixel2, which scrambles a grid."""
+    numbers = [tuple(map(float, re.findall(r"[0-9]+(?:\.[0-9]+)?", column))) for column in cells]
+    falls = [j for j in range(1, len(cells)) if numbers[j] < numbers[j - 1]]
+    if not 0 < len(falls) < len(cells) - 1 or len(numbered_columns(cells)) < len(cells):
+        return []
+    before, after = map(quote, cells[falls[0] - 1 : falls[0] + 1])
+    return [f"The cells are taken in the columns' order, though {before} comes before {after}."]
 
 
 def cell_inputs(table: Table, cells: Sequence[str], x: Array) -> list[Input]:

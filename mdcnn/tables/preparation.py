@@ -17,7 +17,7 @@ from mdcnn.tables.cautions import find_cautions, is_wild
 from mdcnn.tables.classes import class_notes, number_classes, spelled
 from mdcnn.tables.dataset import Dataset, group_duplicates
 from mdcnn.tables.dates import DAYS
-from mdcnn.tables.on_grid import cell_inputs, choose_cells, peaks
+from mdcnn.tables.on_grid import cell_inputs, choose_cells, order_notes, peaks
 from mdcnn.tables.split import split, split_by_class
 from mdcnn.tables.table import Table
 from mdcnn.tables.wording import name_list, row_list
@@ -45,17 +45,17 @@ def prepare(
     ignore, notes = [table.find(column) for column in ignore], []
     if outcome is None:
         outcome = roles.usual_outcome(table, [*(inputs or ()), *ignore], bool(sides), classify)
-        if outcome != table.columns[-1]:
-            notes.append(f"Took {quote(outcome)} as the column to predict.")
+        notes += roles.outcome_notes(table, outcome, classify)
     outcome = table.find(outcome)
     if outcome in ignore:
         raise InputError(f"{quote(outcome)} is the outcome; do not ignore it.")
     roles.check_outcome(table, outcome, classify)
     values = spelled(table, outcome).rename(outcome) if classify else table.frame[outcome]
     has_outcome = values.notna().to_numpy()
+    if sides:  # first, since rows that are too short lack their outcome as well
+        columns, reasons = choose_cells(table, outcome, inputs, ignore, sides)
     _require_rows(int(has_outcome.sum()), f"with a value of {quote(outcome)}")
     if sides:
-        columns, reasons = choose_cells(table, outcome, inputs, ignore, sides)
         x = table.matrix(columns)
         checked = [("a cell of the grid", pd.Series(peaks(x)))]
     else:
@@ -72,6 +72,7 @@ def prepare(
     if sides:
         x = x if kept.all() else x[kept]
         sources = cell_inputs(table, columns, x)
+        notes += order_notes(columns)
     else:
         x, sources = _column_inputs(table, columns, kept, reasons, notes)
     groups = group_duplicates(x, y)

@@ -39,6 +39,16 @@ def usual_outcome(
     return next((c for c in reversed(told) if c in numeric), (numeric or free)[-1])
 
 
+def outcome_notes(table: Table, outcome: str, classify: bool) -> list[str]:
+    """On an outcome that nobody chose, unless it is the last column."""
+    if outcome == (last := table.columns[-1]):
+        return []
+    took = f"Took {quote(outcome)} as the column to predict."
+    if classify or table.kind(last) != "category" or not looks_like_classes(table, last):
+        return [took]
+    return [took, f"To predict the classes in {quote(last)} instead, add --classify."]
+
+
 def _usual_class(table: Table, columns: list[str], on_grid: bool) -> str:
     """One named so; else the last or the first; else the last with few values."""
     if named := [column for column in columns if CLASS_NAME.fullmatch(column)]:
