@@ -67,6 +67,7 @@ def test_quick_edits_by_keyboard_and_mouse_all_arrive_and_can_be_undone(visit):
     becomes(tab, "4x3 4y3 mean")
 
 
+@pytest.mark.slow
 def test_a_run_waits_for_a_button_and_is_one_click_away_after_another(visit):
     tab = visit("train?samples=256")
     assert "press Play" in tab.lead

@@ -81,13 +81,14 @@ def _fan(
 ) -> list[dict[str, float]]:
     """From a window that covers this share of the stack before, or else all of it, to one cell."""
     _, right, top, bottom = before[-1]
-    if share is None:
-        top = top if before[0][1] < right else before[0][2]
+    if before[0][1] == right and len(before) > 1:  # units, which are all read
+        top, share = before[0][2], None
     half = min(share or 1.0, 1.0) * (bottom - top) / 2
-    middle, cell = (top + bottom) / 2, (boxes[0][2] + boxes[0][3]) / 2
+    left, _, high, low = boxes[len(boxes) // 2 if boxes[0][0] == boxes[-1][0] else 0]
+    middle, cell = (top + bottom) / 2, (high + low) / 2
     return [
         {"fan": place, "left": right, "top": middle - half, "bottom": middle + half},
-        {"fan": place, "left": boxes[0][0], "top": cell, "bottom": cell},
+        {"fan": place, "left": left, "top": cell, "bottom": cell},
     ]
 
 
