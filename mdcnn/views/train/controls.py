@@ -9,8 +9,11 @@ from mdcnn.training import Status
 from mdcnn.views.train.runs import WatchedJob, is_active
 
 _SLOW, _QUICK = 0.25, 1 / 15  # seconds between frames
-# Streamlit fades whatever it is about to redraw, which on a slow computer would be always.
-_STEADY = "<style>[data-stale=true], summary { opacity: 1 !important; }</style>"
+# Streamlit fades whatever it is about to redraw and says that it is busy, which would be always.
+_STEADY = """<style>
+[data-stale=true], summary { opacity: 1 !important; }
+[data-testid=stStatusWidget], [data-test-script-state]::after { display: none; }
+</style>"""
 
 
 def live(watched: WatchedJob, draw: Callable[[Status], None], burst: int = 1) -> None:
