@@ -15,7 +15,7 @@ from mdcnn.domain import Domain
 from mdcnn.training import CLASS_SECONDS, Data, Examples, Run, train
 
 ROWS, VALIDATION = 4000, 400  # of 5,000 in all; the rest are the test
-EPOCHS, BATCH, RATE = 20, 100, 0.02  # of the torch loop
+BATCH, RATE = 100, 0.02  # of the torch loop
 
 
 def signals() -> Examples:
@@ -27,9 +27,9 @@ def digits() -> Examples:
     return Examples(*mnist_data())
 
 
-CASES = {  # the examples, their grid, the design and the target
-    "MNIST-1D": (signals, (40,), "16x5 16x3 16x3/2 16x3 16x3/2 mean", 0.98),
-    "digits": (digits, (28, 28), "8x5/2 16x3/2 24x3 32x3 mean", 0.97),
+CASES = {  # the examples, their grid, the design, the target and the torch loop's epochs
+    "MNIST-1D": (signals, (40,), "16x5 16x3 16x3/2 16x3 16x3/2 mean", 0.98, 20),
+    "digits": (digits, (28, 28), "8x5/2 16x3/2 24x3 32x3 mean", 0.97, 10),
 }
 
 
@@ -86,18 +86,17 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seeds", type=int, nargs="+", default=[0, 1, 2])
     parser.add_argument("--cases", nargs="+", choices=CASES, default=list(CASES))
-    parser.add_argument("--epochs", type=int, default=EPOCHS, help="of the torch loop")
     options = parser.parse_args()
     torch.set_num_threads(1)
     print(f"Right of 1,000 test rows, from {ROWS:,} others, in processor time on one core.\n")
     print("| data | target | seed | ours, by default | torch loop | ours, in half its time |")
     print("|---|--:|---|--:|--:|--:|")
     for name in options.cases:
-        load, grid, line, target = CASES[name]
+        load, grid, line, target, epochs = CASES[name]
         examples, design, rows = load(), Design.parse(line), {}
         for seed in options.seeds:
             data = split(examples, grid, seed)
-            theirs = peer(design, data, seed, options.epochs)
+            theirs = peer(design, data, seed, epochs)
             usual, half = (ours(design, data, seed, s) for s in (CLASS_SECONDS, theirs[1] / 2))
             rows[seed] = usual, theirs, half
         for seed, row in (*rows.items(), ("mean", np.mean(list(rows.values()), axis=0))):

@@ -75,7 +75,8 @@ class TorchLearner:
             labels = torch.from_numpy(batch.y).long()
             loss = functional.cross_entropy(outputs, labels, label_smoothing=_SMOOTHING)
         else:
-            loss = functional.mse_loss(outputs[:, 0], now.tensor((batch.y - now.offset) / now.unit))
+            offset, unit = self._units(batch.y)
+            loss = functional.mse_loss(outputs[:, 0], now.tensor((batch.y - offset) / unit))
         slopes = torch.autograd.grad(loss, parts)
         return np.concatenate([slope.numpy() for slope in slopes], axis=None)
 
@@ -83,9 +84,19 @@ class TorchLearner:
         """With the normalisation of `count` examples taken in, and always the same ones."""
         if not self._normalise:
             return replace(self._now, weights=weights)
-        folded = self._now.tensor(weights)
-        self._now.stack.fold(folded, self._now.scaled(self._examples.x[self._sample[:count]]))
-        return replace(self._now, weights=folded.double().numpy(), unfolded=weights)
+        now, (x, y) = self._now, self._examples.take(self._sample[:count])
+        folded, (offset, unit) = now.tensor(weights), self._units(y)
+        now.stack.fold(folded, now.scaled(x))
+        return replace(
+            now, weights=folded.double().numpy(), offset=offset, unit=unit, unfolded=weights
+        )
+
+    def _units(self, y: Array) -> tuple[float, float]:
+        """Normalising hides a batch's mean and spread, so its outcomes must lose theirs too."""
+        now = self._now
+        if not self._normalise:
+            return now.offset, now.unit
+        return float(y.mean()), float(np.hypot(y.std(), 0.3 * now.unit))  # never 0
 
 
 def _from_scratch(
