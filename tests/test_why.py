@@ -270,6 +270,11 @@ def test_a_sweeps_verdict_says_where_each_side_wins():
     assert "Beyond" not in verdict and "by heart" not in swept([9, 5, 3], [3, 2, 1])
 
 
+def test_a_rival_with_one_lucky_seed_is_not_said_to_be_beaten():
+    errors = {OWN: [1, 1, 1], SINGLE: [0.5, 9, 9]}
+    assert "beats" not in said(invented("vary", lambda name, _: errors.get(name, [2, 2, 2])))
+
+
 def test_the_command_reproduces_a_report(tmp_path, capsys):
     out = tmp_path / "found.csv"
     arguments = shlex.split(recipes.command(ablated().settings, str(out)))[1:]

@@ -132,28 +132,26 @@ def _sweep(findings: Findings) -> list[str]:
 
 def _against_rivals(findings: Findings, own: list[Outcome], rivals: list[Outcome]) -> list[str]:
     scale = findings.scale
-    closest = {
-        each: min((r for r in rivals if _value(r) == _value(each)), key=lambda r: r.error)
-        for each in own
-    }
-    leads = {each: findings.lead(each, rival) for each, rival in closest.items()}
+    beside = {each: [r for r in rivals if _value(r) == _value(each)] for each in own}
+    closest = {each: min(beside[each], key=lambda rival: rival.error) for each in own}
+    ahead = [each for each in own if all(findings.lead(each, r) > 0 for r in beside[each])]
+    behind = [each for each in own if findings.lead(each, closest[each]) < 0]
 
     def where(outcomes: list[Outcome]) -> str:
         return "throughout" if len(outcomes) == len(own) else f"with {_values(findings, outcomes)}"
 
     sentences = []
-    if ahead := [each for each in own if leads[each] > 0]:
+    if ahead:
         widest = max(ahead, key=lambda each: scale.gap(closest[each].error, each.error))
         rival = closest[widest]
-        most = f"At most, with {_values(findings, [widest])}, it" if len(ahead) > 1 else "It"
         gap = scale.gap_text(rival.error, widest.error)
+        most = f"With {_values(findings, [widest])} it" if len(ahead) > 1 else "It"
         sentences.append(f"Your design beats every rival {where(ahead)}.")
-        sentences.append(f"{most} leads {_the(rival.variant.name)} by {gap}.")
-    behind = [each for each in own if leads[each] < 0]
+        sentences.append(f"{most} leads the nearest, {_the(rival.variant.name)}, by {gap}.")
     for name in dict.fromkeys(closest[each].variant.name for each in behind):
         beaten = [each for each in behind if closest[each].variant.name == name]
         sentences.append(f"{_the(name)} beats your design {where(beaten)}.")
-    return sentences or ["Your design and its best rival stay level throughout."]
+    return sentences or ["Neither your design nor its rivals are clearly ahead anywhere."]
 
 
 def _trend(findings: Findings, own: list[Outcome]) -> list[str]:

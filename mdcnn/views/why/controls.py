@@ -98,7 +98,11 @@ def _frame(study: Study, context: Context, status: Status) -> None:
             show.paragraph(detail, "text")
         else:
             st.progress(status.fraction, show.plain(wording.progress(findings, status)))
-    if view:
-        show.view(replace(view, sentence=""))
-        if command != VARY or findings.is_complete:
-            show.table(figures.TITLES[command], StudyReport(findings).table())
+    if view is None:
+        return
+    show.view(replace(view, sentence=""))
+    table = partial(show.table, figures.TITLES[command], StudyReport(findings).table())
+    if command != VARY:
+        table()
+    elif findings.is_complete:
+        folds.fold("Every network of the sweep", table)

@@ -36,7 +36,8 @@ def view(findings: Findings, context: Context) -> View:
                 f"The best is {compared(best, errors.rms)} the constructed network's typical "
                 f"error, {number(errors.rms)}."
             )
-    caption = " ".join([_KEYS[spec.command], *conclusions.notes(findings)])
+    named = [f"Your design is {spec.design}."] if spec.design else []
+    caption = " ".join([*named, _KEYS[spec.command], *conclusions.notes(findings)])
     recipe = findings.study.recipe if spec.design and spec.command != RACE else None
     return View(" ".join(sentences), (figure,), caption, recipe=recipe)
 
