@@ -108,8 +108,8 @@ def test_the_folds_of_an_image_show_filters_as_stored_and_as_they_lie():
     (_, filters, _), (_, bias, _) = panels.weights(context)
     assert filters["Tap 1, 3"].tolist() == layer.filters[:, :, 0, 2].ravel().tolist()
     assert bias["Every cell"].tolist() == layer.bias[:, 0].tolist()
-    assert panels.downsampling(replace(context, settings=Settings())).endswith(
-        "8×10 positions, downsampling keeps 3×4, with a stride of 2."
+    assert panels.downsampling(replace(context, settings=Settings())) == (
+        "A stride of 2 keeps 3×4 of the convolution’s 8×10 positions."
     )
     (figure,) = panels.filters(context).figures
     corner = figure.numbers.query("channel == 5 and before == 2 and row == 1 and column == 1")

@@ -143,9 +143,9 @@ def winning(network, inputs, count):
 @pytest.mark.parametrize(
     ("held", "said"),
     [
-        ((5, 2), "“b” at all of them, and the dense one at 2."),
+        ((5, 2), "“b” at all of them, and the dense one at 2 of them."),
         ((5, 5), "“b” at all of them, and so does the dense one."),
-        ((1, 3), "“b” at 1, and the dense one at 3. Here the dense one holds better."),
+        ((1, 3), "“b” at 1 of them, and the dense one at 3 of them. Here the dense one holds"),
     ],
 )
 def test_sliding_runs_both_networks_and_says_which_holds(offline, held, said):

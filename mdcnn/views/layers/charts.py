@@ -16,7 +16,7 @@ from mdcnn.views.layers.contents import CellMap, Stage, spread
 _BAND = 0.68  # of a row's height; its name takes the rest
 _PATCHES = 700  # about how many answer the pointer
 _PIXELS = (96, 600)  # a row's picture is enlarged to this, since PDF viewers blur small ones
-_SIDE = 60  # pixels of a filter's patch
+SIDE = 64  # pixels of a filter's patch
 _FEW_STAGES, _MOST_STAGES = 3, 30
 
 
@@ -133,7 +133,7 @@ def patches(title: str, filters: Array) -> Figure:
     lying = np.flip(filters.reshape(outs, ins, -1, filters.shape[-1]), (2, 3))
     shares = 0.5 + 0.5 * lying / (np.abs(lying).max() or 1.0)
     for axis_number in (2, 3):  # to about the same size, with a clear margin
-        shares = shares.take(np.arange(_SIDE) * lying.shape[axis_number] // _SIDE, axis_number)
+        shares = shares.take(np.arange(SIDE) * lying.shape[axis_number] // SIDE, axis_number)
     shares = np.pad(shares, [(0, 0), (0, 0), (4, 4), (4, 4)], constant_values=np.nan)
     picture = np.hstack(list(shares.reshape(outs, -1, shares.shape[-1])))
     box = {"left": 0.5, "right": outs + 0.5, "top": 0.5, "bottom": ins + 0.5}

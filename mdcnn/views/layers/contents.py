@@ -26,7 +26,7 @@ class Stage(NamedTuple):
 
 
 class CellMap(NamedTuple):
-    """One input's way through the network; of a large one, an even sample."""
+    """One input's way through the network; of a large one, a sample."""
 
     layers: Indices  # (columns,)
     rows: dict[str, Array]  # by channel: (cells, columns), NaN where there is no such cell
@@ -103,7 +103,9 @@ def cell_map(network: Network, x: Array, raw: bool = False) -> CellMap:
         if is_dense(layer):
             named, longest = {UNITS: values[:, 0]}, network.outline.channels
         else:
-            channels = spread(len(values), MOST_CHANNELS)
+            # Without names, the first ones: layers that differ in channels then share their rows.
+            count = len(values) if layer.names else min(len(values), MOST_CHANNELS)
+            channels = spread(count, MOST_CHANNELS)
             named = {
                 channel_name(layer, c) if by_name else f"channel {c + 1}": values[c]
                 for c in channels
@@ -149,11 +151,9 @@ def downsampling(geometry: Geometry) -> str:
     stride = geometry.slide.stride if geometry.slide and keep.size > 1 else (1,)
     if keep.ndim == 2 or max(stride) > 1:
         full, kept = ("×".join(map(str, grid)) for grid in (geometry.full, keep.shape))
-        apart = f", with a stride of {' by '.join(map(str, dict.fromkeys(stride)))}"
-        return (
-            f"Of the convolution’s {full} positions, downsampling keeps {kept}"
-            f"{apart * (max(stride) > 1)}."
-        )
+        steps = " by ".join(map(str, dict.fromkeys(stride)))
+        subject = f"A stride of {steps}" if max(stride) > 1 else "Downsampling"
+        return f"{subject} keeps {kept} of the convolution’s {full} positions."
     return (
         f"Of the convolution’s {length:,} positions, downsampling keeps {_runs(keep)} "
         f"and drops {_runs(np.flatnonzero(dropped))}."
@@ -173,7 +173,7 @@ def _runs(positions: Indices) -> str:
 
 def in_use(layer: Layer) -> np.ndarray:
     """(out, in): whether each filter has a tap that is not 0."""
-    return layer.filters.reshape(*layer.filters.shape[:2], -1).any(axis=2)
+    return np.asarray(layer.filters.reshape(*layer.filters.shape[:2], -1).any(axis=2))
 
 
 def filter_table(layer: Layer, before: Layer | None, most: tuple[int, int]) -> pd.DataFrame:

@@ -8,7 +8,6 @@ import streamlit as st
 
 from mdcnn import progress
 from mdcnn.experiment.result import Result
-from mdcnn.experiment.rivals import dense_twin
 from mdcnn.panels import Context, View
 from mdcnn.settings import Settings
 from mdcnn.text import number
@@ -24,17 +23,18 @@ _ROWS = 12  # a longer table scrolls
 def draw(context: Context) -> None:
     result = show.heading(context)
     rivals: dict[Hashable, Result | None] = session.kept("rival", dict)  # of the last network
+    awaited = flow.wants_rival(result) and result.key not in rivals
     if flow.applies(result):
-        _play(result, flow.lead(result, context.settings, rivals.get(result.key)))
+        _play(result, flow.lead(result, context.settings, rivals.get(result.key), awaited))
     else:
         _play(result, panels.lead(context))
         _move_input(result)
     folds.panels(panels.LAYERS, context)
     folds.fold("This layer’s filters and bias", lambda: _picked_layer(context))
-    if flow.wants_rival(result) and result.key not in rivals:
+    if awaited:
         # Last, so that the first picture does not wait; and unheard, or every touch would end it.
         with progress.listen(lambda fraction, text: None):
-            twin = dense_twin(result)
+            twin = flow.rival_of(result)
         st.session_state["rival"] = {result.key: twin}
         st.rerun()
 
@@ -110,9 +110,11 @@ def _move_input(result: Result) -> None:
 
 def _picked_layer(context: Context) -> None:
     span = {"min_value": 1, "max_value": len(context.result.network.layers)}
-    controls.setting(
-        "layer", value=playing.picked(context.result, context.settings), width=160, **span
-    )
+    place = playing.picked(context.result, context.settings)
+    controls.setting("layer", value=place, width=160, also={"cell": 0}, **span)
+    offered = panels.LAYERS.offered(context)
+    if "filters" in offered:
+        show.view(panels.filters(context))
     for title, frame, explanation in panels.weights(context):
         show.paragraph(title, "text")
         with st.container(height=320 if len(frame) > _ROWS else "content", border=False):
@@ -120,6 +122,5 @@ def _picked_layer(context: Context) -> None:
         show.shown().tables[title] = frame  # exported with every digit
         show.caption(explanation)
     show.paragraph(panels.downsampling(context), "text")
-    for name in ("filters", "so-far"):
-        if (panel := panels.LAYERS.panels[name]).applies(context):
-            show.view(panel.view(context))
+    if "so-far" in offered:
+        show.view(panels.so_far(context))

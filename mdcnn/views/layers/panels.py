@@ -15,6 +15,7 @@ LAYERS = Page("Layers")
 
 _TABLE = (64, 128)  # the most rows and columns of numbers
 _PATCHES = (32, 16)  # the most channels whose filters are drawn, and channels before them
+_WEIGHTS = 100_000  # about the most in all those filters
 
 
 def _is_played(context: Context) -> bool:
@@ -40,7 +41,7 @@ def all_layers(context: Context) -> View:
         )
         if any(layer.offsets is not None for layer in network.layers):
             caption += " Offsets are left in." if settings.raw else " Offsets are subtracted."
-        caption += " An even sample of the cells is drawn." * found.sampled
+        caption += " A sample of the cells is drawn." * found.sampled
         return View("", (charts.all_layers(found, contents.stages(network)),), caption)
 
     return result.derived(("all layers", x.tobytes(), settings.raw), compute)
@@ -91,11 +92,13 @@ def downsampling(context: Context) -> str:
 def filters(context: Context) -> View:
     place = playing.picked(context.result, context.settings)
     every = context.result.network.layers[place - 1].filters
-    drawn = every[: _PATCHES[0], : _PATCHES[1]]
+    drawn = every[: _PATCHES[0]]
+    drawn = drawn[:, : min(max(_WEIGHTS // drawn[:, 0].size, 1), _PATCHES[1])]
     caption = (
         "Each filter as it lies on its window. Orange is positive and blue negative, up to a size "
         f"of {number(np.abs(drawn).max(), 3)}."
     )
+    caption += " An even sample of the taps is drawn." * (max(every.shape[2:]) > charts.SIDE)
     if drawn.size < every.size:
         caption += f" These are the first {prod(drawn.shape[:2]):,} of {prod(every.shape[:2]):,}."
     return View("", (charts.patches(f"Filters of layer {place} as patches", drawn),), caption)

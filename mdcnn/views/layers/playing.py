@@ -1,7 +1,6 @@
 """What the layer player is given for one input, and the layer at which it stands."""
 
 from mdcnn.experiment.result import Result
-from mdcnn.experiment.rivals import dense_twin
 from mdcnn.panels import View
 from mdcnn.settings import Settings
 from mdcnn.text import number, plural
@@ -33,7 +32,7 @@ def picked(result: Result, settings: Settings) -> int:
 
 def lead(result: Result, settings: Settings) -> View:
     if flow.applies(result):
-        return flow.lead(result, settings, dense_twin(result) if flow.wants_rival(result) else None)
+        return flow.lead(result, settings, flow.rival_of(result))
     network, layer, point = result.network, picked(result, settings), probe(result, settings)
     run = payload.run_around(
         network, layer, len(trace.backdrop(result, point).x) * (3 if result.program else 1)

@@ -1,6 +1,7 @@
 // One cell's sum, or the readout's, written out. Each part carries its exact number in data-value.
 
 const MOST_TERMS = 4;
+const LONG_LABEL = 16; // letters, past which one term fewer fits the line
 
 function part(kind, value, text, note) {
   const element = make("span", `part ${kind}`, make("b", "", text), make("small", "", note));
@@ -15,7 +16,9 @@ const group = (...parts) => make("span", "group", ...parts); // a narrow line br
 function writeAddends(model, layer, sums, { weightName, biasName, digits }) {
   const { terms, bias } = sums;
   const ranked = [...terms].sort((a, b) => Math.abs(b.product) - Math.abs(a.product));
-  const shown = new Set(ranked.slice(0, terms.length > MOST_TERMS ? MOST_TERMS - 1 : MOST_TERMS));
+  const isWordy = ranked.length && layer.label(ranked[0].channel, ranked[0].cell).length > LONG_LABEL;
+  const most = isWordy ? MOST_TERMS - 1 : MOST_TERMS;
+  const shown = new Set(ranked.slice(0, terms.length > most ? most - 1 : most));
   const addends = terms
     .filter((term) => shown.has(term))
     .map((term) => {

@@ -1,8 +1,11 @@
 """A signal, an image or a row flows through every channel to its class scores, in the browser."""
 
+from contextlib import suppress
 from typing import Any
 
+from mdcnn.errors import InputError
 from mdcnn.experiment.result import Result
+from mdcnn.experiment.rivals import dense_twin
 from mdcnn.panels import View
 from mdcnn.settings import Settings
 from mdcnn.text import plural
@@ -28,8 +31,15 @@ def wants_rival(result: Result) -> bool:
     return bool(network.grid and result.dataset and weights.fits(network))
 
 
-def lead(result: Result, settings: Settings, rival: Result | None) -> View:
-    """`rival` is the dense network to slide the input past, if it has been trained yet."""
+def rival_of(result: Result) -> Result | None:
+    """That dense network, if there can be one. The first call trains it."""
+    with suppress(InputError):  # it is past the limits of training
+        return dense_twin(result) if wants_rival(result) else None
+    return None
+
+
+def lead(result: Result, settings: Settings, rival: Result | None, awaited: bool = False) -> View:
+    """`awaited` says that the rival is still to come."""
     network = result.network
     given = result.derived("flow inputs", lambda: inputs.of(result))
     specimen = min(settings.specimen, len(given.x)) or given.opening
@@ -48,7 +58,7 @@ def lead(result: Result, settings: Settings, rival: Result | None) -> View:
         "classes": classes,
         "outcome": network.outcome or "Output",
         "note": " ".join(notes),
-        **_rival(result, rival),
+        **_rival(result, rival, awaited),
         "layer": settings.layer or 1,
         "cell": settings.cell,
         "specimen": specimen,
@@ -71,14 +81,14 @@ def _classes(result: Result) -> list[str] | None:
     return list(network.classes or map(str, range(len(network.readout))))
 
 
-def _rival(result: Result, rival: Result | None) -> dict[str, Any]:
-    if rival is None:
-        lack = "A dense network of equal size is being trained…"
-        if not result.dataset:
+def _rival(result: Result, rival: Result | None, awaited: bool) -> dict[str, Any]:
+    if rival is None or not weights.fits(rival.network):
+        lack = "A dense network of equal size is too large to run here."
+        if awaited:
+            lack = "A dense network of equal size is being trained…"
+        elif not result.dataset:
             lack = "There are no rows here to train a dense network on."
         return {"rival": None, "rivalNote": lack}
-    if not weights.fits(rival.network):
-        return {"rival": None, "rivalNote": "A dense network of equal size is too large to send."}
     sizes = (each.network.outline.stored for each in (rival, result))
     return {
         "rival": result.derived(("flow rival", rival.key), lambda: weights.model(rival.network)),

@@ -67,9 +67,16 @@ function shrink(scene) {
   const room = brush.extent - (2 * brush.radius) / Math.max(...grid);
   const ratio = room / Math.max(...ends.map(([low, high]) => high - low));
   if (ratio > 0.9 || ratio < 0.3) return; // near enough, or the examples are mere specks
-  const moved = (point) => point.map((at, axis) => 0.5 + ratio * (at - total(ends[axis]) / 2));
+  // Its centre of mass goes to the middle, as a digit's does, if the pad's edges allow.
+  const lengths = strokes.map(([from, to]) => Math.hypot(to[0] - from[0], to[1] - from[1]));
+  const reach = (0.5 - brush.radius / Math.min(...grid)) / ratio;
+  const centre = ends.map(([low, high], axis) => {
+    const middles = strokes.map(([from, to]) => (from[axis] + to[axis]) / 2);
+    return clamp(dot(middles, lengths, 0) / total(lengths), high - reach, low + reach);
+  });
+  const moved = (point) => point.map((at, axis) => 0.5 + ratio * (at - centre[axis]));
   scene.clear();
-  Object.assign(scene, { strokes: strokes.map((ends) => ends.map(moved)), isShrunk: true });
+  Object.assign(scene, { strokes: strokes.map((stroke) => stroke.map(moved)), isShrunk: true });
   scene.edit((values) => scene.strokes.forEach((stroke) => paint(scene, values, ...stroke)));
 }
 

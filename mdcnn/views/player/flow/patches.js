@@ -48,7 +48,8 @@ function brief(pen, value, scale, room, size) {
 function drawProduct(pen, scene, term) {
   const { net, pick } = scene;
   const [layer, before] = [pick.layer, net.before(pick.layer)];
-  const [gap, end] = [20, 68];
+  // A narrow canvas leaves the total to the line below, and so has room for a filter's numbers.
+  const [gap, end] = pen.width > 360 || layer.taps[1] < 4 ? [20, 68] : [16, 0];
   const unit = (pen.width - 2 * gap - end) / 2.8;
   const room = (x, width) => ({ x, y: LABEL, width, height: pen.height - LABEL - 2 });
   const rooms = [
@@ -89,6 +90,7 @@ function drawProduct(pen, scene, term) {
   }
   const middle = window.y + window.height / 2;
   pen.text("×", rooms[2].x - gap / 2, middle, { size: 16, align: "center" });
+  if (!end) return;
   pen.text(`= ${format(term.sum)}`, pen.width - end + 5, middle, {
     size: 13,
     weight: 600,

@@ -53,7 +53,7 @@ function shiftFinding({ classes, reach }, runs, wanted) {
     return `${start}’s output varies by ${ours}${dense ? `, and the dense one’s by ${dense}` : ""}.`;
   }
   const [ours, dense] = runs.map((run) => run.filter((scores) => best(scores) === wanted).length);
-  const amount = (held) => (held === count ? "all of them" : held || "none");
+  const amount = (held) => `${held === count ? "all" : held || "none"} of them`;
   const said = `${start} answers “${classes[wanted]}” at ${amount(ours)}`;
   if (dense === undefined) return `${said}.`;
   if (dense === ours) return `${said}, and so does the dense one.`;

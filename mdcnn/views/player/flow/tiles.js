@@ -1,8 +1,8 @@
 // Cells as pictures. A box is { x, y, width, height }, and a grid is [rows, columns].
 
-const WARM = [230, 104, 8];
+const WARM = [240, 120, 16];
 const COOL = [43, 135, 200];
-const OPACITIES = Uint8Array.from({ length: 256 }, (_, level) => 255 * (level / 255) ** 0.85);
+const OPACITIES = Uint8Array.from({ length: 256 }, (_, level) => 255 * (level / 255) ** 0.8);
 const scratch = document.createElement("canvas").getContext("2d", { willReadFrequently: true });
 
 /** Red, green, blue and opacity, each from 0 to 255, as one number. */
