@@ -18,6 +18,7 @@ class OwnTable:
     example: str = ""
     # Its inputs may include the outcome, which is an input again once another is chosen.
     choices: Choices = field(default_factory=Choices)
+    is_new: bool = False  # just brought, with nothing chosen yet
     _made: "tuple[object, TableProblem] | None" = field(default=None, repr=False)
     _refused: tuple[object, InputError] | None = field(default=None, repr=False)
 
@@ -26,7 +27,7 @@ class OwnTable:
         from mdcnn.tables import read_file
 
         table = read_file(data, name, Choices())
-        return cls(table, choices=table.choices if table.pictures else Choices())
+        return cls(table, choices=table.choices if table.pictures else Choices(), is_new=True)
 
     @classmethod
     def of(cls, dataset: "Dataset", example: str) -> "OwnTable":
@@ -77,6 +78,11 @@ class OwnTable:
 
         return suggest(self.table, self.choices)
 
+    @property
+    def awaits_grid(self) -> bool:
+        """A new table that looks like a grid is asked about first: a wrong fit would be slow."""
+        return bool(self.is_new and self.suggestion and self.suggestion.grid)
+
     def predicting(self, column: str) -> Choices:
         """The choices with this outcome. Text is taken as classes, and amounts as amounts."""
         from mdcnn.tables.classes import looks_like_classes
@@ -99,6 +105,8 @@ class OwnTable:
         from mdcnn.tables import prepare
 
         choices, outcome = self.choices, self.outcome
+        if self.awaits_grid:
+            raise InputError("The rows look like signals or pictures; say whether they are.")
         if self._refused and self._refused[0] == (choices, seed):
             raise self._refused[1].with_traceback(None)
         if self._made is None or self._made[0] != (choices, seed):

@@ -59,12 +59,13 @@ def ask_for_table() -> None:
         table_controls.invite()
         return
     try:
-        own.problem(session.current().settings.seed)
+        if own.awaits_grid:
+            table_shape.offer(own, leads=True)
+        else:
+            own.problem(session.current().settings.seed)
     except Question as question:
         reading_controls.ask(question, own.choices, partial(table_controls.adopt, own), "answer")
     except InputError as error:
-        # Without a grid or classes, such a table has too many inputs or no number to predict.
-        is_unset = not (own.choices.grid or own.choices.classify)
-        is_offered = is_unset and table_shape.offer(own, leads=True)
-        (show.caption if is_offered else show.error)(str(error))
+        show.error(str(error))
+        table_shape.offer(own)
     _what_was_read(own.table, None, own)

@@ -35,10 +35,10 @@ def draw_rows(dataset: "Dataset") -> None:
     show.chart(specimens("Some of the rows", dataset.x[rows], grid, labels))
 
 
-def offer(own: OwnTable, leads: bool = False) -> bool:
+def offer(own: OwnTable, leads: bool = False) -> None:
     """Suggest a grid or classes, if the table looks that way. One click accepts."""
     if (wanted := own.suggestion) is None:
-        return False
+        return
     sides = wanted.sides if wanted.grid != own.choices.grid else None
     looks, uses = [], []
     if sides:
@@ -48,17 +48,22 @@ def offer(own: OwnTable, leads: bool = False) -> bool:
         uses.append(f"classes in {quote(wanted.predict)}")
         looks.append(f"{quote(wanted.predict)} seems to hold classes")
     sentence = f"In this table {', and '.join(looks)}."
-    with st.container(horizontal=not leads, vertical_alignment="center"):
-        show.paragraph(sentence, "lead" if leads else "text")
+    show.paragraph(sentence, "lead" if leads else "text")
+    with st.container(horizontal=True):
         st.button(
-            show.plain(f"Use as {' with '.join(uses)}"),
+            show.plain(f"Use as {' with '.join(uses)}" if sides else f"Predict the {uses[0]}"),
             on_click=partial(table_controls.choose, own, wanted),
             type="primary" if leads else "secondary",
             help="You can change this under What was read.",
         )
-    if leads and sides:
+        if leads:
+            st.button(
+                "Use as separate columns",
+                on_click=partial(table_controls.choose, own, own.choices),
+                help="Each column is an input of its own, with its own scale.",
+            )
+    if leads:
         _preview(own, wanted)
-    return True
 
 
 def _preview(own: OwnTable, wanted: Choices) -> None:
