@@ -6,9 +6,9 @@ import textwrap
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import wraps
+from importlib import import_module
 from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar
 
-import mdcnn
 from mdcnn import limits
 from mdcnn.architectures import ARCHITECTURES
 from mdcnn.experiment.function_problem import FunctionProblem
@@ -77,7 +77,7 @@ class Measure(TableSpec, TargetSpec):
 
 def settings_of(command: str) -> dict[str, Setting]:
     """Those that `takes` gave it. `predict` has only a table's."""
-    return vars(getattr(mdcnn, command)).get("settings") or declared(TableSpec)
+    return vars(getattr(import_module("mdcnn"), command)).get("settings") or declared(TableSpec)
 
 
 def problem_of(given: Given) -> tuple[Problem, Given]:

@@ -64,6 +64,7 @@ STORED = Limit("stored parameters", 1, 10_000_000)
 CONNECTIONS = Limit("connections", 0, 50_000_000)
 ZHOU_TAPS = Limit("taps to factorise", 1, 2_000)
 NETWORK_FILE = Limit("MB", 0, 200)
+ONNX_NODES = Limit("nodes", 1, 50_000)
 
 # Designs
 DESIGN_LENGTH = Limit("characters", 1, 2_000)
@@ -71,6 +72,17 @@ DESIGN_CHANNELS = Limit("number of channels", 1, 1_024)
 TAPS = Limit("number of taps", 1, FILTER_SIZE.high)
 STRIDE = Limit("stride", 1, 64)
 CLASSES = Limit("classes", 2, 100)
+SEEDS = Limit("number of seeds", 1, 10)
+SWEPT_VALUES = Limit("values to sweep", 2, 12)
+TRIED = Limit("designs tried", 0, 8)
+RESUMABLE = Limit("runs of one visitor that can go on", 1, 3)
+RESUMABLE_MEMORY = Limit("MB in a visitor's earlier runs", 0, 100)
+
+# A network that the browser runs
+BROWSER_BYTES = Limit("bytes of weights and tables", 0, 6_000_000)
+BROWSER_MULTIPLICATIONS = Limit("multiplications", 0, 40_000_000)
+BROWSER_CELLS = Limit("cells", 0, 500_000)
+BROWSER_LAYERS = Limit("layers", 1, 200)
 
 # Serving
 PORT = Limit("port", 1, 65_535)

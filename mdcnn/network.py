@@ -177,14 +177,6 @@ class Network:
         axes = self.layers[0].keep.ndim
         return (axes, self.readout.ndim) == (1, 2) and self.dim <= limits.DIMENSION.most
 
-    def check_plain(self, use: str) -> None:
-        """Refuse any other network for a `use` such as "trained"."""
-        if not self.is_plain:
-            raise InputError(
-                f"A network with two axes, several outputs or over {limits.DIMENSION.most} inputs "
-                f"cannot be {use}; call it on an array in Python, or export it."
-            )
-
     @cached_property
     def geometry(self) -> tuple[Geometry, ...]:
         """Each layer's. Layers alike share one."""

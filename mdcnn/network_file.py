@@ -1,8 +1,7 @@
 """The network file: JSON that any language can run, and that runs no code when loaded."""
 
 import json
-from dataclasses import asdict, replace
-from pathlib import Path
+from dataclasses import asdict
 from typing import Annotated, Any, TypeVar
 
 import msgspec
@@ -83,14 +82,6 @@ class _File(msgspec.Struct, omit_defaults=True):
     grid: tuple[int, ...] | None = None
     shared_readout: bool = False
     classes: tuple[str, ...] | None = None
-
-
-def load(path: files.PathLike) -> Network:
-    """Read a saved network. Call it on an (n, d) array to get its outputs."""
-    network = from_json(files.read(path, limits.NETWORK_FILE))
-    table = (network.settings or {}).get("table")
-    beside = [Path(path).parent / table] if isinstance(table, str) and table.isprintable() else []
-    return replace(network, sources=files.located(path, *beside))
 
 
 def from_json(data: bytes) -> Network:

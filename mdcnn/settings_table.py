@@ -13,7 +13,7 @@ from mdcnn.experiment.trained import TrainSpec
 from mdcnn.limits import Limit
 from mdcnn.setting_fields import declared, like, setting
 from mdcnn.studies.comparison import COSTS
-from mdcnn.studies.trials import SEEDS, STUDIES, Repeats, Swept
+from mdcnn.studies.trials import STUDIES, Repeats, Swept
 from mdcnn.targets.gallery import GALLERY
 from mdcnn.targets.profiles import DEFAULT_ALPHA
 from mdcnn.targets.sobolev import DEFAULT_SMOOTHNESS
@@ -53,7 +53,7 @@ class NetworkSettings:
         None, "Your profile's alpha", "It goes with L.", limits.ALPHA, step=0.1, format="%g"
     )
     lipschitz: float | None = like(TargetSpec, None)
-    example: str = ""  # one of the project's own tables
+    example: str = setting("", "Examples to learn from", "One of the project's own tables.")
     architecture: str = like(Spec, PAPER)
     size: str = setting(
         "depth",
@@ -128,8 +128,8 @@ class PageSettings:
         1, "Input to move", "The others stay where you left them.", limits.DIMENSION
     )
     point: str = ""  # such as "2:-0.5,3:1": inputs and their places in their ranges, from -1 to 1
-    # For a signal, an image or classes. A cell of 0 leaves the choice to the page.
-    specimen: int = setting(1, "", "The example on show.", Limit("example", 1, 100))
+    # For a signal, an image or classes. An example or a cell of 0 is left to the page.
+    specimen: int = setting(0, "", "The example on show.", Limit("example", 0, 100))
     shift: int = setting(0, "", "How far it is slid.", replace(limits.GRID, low=-limits.GRID.high))
     cell: int = setting(0, "", "The picked cell of the layer.", replace(limits.CELLS, low=0))
 
@@ -153,7 +153,7 @@ class PageSettings:
 
     # Train
     study: str = setting("", "", "The study whose fold a link opens.", {"": "None"} | STUDIES)
-    race_seeds: int = setting(3, "Seeds", declared(Repeats)["seeds"].help, SEEDS)
+    race_seeds: int = setting(3, "Seeds", declared(Repeats)["seeds"].help, limits.SEEDS)
     run_seconds: float | None = setting(
         None,
         "Seconds each",

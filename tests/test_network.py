@@ -9,6 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 
+import mdcnn
 from mdcnn import network_file
 from mdcnn.errors import InputError
 from mdcnn.network import Layer, Network
@@ -91,7 +92,7 @@ def test_file_round_trip_is_exact(rng):
 def test_a_file_written_by_commit_61f6ae7_opens_whole(name):
     folder = Path(__file__).with_name("networks-format-1")
     then = json.loads((folder / "outputs.json").read_bytes())[name]
-    network = network_file.load(folder / f"{name}.json")
+    network = mdcnn.load(folder / f"{name}.json")
     assert_allclose(network(then["x"]), then["y"], rtol=1e-13)
     assert list(network.parameters) == then["parameters"]
     written = json.loads((folder / f"{name}.json").read_bytes())

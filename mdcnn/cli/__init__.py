@@ -56,7 +56,10 @@ def _study(command: str, out: str | None = None, as_json: bool = False, **settin
     if as_json:
         print(json.dumps(outcome if isinstance(outcome, list) else outcome.summary(), indent=1))
     else:
-        print(printing.text(outcome))
+        print(printing.text(outcome), flush=True)
+        with _progress_bar():
+            rivals = printing.against_rivals(outcome)
+        print(f"\n{rivals}\n" * bool(rivals), end="")
 
 
 def _predict(network: str, table: str, out: str | None = None, **reading: Any) -> None:

@@ -1,13 +1,21 @@
 """Results as text for a terminal."""
 
+from mdcnn.experiment import rivals
 from mdcnn.experiment.result import Result
-from mdcnn.studies import verdicts
+from mdcnn.studies import class_verdict, verdicts
 from mdcnn.studies.report import Report
 from mdcnn.studies.study_report import StudyReport
 
 
 def text(outcome: Result | Report) -> str:
     return _result(outcome) if isinstance(outcome, Result) else _report(outcome)
+
+
+def against_rivals(outcome: Result | Report) -> str:
+    """Of a classifier. Its rivals have to be trained, so this comes after the rest."""
+    if not (isinstance(outcome, Result) and outcome.grades):
+        return ""
+    return class_verdict.against_rivals(outcome.grades, rivals.class_rivals(outcome))
 
 
 def _result(found: Result) -> str:

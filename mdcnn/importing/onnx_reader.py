@@ -17,7 +17,6 @@ from mdcnn.importing.onnx_record import recorded
 from mdcnn.importing.sliding import check_size
 from mdcnn.network import Network
 
-ONNX_NODES = limits.Limit("nodes", 1, 50_000)
 _ANY_BATCH = 1_000_003  # stands for a batch of any size; a prime that no axis has by chance
 _DAMAGE = (ValueError, TypeError, LookupError, ArithmeticError, AttributeError)
 
@@ -28,7 +27,7 @@ def from_onnx(data: bytes) -> Network:
         if not (model.graph.output and model.opset_import):
             raise DecodeError
         nodes = max(len(model.graph.node), len(model.graph.initializer))
-        ONNX_NODES.refuse_above(nodes, "The ONNX model", "use a smaller one")
+        limits.ONNX_NODES.refuse_above(nodes, "The ONNX model", "use a smaller one")
         with np.errstate(all="ignore"):  # weights that are not finite are refused by name
             return recorded(model) or _read(model)
     except InputError:

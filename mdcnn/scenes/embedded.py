@@ -7,10 +7,11 @@ import msgspec
 
 from mdcnn import limits, network_file
 from mdcnn.experiment.construct import construct
-from mdcnn.experiment.loaded import loaded_result
+from mdcnn.experiment.function_problem import FunctionProblem
+from mdcnn.experiment.loaded import loaded_result, measured_on
 from mdcnn.experiment.problem import Problem
 from mdcnn.experiment.result import Result, Training
-from mdcnn.experiment.spec import Spec
+from mdcnn.experiment.spec import Spec, TargetSpec
 from mdcnn.scenes.rows import Count, damaged
 from mdcnn.studies.trials import RACE, VARY, Snapshots, StudySpec, Trial
 from mdcnn.studies.variants import OWN
@@ -32,15 +33,17 @@ class Kept(msgspec.Struct, omit_defaults=True):
     tested: dict[str, Any] | None = None  # the same before it was refitted on the test rows
     steps: Count | None = None
     table: Count | None = None
+    target: dict[str, Any] | None = None  # what a loaded one is measured on, if it names nothing
 
     @classmethod
     def of(cls, result: Result, table: int | None) -> "Kept":
         weights = network_file.to_document(result.network)
         tested = network_file.to_document(result.tested) if result.tested else None
         named = (result.origin, result.architecture, result.label)
-        return cls(
-            *named, weights, tested, result.training.steps if result.training else None, table
-        )
+        steps = result.training.steps if result.training else None
+        is_aimed = result.problem and result.target and not result.network.settings
+        target = result.problem.settings if result.problem and is_aimed else None
+        return cls(*named, weights, tested, steps, table, target)
 
     def result(self, table: Problem | None) -> Result:
         network = network_file.from_document(self.weights)
@@ -51,11 +54,14 @@ class Kept(msgspec.Struct, omit_defaults=True):
             raise damaged("a network does not fit its target")
         training = Training(self.steps or 0) if self.origin == "trained" else None
         named = replace(loaded, architecture=self.architecture, label=self.label, training=training)
+        if self.origin == "loaded" and (table or self.target):
+            aim = table or FunctionProblem.of(TargetSpec.of(self.target or {}))
+            return measured_on(named, aim, 0)
         if problem is None or self.origin == "loaded":
             return named
         if self.origin == "constructed":  # a pin; the charts also need its terms
             return construct(problem, Spec.of(network.settings or {}), nearest=True)
-        errors = problem.measure(tested or network, None, seed_of(named))
+        errors = problem.errors(tested or network, seed_of(named))
         return replace(named, problem=problem, errors=errors, tested=tested, notes=())
 
 

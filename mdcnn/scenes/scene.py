@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
 
 from mdcnn import limits
 from mdcnn.errors import InputError
@@ -12,9 +11,6 @@ from mdcnn.experiment.result import Result
 from mdcnn.panels import LEAD, Context
 from mdcnn.studies import verdicts
 from mdcnn.studies.saved import to_save
-
-if TYPE_CHECKING:
-    from mdcnn.tables import Table
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,17 +44,11 @@ def _alone(result: Result) -> Result:
 
 
 def _is_private(problem: Problem | None) -> bool:
-    return bool(problem and problem.dataset and not _is_example(problem.dataset.table))
+    if not (problem and problem.dataset):
+        return False
+    from mdcnn.tables.examples import is_example  # the table reader is slow to load
 
-
-def _is_example(table: "Table") -> bool:
-    """Is it one of the project's own? The content decides, since anyone can take a name."""
-    from mdcnn.tables.examples import EXAMPLES
-
-    return any(
-        example.path.name == table.name and example.read().digest == table.digest
-        for example in EXAMPLES.values()
-    )
+    return not is_example(problem.dataset.table)
 
 
 @contextmanager

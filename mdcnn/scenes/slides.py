@@ -23,7 +23,8 @@ def slide(scene: Scene) -> dict[str, Any]:
     subject, recipe, notes = "", dict[str, Any](), []
     if scene.page != "paper":
         result = scene.result
-        subject = verdicts.subject(result)
+        is_study = scene.page == "train" and panel.fold  # of many networks
+        subject = scene.problem.subject if scene.problem and is_study else verdicts.subject(result)
         recipe = in_use(view.recipe or result.network.settings or {}, result.problem)
         if scene.network is None:
             notes = [*scene.notes, *filter(None, [result.shortfall])]

@@ -89,7 +89,9 @@ def _on_show(page: str, context: Context, shown: Result | None) -> Scene:
     if page == "train":
         return replace(scene, runs=_finished_studies(context.problem))
     pinned = context.pinned if page in ("errors", "compare") else None
-    return replace(scene, network=context.network, pinned=pinned)
+    # Settings alone give a construction again, but training may not give the very same weights.
+    network = shown if shown and not shown.construction else context.network
+    return replace(scene, network=network, pinned=pinned)
 
 
 def _finished_studies(problem: Problem | None) -> dict[Hashable, Snapshot]:

@@ -226,7 +226,10 @@ def example_links() -> dict[str, dict[str, str]]:
 
 def _examples() -> None:
     for label, query in example_links().items():
-        st.button(label, on_click=_open_example, args=(query,), width="stretch")
+        if st.button(label, on_click=_open_example, args=(query,), width="stretch") and (
+            page := query.get("page")
+        ):
+            st.switch_page(files.app_folder() / "pages" / f"{page}.py")
 
 
 def _open_example(query: dict[str, str]) -> None:

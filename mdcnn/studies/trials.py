@@ -9,14 +9,12 @@ from mdcnn import limits, progress, training
 from mdcnn.errors import InputError
 from mdcnn.experiment.problem import Problem
 from mdcnn.experiment.trained import SAMPLE_SETTINGS, TrainSpec, design_of
-from mdcnn.limits import Limit
 from mdcnn.setting_fields import Checked, like, setting
 from mdcnn.studies import variants
 from mdcnn.studies.trial_run import TrialRun, with_fewer_rows
 from mdcnn.studies.variants import KNOBS, TRAINED, Variant
 from mdcnn.training import DEFAULT_SAMPLES, Data, Run, Snapshot
 
-SEEDS = Limit("number of seeds", 1, 10)
 USUAL_SECONDS = 20  # for all the runs of a study together
 # For each run by default, by the number of the inputs' axes. Fewer would measure only speed.
 _LEAST_SECONDS = {1: 0.75, 2: 2.0}
@@ -30,7 +28,7 @@ class Repeats(Checked):
     """How much training a study has."""
 
     seeds: int = setting(
-        3, "Seeds", "How often to train each network, to see how much is luck.", SEEDS
+        3, "Seeds", "How often to train each network, to see how much is luck.", limits.SEEDS
     )
     seconds: float | None = setting(
         None,

@@ -17,7 +17,6 @@ from mdcnn.experiment.rivals import DENSE, LINEAR
 from mdcnn.limits import Limit
 from mdcnn.text import plural
 
-VALUES = Limit("values to sweep", 2, 12)
 OWN, SINGLE, MULTICHANNEL = "Your design", "Single channel", "Multichannel CNN"
 TRAINED, IDLE, TOO_LARGE = "trained", "not applicable", "past the limits"
 _DEEPEST_RIVAL = 100
@@ -116,9 +115,9 @@ def values_for(problem: Problem, over: str, given: Sequence[float] | None) -> li
     values = [int(v) if limit.whole and float(v).is_integer() else v for v in given or usual]
     for value in values:
         limit.check(value)
-    if not VALUES.low <= len(set(values)) <= VALUES.high:
+    if not limits.SWEPT_VALUES.low <= len(set(values)) <= limits.SWEPT_VALUES.high:
         counted = plural(len(set(values)), "different value")
-        raise InputError(f"A sweep cannot have {counted}; give {VALUES.span}.")
+        raise InputError(f"A sweep cannot have {counted}; give {limits.SWEPT_VALUES.span}.")
     return sorted(set(values))
 
 

@@ -10,6 +10,7 @@ from numpy.testing import assert_allclose
 from playwright.sync_api import expect
 from test_flow import CLASSES, alone, classifier, numbers, sent, too_large, with_rows
 
+from mdcnn import limits
 from mdcnn.geometry import receptive_field
 from mdcnn.network import Input
 from mdcnn.scenes import deck
@@ -54,7 +55,8 @@ def test_the_browsers_pass_gives_what_torch_and_the_toeplitz_matrices_give(offli
 
 def test_weights_too_many_for_float64_go_as_float32(offline, monkeypatch):
     network = classifier((6, 8), [(30, 3, 2), (30, 3, 2)])
-    monkeypatch.setattr(weights, "SENT", replace(weights.SENT, high=6 * network.outline.stored))
+    room = replace(limits.BROWSER_BYTES, high=6 * network.outline.stored)
+    monkeypatch.setattr(limits, "BROWSER_BYTES", room)
     payload = sent(alone(network))
     x, *_, scores = mounted(offline, payload)
     assert payload["model"]["single"]

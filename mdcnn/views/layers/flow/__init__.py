@@ -65,7 +65,9 @@ def lead(result: Result, settings: Settings, rival: Result | None, awaited: bool
         "shift": settings.shift,
     }
     channels = sum(len(layer.filters) for layer in network.layers)
-    answer = f"a score for each of {len(classes)} classes" if classes else "one number"
+    answer = f"{len(classes)} outputs" if classes else "one number"
+    if network.classes:
+        answer = f"a score for each of {len(network.classes)} classes"
     invitation = "Draw your own" if axes else "Change an input"
     sentence = (
         f"{_NOUNS[axes]} passes through {plural(channels, 'channel')} in "

@@ -5,18 +5,14 @@ from typing import Any
 
 import numpy as np
 
+from mdcnn import limits
 from mdcnn.arrays import Array
 from mdcnn.geometry import Geometry, Grid
-from mdcnn.limits import Limit
 from mdcnn.network import Layer, Network
 from mdcnn.text import plural
 from mdcnn.views.layers.contents import spread
 from mdcnn.views.layers.packing import Pack, encoded
 
-SENT = Limit("bytes of weights and tables", 0, 6_000_000)
-MULTIPLICATIONS = Limit("multiplications in the browser", 0, 40_000_000)
-CELLS = Limit("cells in the browser", 0, 500_000)
-LAYERS = Limit("layers in the browser", 1, 200)
 _STILL = (12, 16, 1024)  # the most layers, channels in each, and cells in each of those
 
 
@@ -24,9 +20,9 @@ def fits(network: Network) -> bool:
     """Can it be sent, and run as fast as a hand draws?"""
     outline = network.outline
     return (
-        len(network.layers) <= LAYERS.high
-        and outline.units <= CELLS.high
-        and outline.multiplications <= MULTIPLICATIONS.high
+        len(network.layers) <= limits.BROWSER_LAYERS.high
+        and outline.units <= limits.BROWSER_CELLS.high
+        and outline.multiplications <= limits.BROWSER_MULTIPLICATIONS.high
         and _kind(network) is not None
     )
 
@@ -109,11 +105,11 @@ def _kind(network: Network) -> str | None:
     """The most exact type of number in which it can be sent."""
     tables = 4 * sum(each.keep.size * prod(each.taps) for each in set(network.geometry))
     stored = network.outline.stored
-    if tables + 8 * stored <= SENT.high:
+    if tables + 8 * stored <= limits.BROWSER_BYTES.high:
         return "<f8"
     # An offset cancels in the next layer, and would take a short number's digits with it.
     has_offsets = any(layer.offsets is not None for layer in network.layers)
-    return "<f4" if tables + 4 * stored <= SENT.high and not has_offsets else None
+    return "<f4" if tables + 4 * stored <= limits.BROWSER_BYTES.high and not has_offsets else None
 
 
 def _two_axes(grid: Grid) -> Grid:

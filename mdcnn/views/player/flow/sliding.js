@@ -3,7 +3,7 @@
 const WORK_MS = 12; // of each frame, for the shifts that are not yet measured
 const RACERS = [
   { name: "This network", colour: BLUE },
-  { name: "Dense network", colour: "#cc79a7" },
+  { name: "Dense network", colour: "#009e73" },
 ];
 
 function sliding(scene, act) {
