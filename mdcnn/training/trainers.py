@@ -13,7 +13,7 @@ from mdcnn.training.kernel import Single
 from mdcnn.training.nesterov import BATCH, descend
 from mdcnn.training.weight_vector import Model
 
-_RATE = 0.15
+_RATE = 0.085
 _DAMPING = 0.3  # times the RMS error
 _PRIOR = 50.0  # the weight decay, as a precision that the layers share
 _MEMORY = 14  # the running mean covers about the last one in so many steps
@@ -80,7 +80,7 @@ class GaussNewtonTrainer:
         self._calm_on_a_plateau(error)
         # Blocks each correct the same error, as if alone, so more blocks need a lower rate.
         rate = _RATE * self._care * self._calm
-        rate /= np.sqrt(min(self._blocks, 6) * (1 + self._steps / (9 * self._steps_a_round)))
+        rate /= np.sqrt(min(self._blocks, 6) * (1 + self._steps / (36 * self._steps_a_round)))
         starts = self._rng.integers(count, size=self._updates)
         prior = _PRIOR * min(error, 1.0) ** 2 / (count * max(len(model.wiring.layers), 7))
         prior = min(prior, 0.01)  # on few examples, more would flatten the network for good
