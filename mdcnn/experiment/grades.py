@@ -37,7 +37,7 @@ class Grades:
         rows, share = len(self.actual), self.correct
         half = _Z * np.sqrt(rows * share * (1 - share) + _Z**2 / 4)
         low, high = (rows * share + _Z**2 / 2 + np.array([-half, half])) / (rows + _Z**2)
-        return max(float(low), 0.0), min(float(high), 1.0)
+        return round(float(low), 12) + 0.0, round(float(high), 12)  # so that the ends are exact
 
     @property
     def confusion(self) -> Indices:

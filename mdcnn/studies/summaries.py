@@ -12,7 +12,7 @@ if TYPE_CHECKING:  # slow to load
 
 _COMPARED = (
     *("depth", "widest_layer", "channels", "filter_size", "units", "stored", "nonzero", "free"),
-    *("max_error", "rms_error", "bound", "run_ms"),
+    *("correct", "max_error", "rms_error", "bound", "run_ms"),
 )
 
 

@@ -3,7 +3,9 @@
 import altair as alt
 
 from mdcnn.charts.figure import on, template
-from mdcnn.charts.style import BLUE, GREEN, GREY, RED, axis, coloured
+from mdcnn.charts.style import BLUE, GREEN, GREY, ORANGE, SKY, axis, coloured
+
+_BLANK, _WRONG, _INK = "#eceff4", "#f08a4b", "#1a1d24"  # opaque, so one ink suits both themes
 
 
 @template
@@ -18,7 +20,7 @@ def standing(title: str, names: tuple[str, ...], is_share: bool) -> alt.LayerCha
         coloured("network", names, colours, legend=False),
         tooltip=alt.Tooltip("label:N"),
     )
-    spans = base.mark_bar(size=3, yOffset=10, color="#e69f00", aria=False)
+    spans = base.mark_bar(size=3, yOffset=10, color=ORANGE, aria=False)
     labels = base.mark_text(align="left", dy=-9, x=0, color=GREY, fontSize=14, fontWeight=600)
     return alt.layer(
         bars,
@@ -30,22 +32,22 @@ def standing(title: str, names: tuple[str, ...], is_share: bool) -> alt.LayerCha
 
 @template
 def confusion(classes: int) -> alt.LayerChart:
-    """Data "confusion": actual, predicted, rows, shade, right; sorted by both classes."""
+    """Data "confusion": actual, predicted, rows, and shade, which is negative where it is wrong."""
     options = {"labelLimit": 80, "labelOverlap": True, "ticks": False, "domain": False}
-    across = alt.Axis(title="The network's answer", labelAngle=alt.ExprRef(_TILT), **options)
+    width = f"min(width, {max(60 * classes, 300)})"  # so that cells stay nearly square
+    tilt = alt.ExprRef(f"length(join(domain('x'), '')) * 9 > {width} ? -45 : 0")
+    across = alt.Axis(title="The network's answer", labelAngle=tilt, **options)
+    spread = alt.Scale(range=[0, alt.ExprRef(width)], paddingInner=0.06)
+    down = alt.Axis(title="True class", **options)
     base = on("confusion").encode(
-        alt.X("predicted:N", sort=None, axis=across),
-        alt.Y("actual:N", sort=None, axis=alt.Axis(title="True class", **options)),
+        alt.X("predicted:N", sort=None, axis=across, scale=spread),
+        alt.Y("actual:N", sort=None, axis=down, scale=alt.Scale(paddingInner=0.06)),
     )
+    shades = alt.Scale(domain=[-1, 0, 1], range=[_WRONG, _BLANK, SKY], interpolate="rgb")
     cells = base.mark_rect(cornerRadius=2, aria=False).encode(
-        alt.Color("right:N", scale=alt.Scale(domain=[True, False], range=[BLUE, RED]), legend=None),
-        alt.Opacity("shade:Q", scale=None),
+        alt.Color("shade:Q", scale=shades, legend=None),
         tooltip=["actual:N", "predicted:N", "rows:Q"],
     )
-    counts = base.transform_filter("datum.rows").mark_text(color=GREY, fontWeight=700, aria=False)
+    counts = base.transform_filter("datum.rows").mark_text(color=_INK, fontSize=13, aria=False)
     layers = [cells, *[counts.encode(text="rows:Q")] * (classes <= 16)]
     return alt.layer(*layers, height=min(150 + 26 * classes, 520))
-
-
-# Names stand upright unless they fit side by side.
-_TILT = "length(join(domain('x'), '')) * 9 > width ? -45 : 0"

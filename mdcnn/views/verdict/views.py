@@ -82,7 +82,7 @@ def confusion(result: Result) -> View:
     data = pd.DataFrame(
         {"actual": np.take(classes, actual), "predicted": np.take(classes, predicted)}
         | {"rows": counts.ravel(), "right": actual == predicted}
-        | {"shade": 0.03 + 0.45 * np.sqrt(shares.ravel())}
+        | {"shade": np.where(actual == predicted, 1, -1) * shares.ravel() ** 0.25}
     )
     wrong, tested = data[~data["right"]], plural(len(grades.actual), "test row")
     sentence = f"It is right on all {tested} (measured)."
@@ -95,7 +95,7 @@ def confusion(result: Result) -> View:
         sentence += "."
     table = data[["actual", "predicted", "rows"]]
     figure = Figure("Confusion matrix", charts.confusion(len(classes)), {"confusion": data}, table)
-    return View(sentence, (figure,), "Each row is a true class. Blue is right, and red wrong.")
+    return View(sentence, (figure,), "Each row is a true class. Blue is right, and orange wrong.")
 
 
 def has_mistakes_to_draw(result: Result) -> bool:
