@@ -40,14 +40,16 @@ def _is_local() -> bool:
 
 def _with_table(recipe: Mapping[str, Any], problem: Problem | None, local: bool) -> dict[str, Any]:
     """Offer the table's file, and return the recipe that reads it."""
-    from mdcnn.tables.examples import EXAMPLES
+    from mdcnn.tables.examples import TABLE_EXAMPLES
 
     table, name = (
         problem.dataset.table if problem and problem.dataset else None,
         str(recipe["table"]),
     )
+    if table and table.example:  # its name is enough
+        return dict(recipe)
     data = table.data if table else None
-    for path in (example.path for example in EXAMPLES.values() if local):
+    for path in (example.path for example in TABLE_EXAMPLES.values() if local):
         if path.name == name and path.read_bytes() == data:
             return {**recipe, "table": path.as_posix()}
     if table and data is None:  # from a scene, which holds the rows as read and not their file

@@ -81,19 +81,21 @@ async function drawFigures(picture, figures, room, views) {
   const rows = Math.ceil(count / columns);
   const gaps = getComputedStyle(picture);
   const width = (room.width - (columns - 1) * parseFloat(gaps.columnGap)) / columns;
-  const tallest = Math.max(...figures.map(({ spec }) => spec.height ?? 300));
+  const tallest = Math.max(...figures.map(({ spec }) => (!spec.autosize && spec.height) || 300));
   const height = room.zoom ? (room.height - (rows - 1) * parseFloat(gaps.rowGap)) / rows : tallest;
   const fitting = Math.min(width / LEAST.chartWidth, height / (SQUEEZE * tallest));
   const scale = room.zoom ? Math.min(ENLARGED.chart * room.zoom, fitting) : 1;
-  picture.style.gridTemplate = `repeat(${rows}, ${height}px) / repeat(${columns}, ${width}px)`;
+  // A chart that sizes itself, as tiles that wrap do, may grow downwards on a phone.
+  const high = !room.zoom && figures.some(({ spec }) => spec.autosize) ? "auto" : `${height}px`;
+  picture.style.gridTemplate = `repeat(${rows}, ${high}) / repeat(${columns}, ${width}px)`;
   for (const { title, spec } of figures) {
     const holder = picture.appendChild(element("div", "figure"));
     const sized = {
       ...withLegendsFor(width / scale, spec),
       description: title,
       width: Math.floor(width / scale),
-      height: Math.floor(height / scale),
-      autosize: { type: "fit", contains: "padding" },
+      height: spec.autosize ? spec.height : Math.floor(height / scale),
+      autosize: spec.autosize ?? { type: "fit", contains: "padding" },
       background: "transparent",
       usermeta: {},
     };
