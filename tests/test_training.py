@@ -76,6 +76,15 @@ def test_from_few_samples_a_convolution_beats_dense_unshared_and_linear_networks
     assert 2 * ours < min(theirs)
 
 
+@pytest.mark.slow
+def test_a_mean_over_thousands_of_positions_is_learnt(rng):
+    x = rng.normal(size=(400, 4096))
+    rows = Examples(x, np.abs(np.diff(x)).mean(axis=1))
+    parts = (rows.take(part) for part in np.split(np.arange(400), [320, 360]))
+    data = Data(Domain(x.min(0), x.max(0)), *parts, grid=(4096,))
+    assert train(Run(Design.parse("4x3 mean"), data), steps=12).best.test < 0.4 * data.spread
+
+
 def test_a_deep_narrow_network_learns_where_plain_adam_does_not():
     ours, plain = (train(Run(Shape(depth=24), DATA, 0, m), steps=10) for m in ("auto", "plain"))
     assert ours.best.test < 0.05 * DATA.spread < 0.9 * DATA.spread < plain.best.test

@@ -20,6 +20,7 @@ _MEMORY = 14  # the running mean covers about the last one in so many steps
 _BLOCK = 160  # weights, at the most
 _ENTRIES = 1_500_000  # in all blocks together
 _SAMPLE = 384  # examples from which the blocks are formed
+_USUAL_WIDTH = 128  # positions, up to which a mean readout is held as firmly as other weights
 _ROUND = 200  # updates, at the most
 _EPOCHS = 8  # in one round, or a small table would be overfitted between two measurements
 _WORK = 5e7  # multiplications in one step, counting forward passes only
@@ -51,9 +52,13 @@ class GaussNewtonTrainer:
         work = BATCH * model.connections + size**2 / self._blocks  # of one update
         self._steps_a_round = int(np.ceil(a_round / max(_WORK / work, _LEAST_UPDATES)))
         self._updates = a_round // self._steps_a_round
-        self._is_tap = np.zeros(size)
-        for filters, _ in model.at(self._is_tap).layers():
-            filters[:] = 1.0
+        # A mean over many positions varies little, so its weights must be free to grow large.
+        readout = model.wiring.spans()[-1]
+        self._stiffness = np.ones(size)  # scales each weight's damping and decay
+        self._stiffness[readout.first : -1] = min(_USUAL_WIDTH / readout.width, 1.0) ** 2
+        self._decay = self._stiffness.copy()
+        for _, biases in model.at(self._decay).layers():
+            biases[:] = 0.0
         self._velocity = np.zeros(size)
         self._roots: Single = np.zeros((0, 0, 0), np.float32)
         self._steps = self._due = 0  # the roots are renewed at the second
@@ -93,14 +98,15 @@ class GaussNewtonTrainer:
         self._model = self._model.centred_on(sample)
         # While the error is large, light damping would let one step switch whole layers off.
         damping = _DAMPING * self._safe[0] * (1 + 3 * self._safe[0])
-        self._roots = _inverse_roots(self._model.jacobian(sample), self._blocks, damping)
+        jacobian = self._model.jacobian(sample)
+        self._roots = _inverse_roots(jacobian, self._blocks, damping * self._stiffness)
         # The matrix changes fastest at first.
         self._due = self._steps + min(1 + self._steps // 4, self._steps_a_round)
 
     def _descend(self, starts: Indices, rate: float, prior: float) -> Array:
         """Move the model's weights in place, and give their mean on the way."""
         network = self._model.wiring, self._model.weights, self._model.centres
-        pull = self._anchor, prior * self._is_tap
+        pull = self._anchor, prior * self._decay
         return descend(*network, *self._ring, starts, self._roots, self._velocity, rate, *pull)
 
     def _calm_on_a_plateau(self, error: float) -> None:
@@ -125,7 +131,7 @@ class GaussNewtonTrainer:
             self._due = self._steps
 
 
-def _inverse_roots(jacobian: Single, blocks: int, damping: float) -> Single:
+def _inverse_roots(jacobian: Single, blocks: int, damping: Array) -> Single:
     """For each diagonal block G of J J'/n, the lower-triangular R with R'R = (G + damping)^-1."""
     weights, points = jacobian.shape
     size = 16 * -(-weights // (16 * blocks))  # whole vectors
@@ -134,7 +140,7 @@ def _inverse_roots(jacobian: Single, blocks: int, damping: float) -> Single:
         rows = jacobian[first : first + size]
         block = rows @ rows.T / points  # unlike `normal_matrix`, this lets other threads run
         # A share of the diagonal damps weights of any scale, and outweighs float32's round-off.
-        np.fill_diagonal(block, block.diagonal() * (1 + 3e-3))
+        np.fill_diagonal(block, block.diagonal() * (1 + 3e-3) + damping[first : first + size])
         # If it is indefinite even so, the root is 0 and these weights sit this step out.
-        root[: len(rows), : len(rows)] = inverse_root(block.T, max(damping, 1e-12))
+        root[: len(rows), : len(rows)] = inverse_root(block.T, 1e-12)
     return roots
