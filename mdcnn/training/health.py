@@ -16,7 +16,7 @@ def diagnose(model: Model, examples: Examples) -> tuple[str, ...]:
     dead, total, cut = 0, 0, None
     for number, span in enumerate(model.wiring.spans()[:-1], 1):
         is_on = moments[span.cells, 1].reshape(span.channels, -1).any(axis=1)
-        dead, total = dead + np.count_nonzero(~is_on), total + span.channels
+        dead, total = dead + int(np.sum(~is_on)), total + span.channels
         if cut is None and not is_on.any():
             cut = number
     if cut:
