@@ -18,7 +18,6 @@ from mdcnn.targets.target import Target
 
 DEFAULT_SAMPLES = 32_768
 _HELD_OUT = 2048
-_PARTS = ("training", "validation", "test")
 
 
 class Examples(NamedTuple):
@@ -54,7 +53,7 @@ class Data:
 
     def __post_init__(self) -> None:
         (limits.GRID if self.grid else limits.DIMENSION).check(self.dim)
-        for name in _PARTS:
+        for name in ("training", "validation", "test"):
             examples = _checked(name, getattr(self, name), self.dim, bool(self.grid))
             if self.classes and not np.isin(examples.y, range(len(self.classes))).all():
                 raise InputError(
@@ -99,12 +98,10 @@ class Data:
 
     def shuffled(self, order: Indices) -> "Data":
         """The same examples with their inputs in this order."""
-        parts = {
-            name: Examples(getattr(self, name).x.take(order, axis=1), getattr(self, name).y)
-            for name in _PARTS
-        }
+        parts = self.training, self.validation, self.test
+        training, validation, test = (Examples(x.take(order, axis=1), y) for x, y in parts)
         domain = replace(self.domain, low=self.domain.low[order], high=self.domain.high[order])
-        return replace(self, domain=domain, inputs=None, **parts)
+        return Data(domain, training, validation, test, None, self.outcome, self.grid, self.classes)
 
     @cached_property
     def spread(self) -> float:

@@ -110,7 +110,7 @@ class Run:
         return self.snapshot
 
     def stop_if_spent(self, seconds: float, steps: int | None) -> Snapshot:
-        """Stop at the step that ends nearest to `seconds`, and never a tenth past it."""
+        """Stop at the step nearest to `seconds`, and start none that would end a tenth late."""
         now = self.snapshot
         if now.steps >= (steps or limits.STEPS.most):
             return self.stop("steps")
@@ -154,9 +154,9 @@ class Run:
         self.snapshot = replace(now, ended=why)
 
     def _builder(self, candidate: Candidate) -> Callable[[], Network]:
-        return (
-            partial(_refuse_network, self._lacking) if self._lacking else cache(candidate.network)
-        )
+        if self._lacking:
+            return partial(_refuse_network, self._lacking)
+        return cache(candidate.network)
 
     def _diagnose(self, candidate: Candidate) -> tuple[str, ...]:
         return candidate.diagnose(self._judge.training.thinned(256))

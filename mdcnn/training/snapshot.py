@@ -17,7 +17,7 @@ ENDINGS: dict[Ending, str] = {
 
 
 class Record(NamedTuple):
-    """RMS errors after a step, in the outcome's units. All are finite."""
+    """Errors after a step, all finite: RMS in the outcome's units, or the share wrong."""
 
     step: int
     seconds: float
