@@ -105,8 +105,9 @@ def _frame(run: LiveRun, status: Status) -> None:
     if visitor.showing_own != was_showing:  # the shell has a line for that
         st.rerun()
     snapshot = run.snapshot
+    frame = moments.frame(training, run, snapshot, status)  # first, so that both arrive together
     show.paragraph(wording.headline(snapshot, run.setup), "lead")
-    editor.feed(moments.frame(training, run, snapshot, status))
+    editor.feed(frame)
 
 
 def _buttons(run: LiveRun | None) -> None:
