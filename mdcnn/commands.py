@@ -19,6 +19,7 @@ from mdcnn.setting_fields import Checked, Setting, declared, like, refuse_others
 from mdcnn.table_api import table_problem
 from mdcnn.table_choices import Choices
 from mdcnn.training import DEFAULT_SECONDS, KINDS
+from mdcnn.training.run import CLASS_SECONDS
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -42,7 +43,10 @@ class TableSpec(Choices):
 class RunSpec(Checked):
     fine_tune: bool = setting(False, "", "Start from what `build` makes of the same settings.")
     seconds: float | None = setting(
-        None, "", f"Processor time to train for; {DEFAULT_SECONDS:g} by default.", limits.SECONDS
+        None,
+        "",
+        f"Processor time to train for; {DEFAULT_SECONDS:g} by default, or {CLASS_SECONDS:g} for classes.",
+        limits.SECONDS,
     )
     steps: int | None = setting(
         None, "", "Steps to train for, which a seed reproduces.", limits.STEPS

@@ -104,11 +104,9 @@ def receptive_field(layers: Sequence[Geometry], cell: int) -> Indices:
 def field_sizes(layers: Sequence[Geometry]) -> Iterator[int]:
     """For each layer, the most inputs that one of its cells sees."""
     count = prod(layers[0].before)
-    seen = np.packbits(np.eye(count + 1, count, dtype=bool), axis=1)  # the last row is the padding
+    seen = np.packbits(np.eye(count, count + -count % 64, dtype=bool), axis=1).view(np.uint64)
     for layer in layers:
-        before, seen = seen, np.zeros((layer.keep.size + 1, seen.shape[1]), np.uint8)
-        for sources in layer.table().T:
-            seen[:-1] |= before[sources]
+        seen = _joined(layer.sizes, layer.keep.ravel(), seen)
         yield int(np.bitwise_count(seen).sum(axis=1).max())
 
 
@@ -148,6 +146,18 @@ def _sources(sizes: Grid, positions: Indices) -> Indices:
         for i in range(window(sizes, position, found)):
             is_read[found[i, 1]] = True
     return np.flatnonzero(is_read)
+
+
+@njit(cache=True, nogil=True)
+def _joined(sizes: Grid, positions: Indices, sets: np.ndarray) -> np.ndarray:
+    """For each position, the union of the rows of bits in `sets` of the cells that it reads."""
+    joined = np.zeros((len(positions), sets.shape[1]), np.uint64)
+    found = np.empty((sizes[2] * sizes[3], 2), np.int64)
+    for cell, position in enumerate(positions):
+        for i in range(window(sizes, position, found)):
+            for word in range(sets.shape[1]):
+                joined[cell, word] |= sets[found[i, 1], word]
+    return joined
 
 
 def _full(before: Grid, taps: Grid) -> Grid:

@@ -75,26 +75,11 @@ class NetworkSettings:
 class TrainSettings:
     """Those that decide a run, with the sidebar's."""
 
-    train: str = setting(
-        "mdcnn",
-        "Network to train",
-        "An **MDCNN** has several channels and keeps its width. A **DCNN** has one channel and "
-        "widens. An **FNN** connects every cell to every cell. **Fine-tuning** starts from the "
-        "network that the sidebar constructs.",
-        {n: f"{label}, from scratch" for n, label in KINDS.items()}
-        | {TUNE: "Fine-tune the sidebar's"},
-    )
-    train_layers: int = setting(
-        6,
-        "Layers to train",
-        "The depth of the network that learns. The sidebar's Depth belongs to the constructed "
-        "network, which this one is measured against.",
-        replace(limits.DEPTH, high=200),
-    )
-    train_channels: int = setting(
-        4, "Channels", "More give each layer more room, and make steps slower.", limits.CHANNELS
-    )
-    design: str = like(TrainSpec, "")  # if it is empty, the three above decide
+    # These three have no controls. Where a link gives no design, they give a shape.
+    train: str = setting("mdcnn", "", "", KINDS | {TUNE: "Constructed"})
+    train_layers: int = setting(6, "", "", replace(limits.DEPTH, high=200))
+    train_channels: int = setting(4, "", "", limits.CHANNELS)
+    design: str = like(TrainSpec, "")
     method: str = like(TrainSpec, "auto")
     samples: int = like(TrainSpec, DEFAULT_SAMPLES)
     noise: float = like(TrainSpec, 0.0)

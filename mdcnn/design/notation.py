@@ -70,7 +70,7 @@ class Design:
         """Words of CHANNELSxTAPS[/STRIDE][:STYLE][*REPEATS], and then the readout."""
         check_type("design", line, str, f"text, {_EXAMPLE}")
         limits.DESIGN_LENGTH.refuse_above(len(line), "The design", "write repeats as in 8x3*20")
-        texts = re.sub(r"\s*([x/:*])\s*(?=\w)", r"\1", line.lower().replace("×", "x"))
+        texts = re.sub(r"\s*([x/:*])\s*(?!mean|flat)(?=\w)", r"\1", line.lower().replace("×", "x"))
         *words, last = texts.replace(",", " ").split() or [""]
         layers: list[Word] = []
         for text in words if last in READOUTS else filter(None, [*words, last]):

@@ -11,6 +11,7 @@ from mdcnn.experiment.problem import Method, Problem, Solution
 from mdcnn.fitting.table import TableFitter, baselines
 from mdcnn.network import Network
 from mdcnn.ridge_sum import RidgeSum
+from mdcnn.table_choices import GRID_EXAMPLES
 from mdcnn.tables import Dataset
 from mdcnn.tables.split import FEW_ROWS
 from mdcnn.text import inputs_text, plural
@@ -28,6 +29,8 @@ class TableProblem(Problem):
         self.notes = dataset.table.notes + dataset.notes
         inputs = inputs_text(dataset.domain.dim, self.grid)
         self.subject = f"{dataset.outcome} from {inputs} of {dataset.label}"
+        if dataset.table.example:
+            self.subject = f"{GRID_EXAMPLES[dataset.table.example]} · {inputs}"
         self.input_names, self.cache = tuple(dataset.input_names), Cache()
         self.fits = () if self.grid or self.classes else ("best",)
         self.has_few_rows = bool(self.fits) and len(dataset.y) < FEW_ROWS

@@ -15,7 +15,7 @@ from mdcnn.shell import scene_list
 from mdcnn.text import listing
 from mdcnn.training import Snapshot
 from mdcnn.ui import folds, session, show
-from mdcnn.views.train import state
+from mdcnn.views.train import designing, state
 from mdcnn.views.train.runs import Setup
 
 
@@ -105,7 +105,7 @@ def _finished_studies(problem: Problem | None) -> dict[Hashable, Snapshot]:
 
 def _with_training(scene: Scene) -> Scene:
     """The run as it stands at the click, which may be long after the page was drawn."""
-    run = state.current().run(Setup.of(scene))
+    run = state.current().run(Setup.of(designing.in_hand(state.current(), scene)))
     snapshot = run.snapshot
     result = replace(run.result(at_rest=False), label=run.preview(snapshot).label)
     # A snapshot would keep its whole run in memory.

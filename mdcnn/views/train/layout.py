@@ -11,6 +11,7 @@ from mdcnn.training import Status
 from mdcnn.ui import controls, folds, session, show
 from mdcnn.views.editor import controls as editor
 from mdcnn.views.editor import payload
+from mdcnn.views.sketch import controls as sketch
 from mdcnn.views.train import controls as run_controls
 from mdcnn.views.train import designing, moments, panels, state, wording
 from mdcnn.views.train.runs import LiveRun, Setup, is_active, is_over
@@ -45,6 +46,7 @@ def draw(context: Context) -> None:
         show.notes(context.notes)
         _set_aside(setup)
 
+    sketch.draw()
     title = "Method and seed" if context.table else "Method, samples and noise"
     folds.fold(title, lambda: _method(context))
     if run:

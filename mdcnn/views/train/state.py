@@ -5,8 +5,8 @@ from collections.abc import Hashable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from mdcnn import limits
 from mdcnn.experiment.result import Result
-from mdcnn.limits import Limit
 from mdcnn.settings import Settings
 from mdcnn.training import Snapshot
 from mdcnn.ui import session
@@ -14,9 +14,6 @@ from mdcnn.views.editor.draft import Choice, Draft
 from mdcnn.views.train.runs import LiveRun, Setup, WatchedJob
 from mdcnn.views.why.race import Study
 
-TRIED = Limit("designs tried", 0, 8)
-RESUMABLE = Limit("runs of one visitor that can go on", 1, 3)
-RESUMABLE_MEMORY = Limit("MB in a visitor's earlier runs", 0, 100)
 _MEASURING = 0.05  # the share of the time that may go on measuring a network that is training
 
 
@@ -91,9 +88,11 @@ class TrainingState:
         for age, (key, (_, earlier, _)) in enumerate([*self.tried.items()][-2::-1], 1):
             held += earlier.run.megabytes if earlier.run else 0.0
             problem = earlier.setup.problem
-            if age >= TRIED.most or (problem.dataset and problem.key != present.key):
+            if age >= limits.TRIED.most or (problem.dataset and problem.key != present.key):
                 self.tried.pop(key).run.job.cancel()
-            elif earlier.run and (age >= RESUMABLE.most or held > RESUMABLE_MEMORY.high):
+            elif earlier.run and (
+                age >= limits.RESUMABLE.most or held > limits.RESUMABLE_MEMORY.high
+            ):
                 earlier.retire()
 
     def study(self, name: str, study: Study) -> None:
