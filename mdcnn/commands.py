@@ -45,7 +45,7 @@ class RunSpec(Checked):
     seconds: float | None = setting(
         None,
         "",
-        f"Processor time to train for; {DEFAULT_SECONDS:g} by default, or {CLASS_SECONDS:g} for classes.",
+        f"Processor time to train for; {DEFAULT_SECONDS:g}, or {CLASS_SECONDS:g} for classes.",
         limits.SECONDS,
     )
     steps: int | None = setting(

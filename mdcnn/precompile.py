@@ -8,6 +8,6 @@ if __name__ == "__main__":
     api.compare(target="step", terms=8)
     api.compare(target="gaussian", terms=8)
     api.build(table=EXAMPLES["throw"].path, terms=4)
-    for method in ("auto", "plain"):
-        api.train(target="sine", steps=2, method=method)
+    api.train(target="sine", steps=2)
+    api.train(table="shapes", steps=1)
     libraries.vega()

@@ -1,7 +1,8 @@
 """A numba value holding one number for each of LANES points, so a sum can stay in registers.
 
 numba's loops store an array to memory after every tap. LLVM splits this vector type to suit the
-processor, whatever its registers are.
+processor, whatever its registers are. The numbers are all float64 or all float32, as were those
+from which the value was made.
 """
 
 from typing import Any
@@ -11,33 +12,31 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, models, register_model
+from numpy.typing import NDArray
 
-from mdcnn.arrays import Array
 from mdcnn.jit import njit
 
 LANES = 32
-_VECTOR = ir.VectorType(ir.DoubleType(), LANES)
 
 
 class _Lanes(types.Type):
-    def __init__(self) -> None:
-        super().__init__(name="Lanes")
-
-
-_lanes = _Lanes()
+    def __init__(self, number: types.Float) -> None:
+        self.number = number
+        super().__init__(name=f"Lanes({number})")
 
 
 @register_model(_Lanes)
 class _LanesModel(models.PrimitiveModel):
     def __init__(self, manager: Any, kind: Any) -> None:
-        super().__init__(manager, kind, _VECTOR)
+        number = manager.lookup(kind.number).get_value_type()
+        super().__init__(manager, kind, ir.VectorType(number, LANES))
 
 
 @njit(cache=True, nogil=True)
-def aligned_rows(rows: int) -> Array:
+def aligned_rows(rows: int, precision: type = np.float64) -> NDArray[Any]:
     """A (rows, LANES) array of zeros that starts on a cache line."""
-    room = np.zeros(rows * LANES + 8)
-    skip = -np.int64(room.ctypes.data // 8) % 8
+    room: NDArray[Any] = np.zeros(rows * LANES + 16, precision)
+    skip = -np.int64(room.ctypes.data) % 64 // room.itemsize
     return room[skip : skip + rows * LANES].reshape(rows, LANES)
 
 
@@ -51,52 +50,59 @@ def _row(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
 @intrinsic
 def spread(typing: Any, number: Any) -> Any:
     def code(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        first = builder.insert_element(_VECTOR(ir.Undefined), arguments[0], ir.IntType(32)(0))
+        empty = ir.VectorType(arguments[0].type, LANES)(ir.Undefined)
+        first = builder.insert_element(empty, arguments[0], ir.IntType(32)(0))
         return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), LANES)(None))
 
-    return _lanes(types.float64), code
+    return _Lanes(number)(number), code
 
 
 @intrinsic
 def load(typing: Any, array: Any, row: Any) -> Any:
     def code(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return builder.load(_row(context, builder, signature, arguments), align=8)
+        return builder.load(_row(context, builder, signature, arguments), align=4)
 
-    return _lanes(array, types.intp), code
+    return _Lanes(array.dtype)(array, types.intp), code
 
 
 @intrinsic
 def store(typing: Any, array: Any, row: Any, value: Any) -> Any:
-    """Into an array of float64, or rounded into one of float32."""
-
     def code(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        vector = arguments[2]
-        if array.dtype == types.float32:
-            vector = builder.fptrunc(vector, ir.VectorType(ir.FloatType(), LANES))
-        place = _row(context, builder, signature, arguments)
-        builder.store(vector, place, align=array.dtype.bitwidth // 8)
+        builder.store(arguments[2], _row(context, builder, signature, arguments), align=4)
         return context.get_dummy_value()
 
-    return types.void(array, types.intp, _lanes), code
+    return types.void(array, types.intp, _Lanes(array.dtype)), code
 
 
 @intrinsic
 def multiply_add(typing: Any, left: Any, right: Any, addend: Any) -> Any:
     def code(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        kind = ir.FunctionType(_VECTOR, [_VECTOR] * 3)
-        name = f"llvm.fmuladd.v{LANES}f64"
+        kind = ir.FunctionType(arguments[0].type, [arguments[0].type] * 3)
+        name = f"llvm.fmuladd.v{LANES}f{left.number.bitwidth}"
         return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), arguments)
 
-    return _lanes(_lanes, _lanes, _lanes), code
+    return left(left, left, left), code
 
 
 @intrinsic
 def relu(typing: Any, value: Any) -> Any:
     def code(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        negative = builder.fcmp_ordered("<", arguments[0], _VECTOR(None))  # NaN passes through
-        return builder.select(negative, _VECTOR(None), arguments[0])
+        return _at_least(builder, arguments[0], arguments[0].type(None))
 
-    return _lanes(_lanes), code
+    return value(value), code
+
+
+@intrinsic
+def at_least(typing: Any, value: Any, floor: Any) -> Any:
+    def code(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return _at_least(builder, *arguments)
+
+    return value(value, value), code
+
+
+def _at_least(builder: Any, value: Any, floor: Any) -> Any:
+    below = builder.fcmp_ordered("<", value, floor)  # NaN passes through
+    return builder.select(below, floor, value)
 
 
 @intrinsic
@@ -104,7 +110,7 @@ def multiply(typing: Any, left: Any, right: Any) -> Any:
     def code(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         return builder.fmul(*arguments)
 
-    return _lanes(_lanes, _lanes), code
+    return left(left, left), code
 
 
 @intrinsic
@@ -112,7 +118,7 @@ def add(typing: Any, left: Any, right: Any) -> Any:
     def code(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         return builder.fadd(*arguments)
 
-    return _lanes(_lanes, _lanes), code
+    return left(left, left), code
 
 
 @intrinsic
@@ -121,9 +127,9 @@ def where_above(typing: Any, left: Any, right: Any, value: Any) -> Any:
 
     def code(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         above = builder.fcmp_ordered(">", arguments[0], arguments[1])
-        return builder.select(above, arguments[2], _VECTOR(None))
+        return builder.select(above, arguments[2], arguments[2].type(None))
 
-    return _lanes(_lanes, _lanes, _lanes), code
+    return left(left, left, left), code
 
 
 @intrinsic
@@ -139,4 +145,4 @@ def sum_lanes(typing: Any, value: Any) -> Any:
             vector = builder.fadd(*(builder.shuffle_vector(vector, vector, h) for h in halves))
         return builder.extract_element(vector, ir.IntType(32)(0))
 
-    return types.float64(_lanes), code
+    return value.number(value), code

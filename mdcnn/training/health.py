@@ -1,7 +1,11 @@
 """What is wrong with a network in training, in plain words."""
 
-import numpy as np
+from collections.abc import Sequence
 
+import numpy as np
+from numpy.typing import NDArray
+
+from mdcnn.arrays import Array
 from mdcnn.training.data import Examples
 from mdcnn.training.weight_vector import Model
 
@@ -13,18 +17,29 @@ NOT_IMPROVED = "Training has found nothing better than the starting network, so 
 def diagnose(model: Model, examples: Examples) -> tuple[str, ...]:
     """A sentence for each fault. A channel is dead if it is 0 everywhere, for every example."""
     moments = model.moments(examples)
-    dead, total, cut = 0, 0, None
-    for number, span in enumerate(model.wiring.spans()[:-1], 1):
-        is_on = moments[span.cells, 1].reshape(span.channels, -1).any(axis=1)
-        dead, total = dead + int(np.sum(~is_on)), total + span.channels
-        if cut is None and not is_on.any():
-            cut = number
-    if cut:
-        return (f"Every channel of layer {cut} is dead (always 0), so the output is a constant.",)
-    notes = []
-    if dead:
+    spans = model.wiring.spans()[:-1]
+    alive = [moments[span.cells, 1].reshape(span.channels, -1).any(axis=1) for span in spans]
+    return faults(alive, has_faded(model.residuals(examples) + examples.y, examples.y))
+
+
+def faults(alive: Sequence[NDArray[np.bool_]], is_faint: bool) -> tuple[str, ...]:
+    """`alive` says of each layer's channels which are not 0 everywhere, for every example."""
+    for number, is_on in enumerate(alive, 1):
+        if not is_on.any():
+            cut = f"Every channel of layer {number} is dead (always 0)"
+            return (f"{cut}, so the output is a constant.",)
+    notes, channels = [], np.concatenate(alive)
+    if dead := np.count_nonzero(~channels):
         verb = "is" if dead == 1 else "are"
-        notes.append(f"{dead:,} of {total:,} channels {verb} dead: 0 for every example tried.")
-    if np.std(model.residuals(examples) + examples.y) < 1e-3 * np.std(examples.y):
+        notes.append(
+            f"{dead:,} of {len(channels):,} channels {verb} dead: 0 for every example tried."
+        )
+    if is_faint:
         notes.append("The signal fades out on its way through, so the output is nearly constant.")
     return tuple(notes)
+
+
+def has_faded(outputs: Array, y: Array) -> bool:
+    """Whether (n,) values or (n, classes) scores hardly vary, although the outcomes do."""
+    expected = np.std(y) if outputs.ndim == 1 else float(np.ptp(y) > 0)
+    return bool(outputs.std(axis=0).max() < 1e-3 * expected)

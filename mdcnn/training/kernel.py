@@ -11,9 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mdcnn.arrays import Array
-from mdcnn.jit import njit
-from mdcnn.optimisers.gauss_newton import Floats
-from mdcnn.training.lanes import (
+from mdcnn.engine.lanes import (
     LANES,
     add,
     aligned_rows,
@@ -26,6 +24,8 @@ from mdcnn.training.lanes import (
     sum_lanes,
     where_above,
 )
+from mdcnn.jit import njit
+from mdcnn.optimisers.gauss_newton import Floats
 from mdcnn.training.wiring import Wiring
 
 Single = NDArray[np.float32]

@@ -66,7 +66,7 @@ class NewtonLearner:
         else:
             model = initialisation.first_model(start, data, rng)
         self.first, self._unit = NewtonCandidate(model), model.unit
-        self.watched = int(np.clip(4e8 / model.connections, 256, 8192))
+        self.watched = int(np.clip(4e7 / model.connections, 256, 8192))
         # Taps decay towards a given network's, or else to 0.
         anchor = model.weights * isinstance(start, Network)
         self._trainer = GaussNewtonTrainer(model, model.scaled(data.training), rng, anchor=anchor)

@@ -12,7 +12,7 @@ from torch import Tensor
 from mdcnn.arrays import Array
 from mdcnn.network import Network
 from mdcnn.training.data import Examples
-from mdcnn.training.faults import faults, has_faded
+from mdcnn.training.health import faults, has_faded
 from mdcnn.training.stack import Stack
 
 _CHUNK = 200_000  # numbers in one layer at a time, which stay in the processor's cache

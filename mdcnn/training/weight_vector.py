@@ -10,13 +10,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from mdcnn.arrays import Array
+from mdcnn.engine.lanes import LANES
 from mdcnn.errors import InputError
 from mdcnn.jit import njit
 from mdcnn.network import Layer, Network
 from mdcnn.training import kernel
 from mdcnn.training.data import Examples
 from mdcnn.training.kernel import Single
-from mdcnn.training.lanes import LANES
 from mdcnn.training.wiring import Wiring, wire
 
 _NO_GRADIENT, _NO_JACOBIAN = np.empty(0, np.float32), np.empty((0, 0), np.float32)
