@@ -48,7 +48,7 @@ def run() -> None:
         found = _running.context = _context()
         try:
             adding = sidebar.draw(found.problem, page.url_path)
-            _messages(session.current(), page.url_path)
+            _messages(session.current(), page.url_path, found)
             try:
                 page.run()
             except NoTable:
@@ -87,7 +87,7 @@ def _context() -> Context:
     return found
 
 
-def _messages(visitor: session.Session, page: str) -> None:
+def _messages(visitor: session.Session, page: str, found: Context) -> None:
     """In one container that is always there, so that the charts below keep their places."""
     with st.container():
         if visitor.presenting is not None:
@@ -98,11 +98,12 @@ def _messages(visitor: session.Session, page: str) -> None:
             show.notes(visitor.link_notes)
         if not visitor.own or page == "paper" or (page == "train" and not visitor.own.training):
             return
+        is_built = found.problem is None or found.problem.fits
         with st.container(horizontal=True, vertical_alignment="center"):
             if visitor.showing_own:
                 st.badge(f"Showing {_called(visitor.own)}", color="orange")
                 st.button(
-                    "Show constructed",
+                    "Show constructed" if is_built else "Show the default",
                     on_click=setattr,
                     args=(visitor, "showing_own", False),
                     type="tertiary",

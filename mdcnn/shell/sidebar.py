@@ -51,7 +51,7 @@ def draw(problem: Problem | None, page: str) -> DeltaGenerator | None:
             if is_built:
                 _network(problem)
             elif page != "train":
-                controls.setting("design", value=_design_line(problem))
+                _design(problem)
             folds.fold("More settings", lambda: _more(problem, is_built))
         folds.fold("Examples", _examples)
         if (talk := _scenes_fold()).open:
@@ -157,9 +157,16 @@ def _network(problem: Problem) -> None:
     controls.setting(size, stops=stops, **options)
 
 
-def _design_line(problem: Problem) -> str:
-    settings = session.current().settings
-    return settings.design or str(design_of(problem, settings.training(problem)))
+def _design(problem: Problem) -> None:
+    visitor, declared = session.current(), SETTINGS["design"]
+
+    def change(line: str) -> None:
+        visitor.change(design=line)
+        visitor.showing_own = False
+
+    settings = visitor.settings
+    line = settings.design or str(design_of(problem, settings.training(problem)))
+    controls.widget(st.text_input, declared.label, "design line", line, change, help=declared.help)
 
 
 def _more(problem: Problem, is_built: bool) -> None:

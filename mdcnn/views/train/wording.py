@@ -13,7 +13,9 @@ def standing(snapshot: Snapshot, problem: Problem, is_tuned: bool) -> str:
     what = f"the predicted {problem.dataset.outcome}" if problem.dataset else "it"
     does = f"{what} is typically off by {number(error)} (measured)"
     if problem.classes:
-        does = f"it gets {share_text(1 - error)} of test rows right (measured)"
+        is_estimate = snapshot.steps and not snapshot.ended  # pooled over its latest steps
+        share = f"about {1 - error:.0%}" if is_estimate else share_text(1 - error)
+        does = f"it gets {share} of test rows right (measured)"
     if not snapshot.steps:
         return f"{'Before fine-tuning' if is_tuned else 'With random weights'} {does}"
     sentence = f"After {plural(snapshot.steps, 'step')} {does}"
