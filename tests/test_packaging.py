@@ -66,13 +66,8 @@ def test_every_import_is_declared():
             elif isinstance(node, ast.ImportFrom) and not node.level:
                 imported.add(node.module.split(".")[0])
     providers = packages_distributions()
-    outside = imported - sys.stdlib_module_names - {"mdcnn", "torch"}
+    outside = imported - sys.stdlib_module_names - {"mdcnn"}
     assert names(providers[module][0] for module in outside) <= names(PROJECT["dependencies"])
-
-
-def test_only_the_torch_extra_can_pull_in_torch():
-    extras = PROJECT["optional-dependencies"]
-    assert "torch" not in names(PROJECT["dependencies"] + extras["test"] + extras["lint"])
 
 
 def test_the_settings_keep_the_dashboard_private_and_admit_the_largest_file():

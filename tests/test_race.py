@@ -22,7 +22,7 @@ from mdcnn.training import Record
 from mdcnn.ui.session import Session
 from mdcnn.views.train import designing, moments, panels, runs, wording
 from mdcnn.views.train.runs import LiveRun, Setup, WatchedJob, is_active
-from mdcnn.views.train.state import RESUMABLE, TRIED, TrainingState
+from mdcnn.views.train.state import TrainingState
 
 SMALL = Settings(dim=3, train_layers=3, train_channels=3, samples=256, noise=0.05, seed=3)
 
@@ -103,15 +103,15 @@ def test_a_design_tried_comes_back_with_its_weights_until_newer_ones_take_its_pl
         state.publish(at_rest=True)
         return moments.tried(state, live.setup)["tried"]
 
-    rows = [try_another(units) for units in range(1, TRIED.most)][-1]
+    rows = [try_another(units) for units in range(1, limits.TRIED.most)][-1]
     assert [row["stored"] for row in rows[1:3]] == [6, 11]
     assert (rows[0]["name"], rows[0]["error"]) == ("3x3:paper*3 flat", first.snapshot.best.test)
-    assert sum(bool(trial.run.run) for trial in state.tried.values()) == RESUMABLE.most
+    assert sum(bool(trial.run.run) for trial in state.tried.values()) == limits.RESUMABLE.most
     designing.recall(state, state.tried[first.setup.key])
     assert visitor.settings == SMALL and state.run(prepared(visitor.settings)) is first
     state.publish(at_rest=True)
     assert_array_equal(visitor.shown.network(x), outputs)
-    assert [row["number"] for row in try_another(20)] == list(range(2, TRIED.most + 2))
+    assert [row["number"] for row in try_another(20)] == list(range(2, limits.TRIED.most + 2))
 
 
 def test_going_back_to_the_constructed_network_holds_while_training_goes_on():

@@ -13,6 +13,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import mdcnn
 from mdcnn import InputError, limits, tables
 from mdcnn.cli import main
 from mdcnn.experiment.table_problem import TableProblem
@@ -75,6 +76,22 @@ def talk():
     ]
 
 
+@cache
+def classified():
+    chosen = Settings(target="table", example="signals")
+    result = mdcnn.train(table="signals", design="2x3 mean", steps=1)
+    return Scene(chosen, "errors", table=result.problem, network=result)
+
+
+def test_a_classifier_and_a_measured_model_come_back_with_their_figures():
+    bare = replace(talk()[2].network.network, settings=None)
+    measured = mdcnn.measure(network=bare, target="runge", dim=2)
+    scenes = [classified(), Scene(Settings(), "overview", network=measured)]
+    again = file.from_json(file.to_json(scenes))
+    assert [slide(scene)["sentence"] for scene in again] == [slide(s)["sentence"] for s in scenes]
+    assert again[1].result.errors == measured.errors and private_tables(scenes[0]) == []
+
+
 def slides_in(page):
     return json.loads(re.search(r'id="slides" type="application/json">(.*)</script>', page)[1])
 
@@ -104,6 +121,7 @@ def test_a_scene_shows_the_layer_the_pin_and_the_trained_network():
 
 def test_every_chart_can_be_drawn_and_is_in_the_manual():
     cases = [Scene(Settings(target="gaussian", dim=2, depth=8), "overview"), *talk()[:3], talk()[5]]
+    cases.append(classified())
     manual = (ROOT / "docs" / "scenes.md").read_text("utf-8")
     assert {path.stem for path in (ROOT / "pages").glob("*.py")} == PAGES.keys()
     for page in PAGES:

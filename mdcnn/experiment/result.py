@@ -186,7 +186,7 @@ class Result:
     def all_notes(self) -> list[str]:
         """On the target or table, and then on the network."""
         notes = (*(self.problem.notes if self.problem else ()), *self.notes, self.shortfall)
-        by_class = self.grades and self.grades.on_unequal(self.network.classes or ())
+        by_class = self.grades.on_unequal(self.network.classes or ()) if self.grades else None
         return list(dict.fromkeys(filter(None, (*notes, by_class))))
 
     @property

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike
 
 from mdcnn.arrays import Array
 from mdcnn.training.data import Examples
@@ -22,10 +22,10 @@ def diagnose(model: Model, examples: Examples) -> tuple[str, ...]:
     return faults(alive, has_faded(model.residuals(examples) + examples.y, examples.y))
 
 
-def faults(alive: Sequence[NDArray[np.bool_]], is_faint: bool) -> tuple[str, ...]:
+def faults(alive: Sequence[ArrayLike], is_faint: bool) -> tuple[str, ...]:
     """`alive` says of each layer's channels which are not 0 everywhere, for every example."""
     for number, is_on in enumerate(alive, 1):
-        if not is_on.any():
+        if not np.any(is_on):
             cut = f"Every channel of layer {number} is dead (always 0)"
             return (f"{cut}, so the output is a constant.",)
     notes, channels = [], np.concatenate(alive)
