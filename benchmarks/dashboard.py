@@ -35,6 +35,12 @@ PLAY = """async ({ player }) => {
   await new Promise((done) => setTimeout(done, 3000));
   return (1000 * (player.frames - frames)) / (performance.now() - start);
 }"""
+WATCH = """async (editor) => {
+  const [frames, steps] = [editor.frames, new Set()];
+  addEventListener("mdcnn-frame", () => steps.add(mdcnnFrame.history));
+  await new Promise((done) => setTimeout(done, 5000));
+  return [(editor.frames - frames) / 5, steps.size / 5];
+}"""
 
 
 def step_ms(browser: Browser, path: str) -> list[float]:
@@ -65,6 +71,17 @@ def frames_a_second(browser: Browser, query: str) -> float:
     return rate
 
 
+def training_frames(browser: Browser, query: str) -> list[float]:
+    """Each second: the frames drawn, and the new steps among them."""
+    with server() as (address, _):
+        page = Visitor(browser, f"{address}/train?{query}").page
+        page.get_by_role("button", name="Play").first.click()
+        page.get_by_text("Showing your trained").wait_for()
+        rates: list[float] = page.locator(".mdcnn-editor").evaluate(WATCH)
+        page.close()
+    return rates
+
+
 def main() -> None:
     print("| Action | Ours | Plain page | Ratio | Target |\n|---|---|---|---|---|")
     with chromium() as browser:
@@ -85,6 +102,12 @@ def main() -> None:
         for dim in (5, 128):
             rate = frames_a_second(browser, f"depth=2000&dim={dim}")
             print(f"| Player, 2,000 layers, d = {dim} | {rate:.0f} frames/s | | | 30 frames/s |")
+        for name, query in {
+            "opening settings": "",
+            "digits": "target=table&example=digits",
+        }.items():
+            drawn, new = training_frames(browser, query)
+            print(f"| Training, {name} | {drawn:.0f} frames/s, {new:.0f} new | | | 10 frames/s |")
 
 
 if __name__ == "__main__":

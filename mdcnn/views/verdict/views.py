@@ -89,7 +89,7 @@ def confusion(result: Result) -> View:
     if missed := int(wrong["rows"].sum()):
         most = wrong.iloc[int(wrong["rows"].argmax())]
         sentence = f"It is wrong on {missed:,} of {tested} (measured)"
-        if most["rows"] > 1:
+        if most["rows"] > wrong["rows"].nlargest(2).iloc[-1] and most["rows"] > 1:
             sentence += f"; most often, {most['rows']:,} times, it takes “{most['actual']}” for "
             sentence += f"“{most['predicted']}”"
         sentence += "."
