@@ -101,7 +101,7 @@ def test_exported_network_opens_again(visit):
     required = ("format", "input_shift", "input_scale", "layers", "readout", "constant")
     bare = json.dumps({key: json.loads(saved)[key] for key in required}).encode()
     other.upload("Network file", "bare.json", bare)
-    assert "no error to measure" in other.text and min(other.marks()) > 0
+    assert "Loaded network · Runge" in other.text and min(other.marks()) > 0
     other.click("Show constructed")
     assert "MDCNN (paper) · Runge" in other.text
 
