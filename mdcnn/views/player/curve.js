@@ -40,16 +40,7 @@ function drawCurve(pen, model, layer) {
   const level = (value) => up((value - plot.low) / plot.span);
   const faint = { size: 11, alpha: 0.7 };
 
-  for (const [value, text] of levels) {
-    pen.line(
-      [
-        [left, level(value)],
-        [right, level(value)],
-      ],
-      { colour: GREY, alpha: 0.22 },
-    );
-    pen.text(text, left - 6, level(value), { ...faint, align: "right" });
-  }
+  pen.rules(levels, level, [left, right], { alpha: 0.22, gap: 6, type: faint });
   for (const [value, text] of ticks(from, to, (right - left) / 65))
     pen.text(text, across(value), floor + 10, { ...faint, align: "center" });
   pen.text(plot.title, (left + right) / 2, floor + 26, {

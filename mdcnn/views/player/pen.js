@@ -126,6 +126,21 @@ class Pen {
     this.shape((c) => points.forEach(([x, y]) => c.lineTo(x, y)), { width: 1, ...style });
   }
 
+  /** A grey line across a chart for each [value, text] of `levels`, with its text to the left. */
+  rules(levels, up, [left, right], { alpha, gap, type }) {
+    for (const [value, text] of levels) {
+      const y = up(value);
+      this.line(
+        [
+          [left, y],
+          [right, y],
+        ],
+        { colour: GREY, alpha },
+      );
+      this.text(text, left - gap, y, { ...type, align: "right" });
+    }
+  }
+
   dot(x, y, radius, style) {
     this.shape((c) => c.arc(x, y, radius, 0, 2 * Math.PI), style);
   }

@@ -76,16 +76,7 @@ function drawShifts(pen, scene, shifts, runs, wanted) {
   const across = (shift) => left + ((shift + reach) / (2 * reach)) * (right - left);
   const up = (value) => bottom - ((value - low) / (high - low)) * (bottom - top);
   const faint = { size: 11, alpha: 0.7 };
-  for (const [value, text] of levels) {
-    pen.line(
-      [
-        [left, up(value)],
-        [right, up(value)],
-      ],
-      { colour: GREY, alpha: 0.25 },
-    );
-    pen.text(text, left - 8, up(value), { ...faint, align: "right" });
-  }
+  pen.rules(levels, up, [left, right], { alpha: 0.25, gap: 8, type: faint });
   for (const [shift, text] of ticks(-reach, reach, Math.min(2 * reach, 8)))
     pen.text(text, across(shift), bottom + 12, { ...faint, align: "center" });
   pen.text("Cells slid to the right", (left + right) / 2, bottom + 27, {
