@@ -1,7 +1,6 @@
 """Zips of pictures as people make them, and pictures to predict."""
 
 import io
-import zipfile
 from dataclasses import replace
 
 import numpy as np
@@ -9,6 +8,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from PIL import Image
 from test_table_classes import network_for
+from test_table_reading import zipped
 
 import mdcnn
 from mdcnn import limits
@@ -21,13 +21,6 @@ SHADES = np.random.default_rng(0).integers(256, size=(12, 4, 6), dtype=np.uint8)
 
 def picture(values, kind="PNG", **options):
     Image.fromarray(values).save(file := io.BytesIO(), kind, **options)
-    return file.getvalue()
-
-
-def zipped(files):
-    with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, data in files.items():
-            archive.writestr(name, data)
     return file.getvalue()
 
 

@@ -1,7 +1,8 @@
 """Bringing pictures or signals to the dashboard, and predicting a picture."""
 
 import pytest
-from test_table_pictures import SHADES, album, picture, zipped
+from test_table_pictures import SHADES, album, picture
+from test_table_reading import zipped
 
 from mdcnn.tables.examples import EXAMPLES
 
