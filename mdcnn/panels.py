@@ -85,6 +85,7 @@ class View:
     caption: str = ""
     player: dict[str, Any] | None = None  # what the layer player mounts, as plain JSON values
     recipe: Mapping[str, Any] | None = None  # the settings that give it, if not the network's
+    evidence: str = ""  # the figures behind the sentence, each measured, counted or proved
 
 
 Draw = Callable[[Context], View]
@@ -103,6 +104,7 @@ class Panel:
 @dataclass(frozen=True)
 class Page:
     title: str
+    question: str = ""  # what a visitor comes to it with; the lead's sentence answers it
     panels: dict[str, Panel] = field(default_factory=dict)
 
     def panel(

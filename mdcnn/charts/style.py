@@ -18,6 +18,15 @@ BLUE, ORANGE, GREEN, PINK, RED, SKY = (
 )
 GREY, FAINT = "#858b98", "#858b9830"
 PURPLE, BROWN = "#9467bd", "#a0783c"
+
+# One colour means one thing, on every page. What is pointed at takes the ink of the text.
+TARGET = ORANGE  # the function or the data to imitate
+NETWORK = BLUE  # the multichannel network on show: its output, and the values in its cells
+ERROR = RED  # how far apart those two are
+DENSE = GREEN  # fully connected rivals
+ONE_CHANNEL = PINK  # single-channel rivals
+CONTEXT = GREY  # proved bounds, baselines, and whatever else is there to be compared with
+
 PALETTE = (BLUE, ORANGE, GREEN, PINK, RED, PURPLE, SKY)
 SEQUENTIAL = ("#440154", "#3b528b", "#21918c", "#5ec962", "#fde725")
 DIVERGING = ("#0b5394", "#6aaed6", "#f1f1f1", "#f0a35e", "#b34700")

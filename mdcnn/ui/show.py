@@ -139,6 +139,8 @@ def view(detail: View) -> None:
 
 def _body(body: View) -> None:
     shown().recipe = body.recipe or shown().recipe
+    if body.evidence:
+        paragraph(body.evidence, "evidence")
     if len(body.figures) == 1:
         chart(body.figures[0])
     else:
