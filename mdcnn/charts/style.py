@@ -8,40 +8,50 @@ import altair as alt
 
 from mdcnn.architectures import ARCHITECTURES
 
-BLUE, ORANGE, GREEN, PINK, RED, SKY = (
-    "#2b87c8",
-    "#e69f00",
-    "#009e73",
-    "#cc79a7",
-    "#d55e00",
-    "#56b4e9",
-)
-GREY, FAINT = "#858b98", "#858b9830"
-PURPLE, BROWN = "#9467bd", "#a0783c"
-
 # One colour means one thing, on every page. What is pointed at takes the ink of the text.
-TARGET = ORANGE  # the function or the data to imitate
-NETWORK = BLUE  # the multichannel network on show: its output, and the values in its cells
-ERROR = RED  # how far apart those two are
-DENSE = GREEN  # fully connected rivals
-ONE_CHANNEL = PINK  # single-channel rivals
-CONTEXT = GREY  # proved bounds, baselines, and whatever else is there to be compared with
+TARGET = "#e69f00"  # the function or the data to imitate
+NETWORK = "#2b87c8"  # the multichannel network on show: its output, and the values in its cells
+ERROR = "#d55e00"  # how far apart those two are
+DENSE = "#009e73"  # fully connected rivals
+ONE_CHANNEL = "#cc79a7"  # single-channel rivals
+CONTEXT = "#858b98"  # proved bounds, baselines, and whatever else is there to be compared with
+NEGATIVE = "#7d5ba6"  # a value, a weight or an error below zero
 
-PALETTE = (BLUE, ORANGE, GREEN, PINK, RED, PURPLE, SKY)
-SEQUENTIAL = ("#440154", "#3b528b", "#21918c", "#5ec962", "#fde725")
-DIVERGING = ("#0b5394", "#6aaed6", "#f1f1f1", "#f0a35e", "#b34700")
+FAINT = f"{CONTEXT}30"
+PALE_BLUE, LIGHT_BLUE, SLATE_BLUE, DARK_BLUE = "#b3dbf5", "#6cbcf0", "#7c9cb8", "#2a55b8"
+
+# Ramps, in even steps. The signed ones have 0 in the middle.
+VALUES = ("#4d3470", "#a892c4", "#f1f1f1", LIGHT_BLUE, "#1668a8")  # of cells and weights
+ERRORS = (*VALUES[:3], "#f09a6c", "#b34700")
+HEIGHTS = ("#440154", "#3b528b", "#21918c", "#5ec962", "#fde725")  # shared by two maps to compare
 
 LOG_FLOOR = 1e-17  # an error of 0 is drawn here, since a log axis cannot show it
 ON_CANVAS = {"embedOptions": {"renderer": "canvas"}}  # redraws many marks sooner than SVG
 
-# Of channels, by the names that the constructions give them.
-ROLES = {"data": BLUE, "value": BLUE, "sum": SKY, "shifted": PINK, "idle": FAINT}
-ROLES |= {"term": ORANGE, "terms": ORANGE, "total": GREEN}
-ROLES |= {"memory": SKY, "zigzag": ORANGE, "bend": PINK, "excess": PINK}
+# Of channels, by the names that the constructions give them: darker as the answer takes shape.
+ROLES = dict.fromkeys(("shifted", "bend", "excess"), PALE_BLUE)
+ROLES |= dict.fromkeys(("sum", "memory"), SLATE_BLUE)
+ROLES |= dict.fromkeys(("term", "terms", "zigzag"), LIGHT_BLUE)
+ROLES |= {"data": NETWORK, "value": NETWORK, "total": DARK_BLUE, "idle": FAINT}
 
+# A family of architectures shares a hue. Shade and the shape of its points tell its members apart.
+_LOOKS = {
+    "mdcnn-paper": (NETWORK, "circle"),
+    "mdcnn-compact": (LIGHT_BLUE, "diamond"),
+    "mdcnn-deep": (DARK_BLUE, "cross"),
+    "fnn": (DENSE, "square"),
+    "fnn-deep": ("#6fcf97", "triangle-right"),
+    "dcnn": (ONE_CHANNEL, "triangle-up"),
+    "dcnn-downsampled": ("#a8406f", "triangle-down"),
+}
 SAMPLED = "Sampled terms"
-_OF_SERIES = dict(zip((a.label for a in ARCHITECTURES.values()), PALETTE, strict=False))
-_OF_SERIES[SAMPLED] = BROWN
+_OF_SERIES = {ARCHITECTURES[name].label: look for name, look in _LOOKS.items()}
+_OF_SERIES[SAMPLED] = (SLATE_BLUE, "triangle-left")
+
+# Former names, which go once nothing uses them.
+BLUE, ORANGE, GREEN, PINK, RED, SKY = NETWORK, TARGET, DENSE, ONE_CHANNEL, ERROR, LIGHT_BLUE
+GREY, SEQUENTIAL, DIVERGING = CONTEXT, HEIGHTS, VALUES
+PALETTE = (NETWORK, LIGHT_BLUE, DARK_BLUE, SLATE_BLUE)
 
 
 def role_of(channel: str, is_compiled: bool) -> str:
@@ -58,7 +68,16 @@ def series_colours(names: Sequence[str], field: str = "network", legend: bool = 
 
 
 def colour_of(name: str) -> str:
-    return _OF_SERIES.get(name.split(",")[0], GREY)
+    return _look(name)[0]
+
+
+def shape_of(name: str) -> str:
+    return _look(name)[1]
+
+
+def _look(name: str) -> tuple[str, str]:
+    """A series is named by an architecture's label, and after a comma by whatever else."""
+    return _OF_SERIES.get(name.split(",")[0], (CONTEXT, "circle"))
 
 
 def coloured(
