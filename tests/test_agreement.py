@@ -132,7 +132,7 @@ def test_an_error_reads_the_same_everywhere_and_is_met_when_typed_back(seed):
 
 def test_even_knots_do_not_handicap_the_rivals():
     view, bars, _ = compared(Settings(target="cusp", dim=8))
-    assert (winner(view, bars), min(bars.values())) == ("Shallow FNN", 41)
+    assert (winner(view, bars), min(bars.values())) == ("Shallow dense network", 41)
 
 
 def test_one_accuracy_gives_one_count():

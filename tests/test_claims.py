@@ -120,7 +120,8 @@ def test_verdicts_on_a_middling_case():
     }
     finding = found[claims.beats_fnn].finding
     assert (
-        "They tie on largest error" in finding and "Shallow FNN wins on depth (1 against" in finding
+        "They tie on largest error" in finding
+        and "Shallow dense network wins on depth (1 against" in finding
     )
 
 

@@ -115,7 +115,7 @@ def test_verdict_follows_the_counts():
     on_parameters, on_width = (
         " ".join(verdicts.smallest(outlines, cost)) for cost in ("stored", "widest_layer")
     )
-    assert on_parameters.startswith("Shallow FNN stores the fewest")
+    assert on_parameters.startswith("Shallow dense network stores the fewest")
     assert f"{10_237 / outlines['fnn'].stored:.1f} times" in on_parameters
     assert "32 cells against 65" in on_parameters and on_width.startswith("MDCNN")
 

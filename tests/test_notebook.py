@@ -110,7 +110,9 @@ def test_a_chart_of_several_holds_each_ones_size_and_error(built):
         built.network.outline.stored,
         built.errors.max,
     ]
-    assert drawn.loc["Shallow FNN", "error"].tolist() == [row["max_error"] for row in sweep]
+    assert drawn.loc["Shallow dense network", "error"].tolist() == [
+        row["max_error"] for row in sweep
+    ]
 
 
 @pytest.mark.parametrize("panel", [None, "overview/diagram", "errors", "compare"])

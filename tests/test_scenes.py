@@ -177,7 +177,7 @@ def test_a_file_of_format_1_opens_whole():
     for scene, written in zip(scenes, saved, strict=True):
         assert (scene.page, scene.caption) == (written["page"], written["caption"])
         assert written["settings"].items() <= slide(scene)["settings"].items()
-    assert scenes[0].pinned.label == "Shallow FNN"
+    assert scenes[0].pinned.label == "Shallow dense network"
     assert scenes[1].network.origin == "trained" and scenes[1].runs[RUN].steps == 3
     assert len(scenes[2].table.dataset.y) == 39
     assert scenes[3].table is None and "test rows" in slide(scenes[3])["sentence"]

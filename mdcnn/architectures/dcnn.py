@@ -126,7 +126,7 @@ def _long_taps(layout: Layout, terms: int) -> int:
 
 
 ARCHITECTURE = Architecture(
-    "Zhou's DCNN",
+    "One-channel CNN",
     "Zhou's single-channel network, which splits one long filter into short ones and grows wider "
     "with every layer.",
     build,

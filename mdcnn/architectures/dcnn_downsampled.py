@@ -57,7 +57,7 @@ def _short_layers(layout: Layout) -> int:
 
 
 ARCHITECTURE = Architecture(
-    "Zhou's downsampled DCNN",
+    "One-channel CNN (long filter)",
     "Zhou's single-channel network for ridge functions, whose last filter grows with the terms.",
     build,
     outline,

@@ -56,7 +56,7 @@ def outline(layout: Layout, program: Program) -> Outline:
 
 
 ARCHITECTURE = Architecture(
-    "Deep FNN",
+    "Deep dense network",
     "The deep MDCNN's squares and products, in fully connected layers that share no weights.",
     build,
     outline,

@@ -42,7 +42,7 @@ def outline(layout: Layout, terms: int) -> Outline:
 
 
 ARCHITECTURE = Architecture(
-    "Shallow FNN",
+    "Shallow dense network",
     "The classical fully connected network, with one hidden layer and one unit for each term.",
     build,
     outline,

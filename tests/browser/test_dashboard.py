@@ -75,7 +75,7 @@ def test_accuracy_replaces_depth(visit):
 def test_pinned_network_stays_beside_the_current_one(visit):
     tab = visit("errors")
     tab.click("Pin this network")
-    tab.choose("Architecture", "Shallow FNN")
+    tab.choose("Architecture", "Shallow dense network")
     assert tab.page.locator("svg text", has_text="Pinned").count() == 1
     tab.go("Compare")
     tab.click("All the numbers")

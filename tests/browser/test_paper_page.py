@@ -24,7 +24,7 @@ def test_guide_draws_with_no_table_and_follows_the_readers_example(visit):
 def test_claim_links_to_its_case(visit):
     tab = visit("paper?claim_dim=3&claim_terms=9")
     tab.click("The paper's claims, checked")
-    assert "Shallow FNN wins" in tab.text and "Does not hold" in tab.text
+    assert "Shallow dense network wins" in tab.text and "Does not hold" in tab.text
     tab.click("Open this case on Compare")
     assert "/compare?" in tab.page.url and "Gaussian" in tab.text and "3 inputs" in tab.text
     assert "&terms=9" in tab.page.url and "narrowest" in tab.lead
