@@ -43,7 +43,7 @@ def run() -> None:
     st.html(_style())
     _keep_refused_formula(session.follow_address(page.url_path))
     session.current().runs += 1
-    show.begin()
+    show.begin(PAGES[page.url_path or "overview"].question)
     with _progress_bar():
         found = _running.context = _context()
         try:

@@ -31,6 +31,7 @@ _LIVELY = re.compile(r"://|www\.|@|:[\w+/-]+:|^(<?--?>|<-|--|[<>~]=)$", re.IGNOR
 class Shown:
     """What this run of the page has drawn, and so can be exported."""
 
+    question: str = ""  # the page's
     result: Result | None = None
     figures: dict[str, Figure] = field(default_factory=dict)
     tables: dict[str, pd.DataFrame] = field(default_factory=dict)
@@ -42,8 +43,8 @@ def shown() -> Shown:
     return drawn
 
 
-def begin() -> None:
-    st.session_state["shown"] = Shown()
+def begin(question: str) -> None:
+    st.session_state["shown"] = Shown(question)
 
 
 def plain(text: str) -> str:
@@ -97,12 +98,20 @@ def prepared(context: Context) -> Result:
     return result
 
 
+def question(subject: str = "") -> None:
+    """The small line above a headline: the page's question, and what it is asked about."""
+    asked, about = html.escape(shown().question), html.escape(subject)
+    st.html(
+        f'<p class="mdcnn-question"><b>{asked}</b> <span class="mdcnn-subject">{about}</span></p>'
+    )
+
+
 def heading(context: Context, with_shortfall: bool = True) -> Result:
     """Name the network on show, give any notes on it, and return it."""
     result = shown().result = prepared(context)
     said = [] if result.dataset else result.all_notes  # a table's have a place of their own
     shortfall = [result.shortfall] if result.shortfall and with_shortfall else []
-    paragraph(verdicts.subject(result), "subject")
+    question(verdicts.subject(result))
     notes([*context.notes, *shortfall, *(note for note in said if note != result.shortfall)])
     return result
 

@@ -10,7 +10,7 @@ from mdcnn.views.overview import charts, maps
 from mdcnn.views.overview.diagram import diagram
 from mdcnn.views.verdict import views as verdict
 
-OVERVIEW = Page("Overview")
+OVERVIEW = Page("Overview", "How close does the network get?")
 _MOST_EFFECTS = 12
 
 

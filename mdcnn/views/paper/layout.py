@@ -21,6 +21,7 @@ _BADGES: dict[str, dict[str, Any]] = {
 
 
 def draw(context: Context) -> None:
+    show.question()
     show.lead(panels.lead(context))
     show.notes(Example.of(context.settings).notes)
     controls.row("signal", "filter_a", "filter_b", "keep")

@@ -41,7 +41,7 @@ def draw(context: Context) -> None:
         run = _run(setup, is_sound=not drawn["fault"])
     with buttons:
         _buttons(run)
-        show.paragraph(setup.problem.subject, "subject")
+        show.question(setup.problem.subject)
     with st.container():
         show.notes(context.notes)
         _set_aside(setup)
