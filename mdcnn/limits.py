@@ -83,6 +83,7 @@ BROWSER_BYTES = Limit("bytes of weights and tables", 0, 6_000_000)
 BROWSER_MULTIPLICATIONS = Limit("multiplications", 0, 40_000_000)
 BROWSER_CELLS = Limit("cells", 0, 500_000)
 BROWSER_LAYERS = Limit("layers", 1, 200)
+PLAYER_BYTES = Limit("bytes of weights and tables", 0, 800_000)  # sent at each step of Depth
 
 # Serving
 PORT = Limit("port", 1, 65_535)
@@ -116,7 +117,9 @@ DECODED = Limit("megapixels to decode", 0, 2_000)  # a zip's pictures together
 # Scenes
 SCENES = Limit("scenes", 1, 50)
 CAPTION = Limit("characters", 0, 300)
+SCENE_TEXT = Limit("characters", 0, 1_000)
 SCENE_FILE = Limit("MB", 0, 100)
+KEPT_SCENES = Limit("MB", 0, 10)  # they are sent to the browser at every change
 
 # Training
 SAMPLES = Limit("number of samples", 8, 100_000)
