@@ -19,6 +19,7 @@ from mdcnn.experiment.unused import unused
 from mdcnn.setting_fields import declared
 from mdcnn.settings import BEST, SETTINGS, Settings
 from mdcnn.settings_table import AUTOMATIC, FORMULA, OWN_TARGETS, TABLE, TUNE
+from mdcnn.shell import invitation
 from mdcnn.table_choices import GRID_EXAMPLES
 from mdcnn.targets.gallery import FAMILIES, GALLERY
 from mdcnn.ui import controls, folds, session, table_controls, uploads
@@ -61,6 +62,7 @@ def draw(problem: Problem | None, page: str) -> DeltaGenerator | None:
                 adding = st.container()
                 scene_list.draw()
         folds.fold("Open a saved network", _open_network)
+        invitation.draw()
         st.button(
             "Reset",
             on_click=_open_example,
