@@ -18,7 +18,7 @@ OFFLINE = [
     "--disable-component-update",
     "--disable-quic",
     "--disable-sync",
-    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE *.localhost",
 ]
 NO_CHROMIUM = (
     "Chromium is missing. Run `python -m playwright install chromium` in the project's "
