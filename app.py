@@ -9,4 +9,4 @@ if __name__ == "__main__":  # Streamlit runs this file to draw each page
 
     shell.run()
 else:  # `streamlit run` imports it once, to build the server
-    app = st.App(__file__, middleware=server.middleware(st.get_option("server.address")))
+    app = st.App(__file__, **server.under_streamlit_run())

@@ -40,6 +40,8 @@ def parse(arguments: Sequence[str]) -> tuple[str, dict[str, Any]]:
     serve = command("serve", "start the dashboard")
     serve.add_argument("--port", type=int, help="default: 8501, or the next that is free")
     serve.add_argument("--host", help="the address to listen on (default: this computer alone)")
+    help_text = "behind a proxy, the address that visitors type, such as https://example.org/mdcnn"
+    serve.add_argument("--public-url", metavar="URL", help=help_text)
     serve.add_argument("--no-browser", dest="browser", action="store_false", help="open no browser")
 
     studies = {name: command(name, purpose) for name, purpose in STUDIES.items()}

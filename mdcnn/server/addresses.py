@@ -12,6 +12,8 @@ from mdcnn.errors import InputError, quote
 DEFAULT_PORT = 8501
 LOOPBACK = "127.0.0.1"
 _PORTS_TRIED = 100
+# Cards of containers, virtual machines and tunnels, which a room is unlikely to be on.
+_VIRTUAL = ("docker", "br-", "virbr", "vbox", "vmnet", "vEthernet", "tun", "utun")
 
 
 def listen(host: str, port: int | None) -> socket.socket:
@@ -37,12 +39,30 @@ def reachable_names(host: str, address: str) -> list[str]:
     """What a visitor may put in a URL, with the name for this machine's own browser first."""
     if not ip_address(address).is_unspecified:
         return [host.lower()]
-    cards = [entry for card in psutil.net_if_addrs().values() for entry in card]
+    found = sorted(psutil.net_if_addrs().items(), key=lambda card: card[0].startswith(_VIRTUAL))
+    cards = [entry for _, card in found for entry in card]
     families = {socket.AF_INET, _family(address)}
     numbers = [ip_address(entry.address) for entry in cards if entry.family in families]
     public = [str(number) for number in numbers if not (number.is_loopback or number.is_link_local)]
     machine = socket.gethostname().lower()
     return list(dict.fromkeys([LOOPBACK, *public, machine, machine.split(".")[0] + ".local"]))
+
+
+def urls_of(host: str, port: int) -> list[str]:
+    return [f"http://{bracketed(name)}:{port}" for name in reachable_names(host, address_of(host))]
+
+
+def url_for_others(host: str, urls: list[str]) -> str | None:
+    """The likeliest of `urls` to work from another device, if any can."""
+    address = ip_address(address_of(host))
+    if address.is_loopback:
+        return None
+    return urls[1] if address.is_unspecified else urls[0]
+
+
+def bracketed(name: str) -> str:
+    """An IPv6 address as a URL has it; any other name as it is."""
+    return f"[{name}]" if ":" in name else name
 
 
 def _family(address: str) -> socket.AddressFamily:
