@@ -1,13 +1,15 @@
+import errno
 import io
 import json
 import shlex
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
 import pytest
 
 import mdcnn
-from mdcnn import network_file
+from mdcnn import cli, network_file
 from mdcnn.cli import main
 from mdcnn.studies import recipes
 from mdcnn.tables.examples import EXAMPLES
@@ -113,3 +115,24 @@ def test_bad_input_gets_one_sentence_and_touches_no_file(run, tmp_path, line, ca
     out, err = run(f"{line} --out a.json", status=2)
     assert out == "" and cause in err and err.count("\n") == 1
     assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("a.json", "mine")]
+
+
+@pytest.mark.parametrize(
+    ("platform", "number"), [("linux", errno.EPIPE), ("win32", errno.EINVAL)], ids=str
+)
+@pytest.mark.parametrize("output", ["text", b"bytes"])
+def test_a_closed_pipe_ends_quietly_and_no_other_fault_does(platform, number, output, monkeypatch):
+    def fail(*_, number=number):
+        raise OSError(number, "the system's words")
+
+    def ends(work):
+        pipe = SimpleNamespace(write=fail, buffer=SimpleNamespace(write=len), flush=fail)
+        monkeypatch.setattr(
+            cli, "sys", SimpleNamespace(platform=platform, stdout=pipe, stderr=None)
+        )
+        monkeypatch.setattr(mdcnn, "serve", work)
+        return main(["serve"])
+
+    assert ends(lambda: cli._write(output)) == 0
+    with pytest.raises(OSError, match="system's words"):
+        ends(lambda: fail(number=errno.EINVAL))

@@ -1,5 +1,6 @@
 """The command line: flags in, one call on `mdcnn`, text out."""
 
+import errno
 import io
 import json
 import sys
@@ -27,7 +28,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         elif command == "tour":
             with _progress_bar():
                 mdcnn.tour(**settings)
-            print(f"Wrote {settings['out']}; open it in a browser.")
+            _write(f"Wrote {settings['out']}; open it in a browser.\n")
         else:
             _study(command, **settings)
     except InputError as error:
@@ -54,12 +55,13 @@ def _study(command: str, out: str | None = None, as_json: bool = False, **settin
     if out is not None:
         mdcnn.save(outcome, out)
     if as_json:
-        print(json.dumps(outcome if isinstance(outcome, list) else outcome.summary(), indent=1))
+        summary = outcome if isinstance(outcome, list) else outcome.summary()
+        _write(json.dumps(summary, indent=1) + "\n")
     else:
-        print(printing.text(outcome), flush=True)
+        _write(printing.text(outcome) + "\n")
         with _progress_bar():
             rivals = printing.against_rivals(outcome)
-        print(f"\n{rivals}\n" * bool(rivals), end="")
+        _write(f"\n{rivals}\n" * bool(rivals))
 
 
 def _predict(network: str, table: str, out: str | None = None, **reading: Any) -> None:
@@ -67,10 +69,24 @@ def _predict(network: str, table: str, out: str | None = None, **reading: Any) -
 
     found = mdcnn.predict(network, table, out=out, **reading)
     if out is None:
-        sys.stdout.buffer.write(export_table(found, ".csv", None))
+        _write(export_table(found, ".csv", None))
     else:
         made, flagged = int(found["prediction"].count()), int((found["flag"] != "").sum())
-        print(f"Wrote {out}: {plural(made, 'prediction')}, {plural(flagged, 'flagged row')}.")
+        _write(f"Wrote {out}: {plural(made, 'prediction')}, {plural(flagged, 'flagged row')}.\n")
+
+
+def _write(output: str | bytes) -> None:
+    """Print. Here, and only here, an EINVAL is Windows's word for a closed pipe."""
+    try:
+        if isinstance(output, bytes):
+            sys.stdout.buffer.write(output)
+        else:
+            sys.stdout.write(output)
+        sys.stdout.flush()
+    except OSError as error:
+        if error.errno == errno.EINVAL and sys.platform == "win32":
+            raise BrokenPipeError from error
+        raise
 
 
 @contextmanager
