@@ -9,9 +9,9 @@ from mdcnn.charts.style import (
     FAINT,
     GREEN,
     GREY,
+    LIGHT_BLUE,
     ORANGE,
     PINK,
-    PURPLE,
     RED,
     axis,
     coloured,
@@ -20,7 +20,7 @@ from mdcnn.charts.style import (
 from mdcnn.studies.variants import DENSE, LINEAR, MULTICHANNEL, OWN, SINGLE
 
 CONSTRUCTED = "Constructed"
-_COLOURS = {OWN: BLUE, MULTICHANNEL: PURPLE, SINGLE: RED, DENSE: GREEN, LINEAR: PINK}
+_COLOURS = {OWN: BLUE, MULTICHANNEL: LIGHT_BLUE, SINGLE: RED, DENSE: GREEN, LINEAR: PINK}
 _COLOURS |= {"MDCNN": BLUE, "DCNN": RED, "FNN": GREEN}  # in the races of early scene files
 _EFFECTS = {"helps": BLUE, "hurts": ORANGE, "none": GREY}
 _HEIGHT = 340
