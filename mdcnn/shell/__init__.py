@@ -1,5 +1,6 @@
 """What surrounds every page: navigation, the sidebar, messages, progress and exports."""
 
+import json
 import threading
 import time
 from collections.abc import Iterator
@@ -40,7 +41,8 @@ def run() -> None:
         for name, each in PAGES.items()
     ]
     page = st.navigation(pages, position="top")
-    st.html(_style())
+    st.html(f"<style>{_read('style.css')}</style>")
+    st.html(_script(), unsafe_allow_javascript=True)
     _keep_refused_formula(session.follow_address(page.url_path))
     session.current().runs += 1
     show.begin(PAGES[page.url_path or "overview"].question)
@@ -93,7 +95,7 @@ def _messages(visitor: session.Session, page: str, found: Context) -> None:
         if visitor.presenting is not None:
             presenter.draw(visitor)
         if visitor.refusal:
-            show.error(visitor.refusal)
+            _afloat(visitor, visitor.refusal)
         if visitor.link_notes:
             show.notes(visitor.link_notes)
         if not visitor.own or page == "paper" or (page == "train" and not visitor.own.training):
@@ -101,7 +103,7 @@ def _messages(visitor: session.Session, page: str, found: Context) -> None:
         is_built = found.problem is None or found.problem.fits
         with st.container(horizontal=True, vertical_alignment="center"):
             if visitor.showing_own:
-                st.badge(f"Showing {_called(visitor.own)}", color="orange")
+                st.badge(f"Showing {_called(visitor.own)}", color="blue")
                 st.button(
                     "Show constructed" if is_built else "Show the default",
                     on_click=setattr,
@@ -118,6 +120,13 @@ def _messages(visitor: session.Session, page: str, found: Context) -> None:
                     type="tertiary",
                     icon=":material/redo:",
                 )
+
+
+def _afloat(visitor: session.Session, refusal: str) -> None:
+    """A refusal that no control has claimed, such as a button's. It stays in view until closed."""
+    with st.container(key="afloat", horizontal=True, vertical_alignment="center", wrap=False):
+        show.error(refusal)
+        st.button("Close", on_click=setattr, args=(visitor, "refusal", None))
 
 
 def _called(result: Result) -> str:
@@ -140,6 +149,11 @@ def _progress_bar() -> Iterator[None]:
     place.empty()
 
 
+def _script() -> str:
+    call = f"mendBrowser({json.dumps(list(PAGES))});"
+    return f'<i class="mdcnn-script"></i><script>(() => {{{_read("browser.js")}{call}}})()</script>'
+
+
 @cache
-def _style() -> str:
-    return f"<style>{package_files(__name__).joinpath('style.css').read_text('utf-8')}</style>"
+def _read(name: str) -> str:
+    return package_files(__name__).joinpath(name).read_text("utf-8")

@@ -44,16 +44,10 @@ def draw(problem: Problem | None, page: str) -> DeltaGenerator | None:
     a scene, if that fold is open: what can be added is known only after the page has run."""
     adding = None
     with st.sidebar:
-        _target(problem)
-        if problem:
-            # Train has its own editor, and shows the construction only if it starts from that.
-            is_editing = page == "train" and session.current().settings.train != TUNE
-            is_built = bool(problem.fits) and not is_editing
-            if is_built:
-                _network(problem)
-            elif page != "train":
-                _design(problem)
-            folds.fold("More settings", lambda: _more(problem, is_built))
+        if page == "paper":  # only its folds use these
+            folds.fold("Target of the lemmas", lambda: _for_lemmas(problem))
+        else:
+            _settings(problem, page)
         folds.fold("Examples", _examples)
         if (talk := _scenes_fold()).open:
             from mdcnn.shell import scene_list
@@ -72,6 +66,26 @@ def draw(problem: Problem | None, page: str) -> DeltaGenerator | None:
             help="Go back to the opening settings. Your table and any trained network are kept.",
         )
     return adding
+
+
+def _settings(problem: Problem | None, page: str) -> None:
+    _target(problem)
+    if not problem:
+        return
+    # Train has its own editor, and shows the construction only if it starts from that.
+    is_editing = page == "train" and session.current().settings.train != TUNE
+    is_built = bool(problem.fits) and not is_editing
+    if is_built:
+        _network(problem)
+    elif page != "train":
+        _design(problem)
+    folds.fold("More settings", lambda: _more(problem, is_built))
+
+
+def _for_lemmas(problem: Problem | None) -> None:
+    _target(problem)
+    _shape_of_target()
+    controls.setting("filter_size")
 
 
 def _scenes_fold() -> Any:
@@ -100,8 +114,10 @@ def _target(problem: Problem | None) -> None:
         visitor.link_notes = notes
 
     help_text = (
-        "The kind of function to approximate. A **ridge** function varies along one direction "
-        "only. **Sobolev** functions are smooth, and vary in every direction."
+        "The target is what the network imitates. A **ridge** function is one curve, stretched "
+        "flat in every other direction, like a corrugated roof. **Sobolev** functions are smooth, "
+        "and vary in every direction. **Test functions** are well-known benchmarks. **Composed** "
+        "ones chain a few simple steps, which suits deep networks."
     )
     options: dict[str, Any] = {"options": list(CLASSES), "format_func": CLASSES.get}
     controls.widget(
@@ -171,6 +187,14 @@ def _design(problem: Problem) -> None:
     controls.widget(st.text_input, declared.label, "design line", line, change, help=declared.help)
 
 
+def _shape_of_target() -> None:
+    settings = session.current().settings
+    knob = GALLERY[settings.target].knob if settings.target in GALLERY else None
+    claim = ["holder", "lipschitz"] * settings.types_a_profile
+    for name in filter(None, [knob, "direction" * settings.has_direction, *claim]):
+        controls.setting(name)
+
+
 def _more(problem: Problem, is_built: bool) -> None:
     settings = session.current().settings
     if problem.dataset:
@@ -179,10 +203,7 @@ def _more(problem: Problem, is_built: bool) -> None:
     elif len(dims := settings.dims) > 12:
         span = {"min_value": dims[0], "max_value": dims[-1], "value": problem.domain.dim}
         controls.setting("dim", "Exact dimension", **span)
-    knob = GALLERY[settings.target].knob if settings.target in GALLERY else None
-    claim = ["holder", "lipschitz"] * settings.types_a_profile
-    for name in filter(None, [knob, "direction" * settings.has_direction, *claim]):
-        controls.setting(name)
+    _shape_of_target()
     if not is_built:
         return controls.setting("seed")
 
@@ -243,4 +264,5 @@ def _examples() -> None:
 
 def _open_example(query: dict[str, str]) -> None:
     controls.refusals().clear()
+    st.session_state.pop("study opened", None)  # so that an example opens its fold each time
     session.current().adopt(Settings.from_query(query)[0])

@@ -14,10 +14,10 @@ from mdcnn.targets import composed, profiles, sobolev, standard
 from mdcnn.targets.target import Target
 
 FAMILIES = {
-    "ridge": "Ridge",
-    "sobolev": "Sobolev",
-    "standard": "Test functions",
-    "composed": "Built from steps",
+    "ridge": "One curve, stretched (ridge)",
+    "sobolev": "Smooth hills (Sobolev)",
+    "standard": "Landscapes (test functions)",
+    "composed": "Simple steps (composed)",
 }
 
 

@@ -1,8 +1,10 @@
 """Widgets that show a setting and change it."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
 
 import streamlit as st
 
@@ -12,10 +14,19 @@ from mdcnn.settings import SETTINGS
 from mdcnn.ui import session, show
 
 
-class Refusal(NamedTuple):
+@dataclass
+class Refusal:
     typed: Any
     reason: str
-    beside: Any  # the setting's value then; the refusal is shown for as long as it keeps that
+    beside: Any  # the control's value then; the refusal is shown for as long as it keeps that
+    is_new: bool = True
+
+    def draw(self) -> None:
+        with st.container():
+            show.error(self.reason)
+            if self.is_new:
+                show.into_view()
+        self.is_new = False
 
 
 def widget(
@@ -24,17 +35,48 @@ def widget(
     key: str,
     value: Any,
     on_change: Callable[[Any], None],
+    name: str = "",  # among the refusals, if not the key
     **options: Any,
 ) -> None:
     """A widget that shows `value`. It is only written when it differs, or it would jump back
-    under a user who has already moved on."""
-    visitor = session.current()
+    under a user who has already moved on.
+
+    A change that is refused is explained under the control, and typed text stays to be corrected.
+    """
+    name, accepted = name or key, value
+    refused = refusals().pop(name, None)
+    refused = refused if refused and refused.beside == value else None
+    if refused and kind is st.text_input:  # any other has gone back by itself, so say it once
+        value, refusals()[name] = refused.typed, refused
+
+    def change() -> None:
+        with claiming(name, st.session_state[key], accepted):
+            on_change(st.session_state[key])
+
     # One that was hidden comes back empty, though Streamlit may still hold its value.
-    is_back = visitor.drawn.get(key, -1) < visitor.runs - 1
-    visitor.drawn[key] = visitor.runs
-    if is_back or key not in st.session_state or st.session_state[key] != value:
+    if is_back(key) or key not in st.session_state or st.session_state[key] != value:
         st.session_state[key] = value
-    kind(label, key=key, on_change=lambda: on_change(st.session_state[key]), **options)
+    kind(label, key=key, on_change=change, **options)
+    if refused:
+        refused.draw()
+
+
+def is_back(key: str) -> bool:
+    """Note that a control is being drawn. Was it missing from the run before?"""
+    visitor = session.current()
+    last, visitor.drawn[key] = visitor.drawn.get(key, -1), visitor.runs
+    return last < visitor.runs - 1
+
+
+@contextmanager
+def claiming(name: str, typed: Any = None, beside: Any = None) -> Iterator[None]:
+    """For a control's callback: whatever is refused within it is this control's to show."""
+    visitor = session.current()
+    refusals().pop(name, None)
+    with visitor.attempt():
+        yield
+    if visitor.refusal:
+        refusals()[name], visitor.refusal = Refusal(typed, visitor.refusal, beside), None
 
 
 def setting(name: str, label: str = "", /, **options: Any) -> None:
@@ -43,33 +85,20 @@ def setting(name: str, label: str = "", /, **options: Any) -> None:
     Besides those of `_widget_for` and of Streamlit, the options are: `value`, to show in place of
     the setting's; `most`, its largest value, from the settings; `also`, settings that change with
     it; and `place`, which tells apart two on one page.
-
-    A change that is refused is explained under the control, and typed text stays to be corrected.
     """
     visitor, declared = session.current(), SETTINGS[name]
     options = {"help": declared.help, **declared.control, **options}
     also, place = options.pop("also", {}), options.pop("place", "")
-    present, label = getattr(visitor.settings, name), label or declared.label
-    value = options.pop("value", present)
+    value, label = options.pop("value", getattr(visitor.settings, name)), label or declared.label
     if most := options.pop("most", None):
         options["max_value"] = most(visitor.settings)
         value = min(value, options["max_value"])
     kind, options = _widget_for(declared, value, **options)
-    refused = refusals().pop(name, None)
-    refused = refused if refused and refused.beside == present else None
-    if refused and kind is st.text_input:  # any other has gone back by itself, so say it once
-        value, refusals()[name] = refused.typed, refused
 
     def change(new: Any) -> None:
-        refusals().pop(name, None)
         visitor.change(**{name: new, **also})
-        if visitor.refusal:
-            refuse(name, new, visitor.refusal)
-            visitor.refusal = None
 
-    widget(kind, label, f"{name}: {label}{place}", value, change, **options)
-    if refused:
-        show.error(refused.reason)
+    widget(kind, label, f"{name}: {label}{place}", value, change, name, **options)
 
 
 def _widget_for(
@@ -104,7 +133,7 @@ def refuse(name: str, typed: Any, reason: str) -> None:
 
 
 def refusals() -> dict[str, Refusal]:
-    """By the name of the setting."""
+    """By the name of the setting, or else the key of the control."""
     return session.kept("refusals", dict)
 
 

@@ -8,7 +8,7 @@ from typing import Any
 import streamlit as st
 
 from mdcnn.panels import Context, Page, Panel
-from mdcnn.ui import controls, show
+from mdcnn.ui import controls, session, show
 
 
 def key(label: str) -> str:
@@ -21,10 +21,23 @@ def box(label: str, **options: Any) -> Any:
     return st.expander(label, key=key(label), on_change="rerun", **options)
 
 
+def reveal(label: str) -> None:
+    """Open a fold that is still to be drawn, and scroll to it."""
+    st.session_state[key(label)] = True
+    _to_reveal().add(label)
+
+
+def _to_reveal() -> set[str]:
+    return session.kept("folds to reveal", set)
+
+
 def fold(label: str, fill: Callable[[], object], **options: Any) -> None:
     if (expander := box(label, **options)).open:
         with expander, show.input_errors():
             fill()
+            if label in _to_reveal():
+                show.into_view()
+                _to_reveal().remove(label)
 
 
 def panels(page: Page, context: Context) -> None:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from mdcnn.errors import InputError
 from mdcnn.experiment.result import Result
@@ -28,7 +29,7 @@ class Session:
     pinned: Result | None = None
     presenting: list[Any] | None = None  # scenes; with none in it, the built-in tour
     presentations: int = 0
-    refusal: str | None = None  # why the last change was not made
+    refusal: str | None = None  # why the last change was not made, until a control claims it
     link_notes: list[str] = field(default_factory=list)
     runs: int = 0  # of the whole page
     drawn: dict[str, int] = field(default_factory=dict)  # the run in which each control last was
@@ -77,7 +78,7 @@ class Session:
 
     @contextmanager
     def attempt(self) -> Iterator[None]:
-        """For callbacks: bad input becomes the page's message."""
+        """For callbacks: bad input becomes a message, at the control or else afloat."""
         self.refusal = None
         try:
             yield
@@ -102,9 +103,11 @@ def follow_address(page: str) -> dict[str, str]:
     session, query = current(), st.query_params.to_dict()
     if session.address is None:
         from_link = True
-    else:  # a change of page empties the query; the Back button brings an earlier one
+    else:  # a change of page empties the query; the Back button brings an earlier one, maybe empty
         last_page, last_query = session.address
-        from_link = not session.changed and query != last_query and bool(query or page == last_page)
+        went_back = getattr(get_script_run_ctx(), "is_history_navigation", False)
+        is_meant = bool(query or went_back or page == last_page)
+        from_link = not session.changed and query != last_query and is_meant
     if from_link:
         settings, notes = Settings.from_query(query)
         session.adopt(settings)

@@ -80,6 +80,11 @@ def error(text: str) -> None:
     st.error(plain(text))
 
 
+def into_view() -> None:
+    """Scroll to the container in which this is drawn, when the page has settled."""
+    st.html(f'<i class="mdcnn-mark" data-time="{time.monotonic()}"></i>')  # new each time
+
+
 @contextmanager
 def input_errors() -> Iterator[None]:
     """Bad input ends the block with a message, and the page goes on."""

@@ -7,7 +7,7 @@ import streamlit as st
 
 from mdcnn.limits import Limit
 from mdcnn.server.uploads import redeem
-from mdcnn.ui import session
+from mdcnn.ui import controls
 
 
 def upload(
@@ -19,9 +19,13 @@ def upload(
     def arrived() -> None:
         if (file := st.session_state[f"{key} {turn}"]) is not None:
             st.session_state[f"{key} turn"] = turn + 1
-            with session.current().attempt():
+            with controls.claiming(key):
                 take(redeem(file.getvalue()), file.name)
 
     st.file_uploader(
         label, key=f"{key} {turn}", on_change=arrived, max_upload_size=limit.most, **options
     )
+    if controls.is_back(key):
+        controls.refusals().pop(key, None)
+    if refused := controls.refusals().get(key):
+        refused.draw()

@@ -23,7 +23,7 @@ from mdcnn.views.why.race import Study, planned
 def draw(context: Context) -> None:
     asked = context.settings.study
     if asked and asked != st.session_state.get("study opened"):  # once, so that it can be closed
-        st.session_state[folds.key(panels.FOLDS[asked])] = True
+        folds.reveal(panels.FOLDS[asked])
     st.session_state["study opened"] = asked
     for command, label in panels.FOLDS.items():
         folds.fold(label, partial(_study, command, context))
