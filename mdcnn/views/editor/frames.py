@@ -23,7 +23,7 @@ def weights(network: Network, probe: Probe) -> dict[str, Any]:
     example = 0 if probe.kind == "examples" else len(probe.x) * 5 // 7
     x = (probe.x[example] - network.input_shift) / network.input_scale
     grid = network.geometry[0].before
-    layers = [{"cells": _picture(_thinned(x.reshape(1, *grid), _CELLS), from_zero=False)}]
+    layers = [{"cells": picture(_thinned(x.reshape(1, *grid), _CELLS), from_zero=False)}]
     room = _BYTES // min(len(network.layers), DRAWN)
     for layer, cells in zip(network.layers, network.activations(probe.x), strict=True):
         if len(layers) <= DRAWN:
@@ -54,7 +54,7 @@ def _layer(cells: Array, grid: Grid, probe: Probe, example: int, room: int) -> d
         means = cells.mean(axis=1).reshape(-1, *probe.tile)
         parts["tiles"] = _binned(means) if probe.kind == "rows" else _thinned(means, _TILE)
     shown = max(room // sum(part[0].size for part in parts.values()), 1)
-    pictures = {name: _picture(part[:shown], name == "cells") for name, part in parts.items()}
+    pictures = {name: picture(part[:shown], name == "cells") for name, part in parts.items()}
     return pictures | {"dead": np.flatnonzero(~cells[:shown].any(axis=(1, 2))).tolist()}
 
 
@@ -74,7 +74,7 @@ def _binned(values: Array) -> Array:
     return np.column_stack([part.mean(axis=1) for part in parts])
 
 
-def _picture(values: Array, from_zero: bool) -> dict[str, Any]:
+def picture(values: Array, from_zero: bool) -> dict[str, Any]:
     """Each channel on its own scale, but that channels of one cell share theirs."""
     flat = values.reshape(len(values), -1)
     axis = 1 if flat.shape[1] > 1 else None
