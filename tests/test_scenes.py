@@ -241,17 +241,3 @@ def test_the_command_refuses_a_bad_file_and_writes_nothing(document, words, tmp_
     (tmp_path / "s.json").write_text(json.dumps(document))
     assert main(["tour", str(tmp_path / "s.json"), "--out", str(tmp_path / "t.html")]) == 2
     assert words in capsys.readouterr().err and not (tmp_path / "t.html").exists()
-
-
-def test_the_built_in_tour_goes_from_a_channel_to_the_comparison(tmp_path):
-    assert main(["tour", "--out", str(tmp_path / "tour.pdf")]) == 2
-    assert main(["tour", "--out", str(tmp_path / "tour.html")]) == 0
-    slides = slides_in((tmp_path / "tour.html").read_text("utf-8"))
-    assert (slides[0]["page"], slides[-1]["page"]) == ("paper", "compare")
-    assert all(each["sentence"] and not re.search(r"\d", each["heading"]) for each in slides)
-    # What the captions claim
-    coarse, fine, compact = (deck.built_in_scenes()[i].result for i in (1, 3, 5))
-    assert coarse.score > fine.score > compact.score
-    assert coarse.network.outline.depth < fine.network.outline.depth
-    assert compact.network.outline.depth <= fine.network.outline.depth
-    assert "the same in every dimension" in slides[4]["sentence"]

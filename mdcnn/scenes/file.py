@@ -15,7 +15,7 @@ from mdcnn.panels import LEAD
 from mdcnn.scenes import embedded
 from mdcnn.scenes.embedded import Kept, Run
 from mdcnn.scenes.rows import Count, Rows, damaged
-from mdcnn.scenes.scene import Scene, numbered
+from mdcnn.scenes.scene import WORDS, Scene, numbered
 from mdcnn.settings import SETTINGS, Settings
 from mdcnn.views.pages import PAGES
 
@@ -26,13 +26,14 @@ T = TypeVar("T")
 class _Scene(msgspec.Struct, omit_defaults=True):
     page: str
     caption: str
-    settings: dict[str, Any]  # every one, since a later release may have other defaults
+    settings: dict[str, Any] = {}  # every one, since a later release may have other defaults
     chart: str = LEAD
     table: Count | None = None  # these three are places in the file's lists, from 0
     network: Count | None = None
     pinned: Count | None = None
     runs: list[Run] = []
     verdict: str | None = None
+    text: str = ""
 
 
 class _File(msgspec.Struct):
@@ -59,8 +60,9 @@ def to_json(scenes: Sequence[Scene]) -> bytes:
     for s in scenes:
         places = table(s.table, s.settings.seed), network(s.network), network(s.pinned)
         runs = embedded.write_runs(s.runs)
+        settings = {} if s.is_words else asdict(s.settings)
         file.scenes.append(
-            _Scene(s.page, s.caption, asdict(s.settings), s.chart, *places, runs, s.verdict)
+            _Scene(s.page, s.caption, settings, s.chart, *places, runs, s.verdict, s.text)
         )
     data = msgspec.json.encode(file)
     _check_size(data)
@@ -96,7 +98,9 @@ def from_json(data: bytes) -> list[Scene]:
 
 
 def _read_scene(saved: _Scene, tables: list[Problem], networks: list[Result]) -> Scene:
-    check_choice("page", saved.page, PAGES)
+    check_choice("page", saved.page, PAGES | WORDS)
+    if saved.page in WORDS:
+        return Scene(Settings(), saved.page, saved.caption, text=saved.text)
     check_choice("chart", saved.chart, PAGES[saved.page].panels)
     network = _at(networks, saved.network)
     scene = Scene(
@@ -104,6 +108,7 @@ def _read_scene(saved: _Scene, tables: list[Problem], networks: list[Result]) ->
         saved.page,
         saved.caption,
         saved.chart,
+        saved.text,
         table=_at(tables, saved.table),
         network=network,
         pinned=_at(networks, saved.pinned),

@@ -1,4 +1,4 @@
-"""One panel of a page, with its context and a caption."""
+"""One panel of a page with its context and a caption, or a slide of words alone."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,15 +12,24 @@ from mdcnn.panels import LEAD, Context
 from mdcnn.studies import verdicts
 from mdcnn.studies.saved import to_save
 
+TITLE, TEXT = "title", "text"
+WORDS = {TITLE: "Title slide", TEXT: "Text slide"}  # these stand in place of a page's name
+
 
 @dataclass(frozen=True, eq=False)
 class Scene(Context):
     page: str
     caption: str = ""
     chart: str = LEAD  # the name of one of the page's panels
+    text: str = ""  # under the caption. Beside a chart it takes the place of the page's words
 
     def __post_init__(self) -> None:
         limits.CAPTION.refuse_above(len(self.caption), "The caption", "shorten it")
+        limits.SCENE_TEXT.refuse_above(len(self.text), "The text", "shorten it, or make two slides")
+
+    @property
+    def is_words(self) -> bool:
+        return self.page in WORDS
 
 
 def private_tables(scene: Scene) -> list[str]:

@@ -5,9 +5,17 @@ from typing import Any
 
 from mdcnn.experiment.unused import in_use
 from mdcnn.panels import LEAD, Panel
-from mdcnn.scenes.scene import Scene
+from mdcnn.scenes.scene import WORDS, Scene
 from mdcnn.studies import recipes, verdicts
 from mdcnn.views.pages import PAGES
+
+Slide = dict[str, Any]
+
+
+def name_of(scene: Scene) -> str:
+    """Its caption, or else what it is."""
+    kind = WORDS[scene.page] if scene.is_words else PAGES[scene.page].panels[scene.chart].title
+    return scene.caption.strip() or kind
 
 
 def offered_by(scene: Scene) -> dict[str, Panel]:
@@ -15,7 +23,9 @@ def offered_by(scene: Scene) -> dict[str, Panel]:
     return {LEAD: PAGES["overview"].panels[LEAD]} | PAGES[scene.page].offered(replace(scene))
 
 
-def slide(scene: Scene) -> dict[str, Any]:
+def slide(scene: Scene) -> Slide:
+    if scene.is_words:
+        return {"page": scene.page, "heading": scene.caption.strip(), "text": scene.text.strip()}
     scene = replace(scene)  # a copy, so that the scene does not keep the networks built for it
     offered, asked = offered_by(scene), PAGES[scene.page].panels[scene.chart]
     panel = offered.get(scene.chart, offered[LEAD])
@@ -39,11 +49,14 @@ def slide(scene: Scene) -> dict[str, Any]:
         notes.append(f"“{asked.title}” cannot be drawn for this network, so this is “{title}”.")
     elif scene.verdict is not None:
         notes.append("The table's rows are left out, so this is the network alone.")
+    page, own = PAGES[scene.page], scene.text.strip()
     return {
         "heading": scene.caption.strip() or title,
+        "question": page.question if panel is page.panels[LEAD] else "",  # only the lead answers it
         "subject": subject,
-        "sentence": view.sentence,
-        "remark": " ".join([*notes, view.caption]).strip(),
+        "sentence": own or view.sentence,
+        "evidence": view.evidence,
+        "remark": " ".join([*notes, "" if own else view.caption]).strip(),
         "figures": [{"title": f.title, "spec": f.standalone()} for f in view.figures],
         "player": view.player,
         "page": scene.page,

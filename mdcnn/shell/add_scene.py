@@ -46,7 +46,8 @@ def draw(page: str, context: Context) -> None:
     consent = f"rows of {names}"
     if names:
         help_text = (
-            f"Anyone who gets your files could then read the rows of {show.plain(listing(names))}. "
+            "Anyone who gets your files, or uses this browser before you delete the scene, could "
+            f"then read the rows of {show.plain(listing(names))}. "
             "Without them a scene can show the network's layers, which still tell the table's "
             "name, its column names and categories, and each column's range."
         )
@@ -66,7 +67,7 @@ def draw(page: str, context: Context) -> None:
                     return
                 made = without_rows(made, made.network or shown)
             slide(made)  # refuses now, and not in front of an audience
-            scene_list.append([made])
+            scene_list.talk().add([made])
             st.session_state["new caption"] = ""
             st.session_state[consent] = False  # each scene needs its own consent
 

@@ -1,15 +1,19 @@
 """The sidebar's Scenes fold: the visitor's scenes, and presenting, saving and loading them."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import streamlit as st
 
 from mdcnn import files, limits
 from mdcnn.scenes import deck, file
-from mdcnn.scenes.scene import Scene
+from mdcnn.scenes.scene import TEXT, TITLE, WORDS, Scene
+from mdcnn.scenes.slides import name_of
+from mdcnn.scenes.talk import Talk
+from mdcnn.settings import Settings
 from mdcnn.settings_table import TABLE
+from mdcnn.shell import downloads, scene_store
 from mdcnn.ui import controls, folds, session, show, uploads
 from mdcnn.ui.own_table import OwnTable
 from mdcnn.views.pages import PAGES
@@ -17,103 +21,122 @@ from mdcnn.views.pages import PAGES
 _LABEL = 48  # characters of a caption in the list
 
 
-def _scenes() -> list[Scene]:
-    return session.kept("your scenes", list)
-
-
-def append(added: list[Scene]) -> None:
-    file.to_json([*_scenes(), *added])  # refuses now what could not be saved later
-    st.session_state["scene in hand"] = len(_scenes())
-    _scenes().extend(added)
+def talk() -> Talk:
+    return session.kept("your scenes", Talk)
 
 
 def draw() -> None:
-    if scenes := _scenes():
-        place = min(st.session_state.get("scene in hand", 0), len(scenes) - 1)
-        _list(scenes, place)
-        _edit(scenes, place)
-        _share(scenes)
-    if "deleted scene" in st.session_state:
-        help_text = "Put back the last scene that you deleted."
-        st.button("Undo delete", on_click=_undo, type="tertiary", help=help_text)
+    """Nothing above the list comes or goes with a deletion, so a double click meets no other."""
+    own = talk()
+    with st.container(horizontal=True, horizontal_alignment="distribute"):
+        help_text = "A heading and a line or two, large and centred."
+        _button(WORDS[TITLE], help_text, partial(_add_words, TITLE), icon=":material/add:")
+        help_text = "A heading and a few points, after the scene that is picked."
+        _button(WORDS[TEXT], help_text, partial(_add_words, TEXT), icon=":material/add:")
+    with st.container():
+        if own.scenes or own.history:
+            _tools(own)
+            _list(own)
+    with st.container():
+        if own.picked is not None:
+            _words(own, own.picked)
+    with st.container():
+        if own.scenes:
+            _share(own)
+    scene_store.draw(own)
     uploads.upload(
         "Load scenes",
         "scenes",
-        lambda data, name: append(file.from_json(data)),
+        lambda data, name: own.add(file.from_json(data)),
         limits.SCENE_FILE,
         type="json",
         help="A file from Save. Its scenes are added after yours.",
     )
+    downloads.deliver()
+    # Only now have all the callbacks run, a new caption's among them.
+    if st.session_state.pop("present asked for", False) and own.scenes:
+        session.current().present(own.in_order)
 
 
-def _list(scenes: list[Scene], place: int) -> None:
+def _button(
+    label: str, help_text: str, act: Callable[[], None], off: bool = False, icon: str | None = None
+) -> None:
+    st.button(label, f"scenes: {label}", help_text, act, type="tertiary", icon=icon, disabled=off)
+
+
+def _add_words(kind: str) -> None:
+    """A talk's first title slide opens it."""
+    own = talk()
+    place = None if own.picked is None else own.place_of(own.picked) + 1
+    if kind == TITLE and all(scene.page != TITLE for scene in own.in_order):
+        place = 0
+    with session.current().attempt():
+        own.add([Scene(Settings(), kind)], place)
+
+
+def _tools(own: Talk) -> None:
+    key = -1 if own.picked is None else own.picked
+    scene, order = own.scenes.get(key), list(own.scenes)
+    with st.container(horizontal=True, horizontal_alignment="distribute", gap=None):
+        _button("Up", "Move it earlier.", partial(own.move, key, -1), key not in order[1:])
+        _button("Down", "Move it later.", partial(own.move, key, 1), key not in order[:-1])
+        help_text = (
+            "Show it in the dashboard. Its settings, and any table in it, take the place of those "
+            "on show. A network that you trained is kept."
+        )
+        is_off = not scene or scene.is_words
+        if st.button("Open", help=help_text, type="tertiary", disabled=is_off) and scene:
+            _open(scene)
+        _button("Delete", "Take it out of the list.", partial(own.delete, [key]), not scene)
+        help_text = f"Undo {own.history[-1].change}." if own.history else "Nothing to undo."
+        _button("Undo", help_text, own.undo, not own.history)
+
+
+def _list(own: Talk) -> None:
     def label(number: int, scene: Scene) -> str:
-        text = scene.caption.strip() or PAGES[scene.page].panels[scene.chart].title
+        text = name_of(scene)
         return show.plain(f"{number}. {text[:_LABEL]}{'…' * (len(text) > _LABEL)}")
 
-    labels = [label(number, scene) for number, scene in enumerate(scenes, 1)]
+    def pick(key: int) -> None:
+        own.picked = key if key in own.scenes else None
+
+    if not own.scenes:
+        return show.caption("There are no scenes now. Undo brings them back.")
+    labels = {key: label(n, scene) for n, (key, scene) in enumerate(own.scenes.items(), 1)}
     controls.widget(
         st.radio,
         "Your scenes",
-        f"scene list {hash(tuple(labels))}",  # the browser remembers a choice by its label
-        place,
-        partial(st.session_state.__setitem__, "scene in hand"),
-        options=range(len(scenes)),
+        f"scene list {hash(tuple(labels.items()))}",  # the browser remembers a choice by its label
+        own.picked,
+        pick,
+        options=list(labels),
+        index=None,
         format_func=labels.__getitem__,
         help="Pick one to move, open, delete or reword it.",
     )
 
 
-def _edit(scenes: list[Scene], place: int) -> None:
-    visitor, scene = session.current(), scenes[place]
+def _words(own: Talk, key: int) -> None:
+    scene = own.scenes[key]
 
-    def reword(caption: str) -> None:
-        with visitor.attempt():
-            if scene in scenes:
-                scenes[scenes.index(scene)] = replace(scene, caption=caption)
+    def box(name: str, label: str, limit: limits.Limit, **options: Any) -> None:
+        def reword(words: str) -> None:
+            with session.current().attempt():
+                own.reword(key, **{name: words})
 
-    # These go by place, since a new caption arriving with the same click replaces the scene.
-    def move(by: int) -> None:
-        scenes.insert(place + by, scenes.pop(place))
-        st.session_state["scene in hand"] = place + by
+        label, options["max_chars"] = f"{label} of scene {own.place_of(key) + 1}", limit.most
+        value = getattr(scene, name)
+        controls.widget(st.text_area, label, f"{name} of scene {key}", value, reword, **options)
 
-    def delete() -> None:
-        st.session_state["deleted scene"] = place, scenes.pop(place)
-
-    def button(label: str, help_text: str, act: Callable[[], None], off: bool = False) -> None:
-        st.button(label, on_click=act, disabled=off, help=help_text, type="tertiary")
-
-    with st.container(horizontal=True, horizontal_alignment="distribute"):
-        button("Up", "Move this scene earlier.", partial(move, -1), place == 0)
-        button("Down", "Move this scene later.", partial(move, 1), place == len(scenes) - 1)
-        help_text = (
-            "Show this scene in the dashboard. Its settings, and any table in it, take the place "
-            "of those on show. A network that you trained is kept."
-        )
-        opened = st.button("Open", help=help_text, type="tertiary")
-        button("Delete", "Take this scene out of the list.", delete)
-    controls.widget(
-        st.text_area,
-        f"Caption of scene {place + 1}",
-        "scene caption",
-        scene.caption,
-        reword,
-        max_chars=limits.CAPTION.most,
-        height=68,
-        help="The heading that your audience reads.",
-    )
-    if opened:
-        _open(scene)
-
-
-def _undo() -> None:
-    with session.current().attempt():
-        if deleted := st.session_state.get("deleted scene"):
-            place, scene = deleted
-            append([scene])
-            _scenes().insert(place, _scenes().pop())
-            st.session_state["scene in hand"] = place
-            del st.session_state["deleted scene"]
+    help_text = "The heading that your audience reads."
+    box("caption", "Caption", limits.CAPTION, height=68, help=help_text)
+    if scene.is_words:
+        help_text = "Each line is a paragraph. Start one with a hyphen to make it a point."
+        box("text", "Text", limits.SCENE_TEXT, height=120, help=help_text)
+    else:
+        help_text = "It takes the place of the page's sentences. The measured figures stay."
+        usual = "Optional: your own words"
+        box("text", "Text", limits.SCENE_TEXT, height=68, help=help_text, placeholder=usual)
 
 
 def _open(scene: Scene) -> None:
@@ -138,22 +161,24 @@ def _open(scene: Scene) -> None:
     st.switch_page(files.app_folder() / "pages" / f"{page}.py")
 
 
-def _share(scenes: list[Scene]) -> None:
-    page = partial(deck.page, scenes)
+def _share(own: Talk) -> None:
+    def download(label: str, name: str, make: Callable[[list[Scene]], bytes], what: str) -> None:
+        asked = (name, lambda: make(own.in_order))
+        st.button(label, help=what, on_click=downloads.ask, args=asked, width="stretch")
+
     st.button(
         "Present",
-        on_click=session.current().present,
-        args=(scenes,),
+        on_click=st.session_state.__setitem__,
+        args=("present asked for", True),
         type="primary",
         icon=":material/slideshow:",
         width="stretch",
         help="Fill the window with your scenes. Arrow keys or a clicker move; Escape leaves.",
     )
-    download = partial(st.download_button, on_click="ignore", width="stretch")
     with st.container(horizontal=True):
         help_text = "A small file of these scenes, to load here again."
-        save = partial(file.to_json, scenes)
-        download("Save", save, "mdcnn-scenes.json", "application/json", help=help_text)
+        download("Save", "mdcnn-scenes.json", file.to_json, help_text)
         help_text = "One web page that presents these scenes, with no network and no Python."
-        download("Export", page, "mdcnn-tour.html", "text/html", help=help_text)
-    show.caption("Reloading this tab forgets your scenes, so save them.")
+        download("Export", "mdcnn-tour.html", deck.page, help_text)
+    help_text = "Take every scene out of the list, and out of this browser's storage."
+    _button("Delete all", help_text, lambda: own.delete(own.scenes))

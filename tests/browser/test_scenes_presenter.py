@@ -16,7 +16,7 @@ CLIPPED = """(section) => {
   const outside = (box) => box.width && (box.left < 0 || box.right > room.right + 1
     || box.top < 0 || box.bottom > room.bottom + 1);
   const picture = section.querySelector(".picture");
-  const spilt = picture.scrollHeight > picture.clientHeight + 8 ? ["the picture"] : [];
+  const spilt = picture?.scrollHeight > picture?.clientHeight + 8 ? ["the picture"] : [];
   return [...parts].filter((e) => outside(e.getBoundingClientRect())).map((e) => e.textContent)
     .concat(spilt);
 }"""
@@ -26,7 +26,7 @@ def arrive(deck, number):
     """The scene, once it is drawn, whole and in its room."""
     scene = deck.locator(f'{ON_SHOW}[data-drawn="{number}"]')
     scene.wait_for(timeout=60_000)
-    assert scene.locator(".role-mark > :is(path, line, image), canvas").count()
+    assert scene.locator(".role-mark > :is(path, line, image), canvas, .words").count()
     assert scene.evaluate(CLIPPED) == []
     return scene
 
@@ -97,7 +97,7 @@ def test_a_lecturer_saves_loads_exports_and_presents_offline(visit, chromium, tm
     visitor.click("Up")
     visitor.click("Delete")
     assert listed(visitor)[1:] == ["2. Where", "3. Trained", "4. With rows"]
-    visitor.click("Undo delete")
+    visitor.click("Undo")
     saved = download(visitor, "Save")
     assert ["table" in scene for scene in json.loads(saved)["scenes"]] == [False] * 4 + [True]
 

@@ -8,9 +8,22 @@ const ready = new Map(); // the slide on show and its neighbours, by place
 let queue = Promise.resolve(); // slides are drawn one at a time, in the order asked for
 let place = 0;
 
+const AWAITED = {
+  page: "waiting",
+  heading: "One moment…",
+  text: "The networks of this slide are being built and trained right now.",
+};
+// These take the arrow keys for themselves while they have the focus.
+const CONTROLS = ".mdcnn-player :is([type=range], select, [role=slider], canvas[tabindex])";
+let isPressing = false; // on the player, as when drawing
+
+const tell = (message) => hosted && parent.postMessage(message, "*");
+
 function prepare(at) {
-  if (ready.has(at) || !slides[at]) return;
-  const drawn = layOutSlide(slides[at], document.querySelector("main"));
+  if (ready.has(at) || !(at in slides)) return;
+  const follow = hosted && ((way) => tell({ exit: true, way }));
+  const drawn = layOutSlide(slides[at] ?? AWAITED, document.querySelector("main"), follow);
+  if (!slides[at]) return void ready.set(at, drawn);
   ready.set(at, drawn);
   queue = queue
     .then(async () => {
@@ -33,8 +46,9 @@ function show(wanted) {
   byId("count").textContent = `${place + 1} / ${slides.length}`;
   byId("previous").disabled = place === 0;
   byId("next").disabled = place === slides.length - 1;
-  byId("hint").textContent = slide.player ? "↓ ↑ step the layers · P plays" : "← → change scene";
-  byId("record").textContent = record(slide);
+  byId("about").hidden = !slide?.figures;
+  byId("record").textContent = slide?.figures ? record(slide) : "";
+  hint();
   byId("vg-tooltip-element")?.classList.remove("visible");
   if (!hosted) history.replaceState(null, "", `#${place + 1}`);
 }
@@ -44,19 +58,45 @@ function forget(at) {
   ready.delete(at);
 }
 
-function record({ page, changed, command }) {
-  const query = String(new URLSearchParams(changed));
-  const link = `/${page === "overview" ? "" : page}${query && "?"}${query}`;
-  const network = command ? `\n\nThe command that makes its network:\n${command}` : "";
-  return `This scene's settings, to put after the dashboard's address:\n${link}${network}`;
+function hint() {
+  let keys = slides[place]?.player ? "↓ ↑ step the layers · P plays" : "← → change scene";
+  if (document.activeElement.matches(CONTROLS)) keys = "Page Down or Space: next scene";
+  byId("hint").textContent = keys;
 }
+
+function record({ command, ...slide }) {
+  const network = command ? `\n\nThe command that makes its network:\n${command}` : "";
+  return `This scene's settings, to put after the dashboard's address:\n${linkTo(slide)}${network}`;
+}
+
+/** The presenter sends the slides that were not ready when it began, by their places. */
+function receive({ source, data }) {
+  if (source !== parent) return;
+  for (const [at, slide] of Object.entries(data)) {
+    if (slides[at]) continue;
+    slides[at] = slide;
+    if (ready.has(+at)) forget(+at);
+  }
+  show(place);
+  askForMore();
+}
+
+const askForMore = () => tell({ lacking: [...slides.keys()].filter((at) => !slides[at]) });
 
 function setDark(dark) {
   root.classList.toggle("dark", dark);
   byId("theme").textContent = dark ? "Light" : "Dark";
 }
 
-const exit = () => hosted && parent.postMessage("exit", "*");
+const exit = () => tell({ exit: true });
+
+function escape() {
+  const open = document.querySelector(":popover-open");
+  if (open) open.hidePopover();
+  else if (document.activeElement.matches(CONTROLS)) document.activeElement.blur();
+  else exit();
+}
+
 const fillScreen = () =>
   document.fullscreenElement ? document.exitFullscreen() : root.requestFullscreen();
 const playerOnShow = () => ready.get(place).player;
@@ -77,7 +117,8 @@ const KEYS = {
   b: play, // a clicker's third button sends this or a full stop
   ".": play,
   f: () => document.fullscreenEnabled && fillScreen(),
-  Escape: () => (byId("record").matches(":popover-open") ? byId("record").hidePopover() : exit()),
+  q: () => ROOM && byId("join").togglePopover(),
+  Escape: escape,
 };
 
 // Caught on the way down, so that the player never keeps the clicker's keys for itself.
@@ -86,22 +127,30 @@ addEventListener(
   (event) => {
     const action = KEYS[event.key] ?? KEYS[event.key.toLowerCase()];
     if (!action || event.altKey || event.ctrlKey || event.metaKey) return;
-    if (event.key === " " && event.target.matches("button, input")) return;
-    if (event.key.startsWith("Arrow") && event.target.matches(".flow :is(input, select, canvas)"))
-      return;
+    if (event.key === " " && event.target.matches("button, input:not([type=range])")) return;
+    const isSteering = isPressing || event.target.matches(CONTROLS);
+    if (isSteering && /^(Arrow|Home|End)/.test(event.key)) return;
     event.preventDefault();
     event.stopPropagation();
     action(event);
   },
   true,
 );
-// Keys work a control that was reached with Tab, but not one that was only clicked or dragged.
-const letGo = () => setTimeout(() => document.activeElement.blur());
-addEventListener("click", (event) => event.detail && !event.target.matches("select") && letGo());
-addEventListener("pointerup", (event) => !event.target.matches("select") && letGo());
-addEventListener("change", (event) => event.target.matches("select") && letGo());
+addEventListener("pointerdown", ({ target }) => (isPressing = target.matches(".mdcnn-player *")));
+for (const kind of ["pointerup", "pointercancel"]) addEventListener(kind, () => (isPressing = false));
+// A button that was only clicked must not keep the space bar.
+addEventListener("click", (event) => {
+  if (event.detail && !document.activeElement.matches(CONTROLS)) document.activeElement.blur();
+});
+for (const kind of ["focusin", "focusout"]) addEventListener(kind, () => setTimeout(hint));
+addEventListener("message", receive);
+
+let width = innerWidth;
 addEventListener("resize", () => {
+  // A phone's address bar comes and goes as it scrolls, which must not wipe a drawing.
+  if (innerWidth === width && scrolls(ready.get(place).section)) return;
   const layer = playerOnShow()?.layer;
+  width = innerWidth;
   [...ready.keys()].forEach(forget);
   show(place);
   const again = ready.get(place);
@@ -115,5 +164,8 @@ byId("full").onclick = fillScreen;
 byId("full").hidden = !document.fullscreenEnabled;
 byId("exit").onclick = exit;
 byId("exit").hidden = !hosted;
+byId("invite").hidden = !ROOM;
+if (ROOM) byId("join").append(invitation());
 setDark(hosted ? window.name === "mdcnn-dark" : matchMedia("(prefers-color-scheme: dark)").matches);
 show((parseInt(location.hash.slice(1)) || 1) - 1);
+askForMore();

@@ -15,31 +15,29 @@ function withLegendsFor(width, spec) {
   return { ...JSON.parse(fitted), datasets: spec.datasets };
 }
 
-/** Text only ever goes in as text. */
-function element(tag, className, text = "") {
-  return Object.assign(document.createElement(tag), { className, textContent: text });
-}
-
 /** The words, at once. Gives { section, draw(), destroy(), player }. */
-function layOutSlide(slide, parent) {
-  const section = element("section", "");
+function layOutSlide(slide, parent, follow) {
+  const section = parent.appendChild(element("section", ""));
+  if (!slide.figures) {
+    layOutWords(slide, section, follow);
+    return { section, draw() {}, destroy: () => section.remove() };
+  }
   const picture = element("div", "picture");
   section.append(
+    element("p", "subject", [slide.question, slide.subject].filter(Boolean).join("  ·  ")),
     element("h1", "", slide.heading),
-    element("p", "subject", slide.subject),
     picture,
     element("p", "sentence", slide.sentence),
+    element("p", "evidence", slide.evidence),
     element("p", "remark", slide.remark),
   );
-  parent.append(section);
-  const scrolls = Boolean(getComputedStyle(section).getPropertyValue("--scrolls"));
-  const crowded = () => picture.clientHeight < (slide.player ? 0.68 : 0.56) * section.clientHeight;
-  for (let type = 0.95; !scrolls && crowded() && type > 0.3; type -= 0.05)
-    section.style.setProperty("--type", type);
+  const share = slide.player ? 0.68 : 0.56;
+  shrinkType(section, () => picture.clientHeight < share * section.clientHeight);
+  const isPhone = scrolls(section);
   const room = {
     width: picture.clientWidth,
-    height: scrolls ? Infinity : picture.clientHeight,
-    zoom: scrolls ? 0 : parseFloat(getComputedStyle(document.documentElement).fontSize) / 16,
+    height: isPhone ? Infinity : picture.clientHeight,
+    zoom: isPhone ? 0 : parseFloat(getComputedStyle(document.documentElement).fontSize) / 16,
   };
   const views = [];
   const drawn = {
