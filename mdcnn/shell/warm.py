@@ -3,11 +3,11 @@
 from mdcnn.panels import Context
 from mdcnn.settings import Settings
 from mdcnn.ui import show
-from mdcnn.views.overview import panels
+from mdcnn.views.overview import at_work, panels
 
 
 def warm_up() -> None:
     context = Context(Settings())
     panels.lead(context)
     show.engine_ready.set()
-    panels.layers_and_channels(context)
+    at_work.encoded(context.result)

@@ -16,6 +16,11 @@ _MOST_ROWS = 1500
 
 def against_line(result: Result) -> str:
     """The end of a sentence whose subject is the network."""
+    return ": ".join(filter(None, figures_and_conclusion(result)))
+
+
+def figures_and_conclusion(result: Result) -> tuple[str, str]:
+    """The two parts of `against_line`. Too few rows allow no conclusion."""
     assert result.errors
     problem, error = _problem(result), result.errors.rms
     line, mean = problem.baselines
@@ -23,10 +28,11 @@ def against_line(result: Result) -> str:
     rivals = f"{number(line, 3)} for a straight line and {number(mean, 3)} for the plain mean"
     if problem.has_few_rows and not is_cross_validated(result):
         rows = plural(len(problem.dataset.test), "test row")
-        return f"{off} on {rows}, too few to be sure; cross-validation gives {rivals} (measured)"
+        doubt = f"{off} on {rows}, too few to be sure"
+        return f"{doubt}; cross-validation gives {rivals} (measured)", ""
     where = "in cross-validation" if problem.has_few_rows else "on test rows"
     conclusion = _conclusion(error, line, mean, is_cramped(result))
-    return f"{off} {where}, against {rivals} (measured): {conclusion}"
+    return f"{off} {where}, against {rivals} (measured)", conclusion
 
 
 def is_cross_validated(result: Result) -> bool:

@@ -54,14 +54,14 @@ def widget(
             on_change(st.session_state[key])
 
     # One that was hidden comes back empty, though Streamlit may still hold its value.
-    if is_back(key) or key not in st.session_state or st.session_state[key] != value:
+    if _is_back(key) or key not in st.session_state or st.session_state[key] != value:
         st.session_state[key] = value
     kind(label, key=key, on_change=change, **options)
     if refused:
         refused.draw()
 
 
-def is_back(key: str) -> bool:
+def _is_back(key: str) -> bool:
     """Note that a control is being drawn. Was it missing from the run before?"""
     visitor = session.current()
     last, visitor.drawn[key] = visitor.drawn.get(key, -1), visitor.runs
@@ -77,6 +77,14 @@ def claiming(name: str, typed: Any = None, beside: Any = None) -> Iterator[None]
         yield
     if visitor.refusal:
         refusals()[name], visitor.refusal = Refusal(typed, visitor.refusal, beside), None
+
+
+def explain(name: str) -> None:
+    """Draw what was claimed under this name, until its control is used again or hidden."""
+    if _is_back(name):
+        refusals().pop(name, None)
+    if refused := refusals().get(name):
+        refused.draw()
 
 
 def setting(name: str, label: str = "", /, **options: Any) -> None:

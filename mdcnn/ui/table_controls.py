@@ -8,7 +8,7 @@ import streamlit as st
 
 from mdcnn import limits
 from mdcnn.errors import InputError, quote
-from mdcnn.table_choices import CHOICES, KINDS, Choices, Question
+from mdcnn.table_choices import CHOICES, GRID_EXAMPLES, KINDS, Choices, Question
 from mdcnn.ui import controls, reading_controls, session, show, uploads
 from mdcnn.ui.own_table import OwnTable
 
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 _KINDS = {CHOICES[kind].label: kind for kind in KINDS}
 _OUTCOME, _IGNORED = "To predict", "Ignored"
 _MOST_MENUS = 36
+_PICTURES = "digits"  # the example of its kind that is offered beside the tables
 
 
 def active() -> OwnTable | None:
@@ -42,33 +43,33 @@ def invite() -> None:
         "Bring a table, and see which network predicts it, and whether a straight line would do.",
         "lead",
     )
-    show.caption(
-        "Your rows stay in memory, for you alone. They are never part of a link, "
-        "so a link asks for the file again. A row may also be one signal or one image, and a zip "
-        "of pictures with a folder for each class will do for a table."
+    show.paragraph(
+        "Give it a row for each case and a column to predict. A row may also be a signal or a "
+        "picture, and a zip of pictures with a folder for each class will do.",
+        "evidence",
     )
-    _bring()
-    show.paragraph("Or try one of ours, each made from a known formula:", "text")
-    with st.container(horizontal=True):
-        for name, example in TABLE_EXAMPLES.items():
-            change = session.current().change
-            st.button(
-                example.label,
-                on_click=change,
-                kwargs={"example": name},
-                help=show.plain(example.formula),
-            )
-
-
-def _bring() -> None:
     help_text = (
         "CSV, TSV, plain text, Excel or ODS, with a row for each case. Or a zip of pictures, with "
         "a folder for each class."
     )
     uploads.upload("Upload a table", "table", _take, limits.TABLE_FILE, help=help_text)
+    show.paragraph("No file at hand? Try one of ours:", "text")
+    choose_example = session.current().change
+    with st.container(horizontal=True):
+        for name, example in TABLE_EXAMPLES.items():
+            help_text = f"Made from a known formula: {show.plain(example.formula)}"
+            st.button(example.label, on_click=partial(choose_example, example=name), help=help_text)
+        st.button(GRID_EXAMPLES[_PICTURES], on_click=partial(choose_example, example=_PICTURES))
+    _paste()
+    show.caption(
+        "Your rows stay in memory, for you alone. They are never part of a link, "
+        "so a link asks for the file again."
+    )
 
+
+def _paste() -> None:
     def pasted() -> None:
-        with session.current().attempt():
+        with controls.claiming("pasted"):
             if (text := st.session_state["pasted"]).strip():
                 _take(text.encode(errors="replace"), "pasted-cells.txt")
 
@@ -79,6 +80,7 @@ def _bring() -> None:
             help="Copy them from a spreadsheet, with their headings.",
         )
         st.form_submit_button("Use these cells", on_click=pasted)
+    controls.explain("pasted")
 
 
 def _take(data: bytes, name: str) -> None:

@@ -25,7 +25,4 @@ def upload(
     st.file_uploader(
         label, key=f"{key} {turn}", on_change=arrived, max_upload_size=limit.most, **options
     )
-    if controls.is_back(key):
-        controls.refusals().pop(key, None)
-    if refused := controls.refusals().get(key):
-        refused.draw()
+    controls.explain(key)

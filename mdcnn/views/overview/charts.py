@@ -1,16 +1,16 @@
-"""The network beside its target, its shape, and its predictions for a table."""
+"""The network beside its target, and its predictions for a table."""
 
 import altair as alt
 
 from mdcnn.charts import style
 from mdcnn.charts.figure import on, template
-from mdcnn.charts.style import BLUE, GREY, ON_CANVAS, ORANGE, PALETTE, ROLES, axis, coloured, hover
+from mdcnn.charts.style import CONTEXT, NETWORK, ON_CANVAS, TARGET, axis, coloured, hover
 
 
 @template
 def approximation(x_title: str, with_target: bool, height: int = 300) -> alt.LayerChart:
     """Data "section": position, network, target, error, knot."""
-    names, colours = ["Network", "Target"][: 1 + with_target], [BLUE, ORANGE]
+    names, colours = ["Network", "Target"][: 1 + with_target], [NETWORK, TARGET]
     x = style.free_x(x_title)
     base = on("section").encode(x)
 
@@ -34,35 +34,13 @@ def approximation(x_title: str, with_target: bool, height: int = 300) -> alt.Lay
 
 
 @template
-def diagram(roles: tuple[str, ...], lanes: int) -> alt.Chart:
-    """Data "blocks": layer, channel, role, stage, width, left, right, top, bottom."""
-    colours = [ROLES.get(role, PALETTE[i % len(PALETTE)]) for i, role in enumerate(roles)]
-    y_scale = alt.Scale(reverse=True, domain=[0, lanes], nice=False)
-    return (
-        on("blocks")
-        .mark_rect(cornerRadius=2, aria=False)
-        .encode(
-            style.free_x("Layer", "left", format=",d", tickMinStep=1, grid=False),
-            alt.X2("right:Q"),
-            alt.Y(
-                "top:Q", scale=y_scale, axis=axis("Channels", labels=False, ticks=False, grid=False)
-            ),
-            alt.Y2("bottom:Q"),
-            coloured("role", roles, colours),
-            tooltip=[*hover(layer="Layer", channel="Channel", width="Width"), "role:N", "stage:N"],
-        )
-        .properties(height=185, usermeta=ON_CANVAS)
-    )
-
-
-@template
 def against_actual(outcome: str, height: int = 340) -> alt.LayerChart:
     """Data "rows": actual, predicted, error."""
     free = alt.Scale(zero=False)
     base = on("rows").encode(alt.X("actual:Q", axis=axis(f"Actual {outcome}"), scale=free))
     y_axis = axis(f"Predicted {outcome}", titleLimit=height - 60)
-    perfect = base.mark_line(color=GREY, strokeDash=[5, 4], aria=False)
-    points = base.mark_circle(color=BLUE, size=42, opacity=0.7, aria=False).encode(
+    perfect = base.mark_line(color=CONTEXT, strokeDash=[5, 4], aria=False)
+    points = base.mark_circle(color=NETWORK, size=42, opacity=0.7, aria=False).encode(
         alt.Y("predicted:Q", axis=y_axis, scale=free),
         tooltip=hover(actual="Actual", predicted="Predicted", error="Error"),
     )
@@ -80,12 +58,12 @@ def effect(name: str, outcome: str, is_category: bool) -> alt.LayerChart:
         x = alt.X(
             "category:N", axis=alt.Axis(title=name, labelLimit=70, labelAngle=0, labelOverlap=True)
         )
-        marks = base.mark_circle(color=BLUE, size=110, opacity=1, aria=False)
+        marks = base.mark_circle(color=NETWORK, size=110, opacity=1, aria=False)
         tooltip = ["category:N", *hover(prediction="Prediction")]
     else:
         x = style.free_x(name, "value", tickCount=4)
         marks = base.mark_line(
-            color=BLUE, point=alt.OverlayMarkDef(color=BLUE, size=14, aria=False), aria=False
+            color=NETWORK, point=alt.OverlayMarkDef(color=NETWORK, size=14, aria=False), aria=False
         )
         tooltip = [*hover(value="Input", prediction="Prediction")]
     common = on("scale").mark_point(size=0, aria=False).encode(y)

@@ -7,7 +7,7 @@ import pandas as pd
 
 from mdcnn.charts import raster
 from mdcnn.charts.figure import Figure, on, template
-from mdcnn.charts.style import DIVERGING, ON_CANVAS, SEQUENTIAL, axis, hover
+from mdcnn.charts.style import ERRORS, HEIGHTS, ON_CANVAS, axis, hover
 
 TITLES = {"target": "Target", "network": "Network", "error": "Network minus target"}
 _COARSE = 4  # pixels a side of each patch that answers the pointer
@@ -50,7 +50,7 @@ def plane(grid: pd.DataFrame, field: str, titles: tuple[str, str]) -> Figure:
 
 
 def _colours(field: str) -> tuple[str, ...]:
-    return DIVERGING if field == "error" else SEQUENTIAL
+    return ERRORS if field == "error" else HEIGHTS
 
 
 @template

@@ -3,11 +3,12 @@
 from dataclasses import replace
 
 from mdcnn.charts.figure import Figure
+from mdcnn.experiment import rivals
 from mdcnn.experiment.result import Result
 from mdcnn.panels import LEAD, Context, Page, View
-from mdcnn.studies import plot_points, table_verdict, verdicts
-from mdcnn.views.overview import charts, maps
-from mdcnn.views.overview.diagram import diagram
+from mdcnn.studies import plot_points, table_verdict
+from mdcnn.views.editor.charts import stacks
+from mdcnn.views.overview import charts, maps, wording
 from mdcnn.views.verdict import views as verdict
 
 OVERVIEW = Page("Overview", "How close does the network get?")
@@ -31,21 +32,28 @@ def leads_with_layers(result: Result) -> bool:
 
 @OVERVIEW.panel(LEAD, "Target and network")
 def lead(context: Context) -> View:
-    result, problem = context.result, context.result.problem
-    sentence = context.verdict or verdicts.closeness(result)
+    result = context.result
     if result.grades:
-        return verdict.standing(result)
+        standing, others = verdict.standing(result), rivals.class_rivals(result).values()
+        headline = wording.about_classes(result.grades, others)
+        return replace(standing, sentence=headline, evidence=standing.sentence)
+    sentence, evidence = (context.verdict, "") if context.verdict else wording.answer(result)
+    return replace(_pictures(context), sentence=sentence, evidence=evidence)
+
+
+def _pictures(context: Context) -> View:
+    result, problem = context.result, context.result.problem
     if leads_with_layers(result):
-        return replace(diagram(result), sentence=sentence)
+        return layers_and_channels(context)
     if problem and problem.dataset:
         rows = table_verdict.test_rows(result, problem.dataset)
         spec = charts.against_actual(problem.dataset.outcome)
         caption = (
             f"{table_verdict.dots_caption(result)} A perfect one would lie on the dashed line."
         )
-        return View(sentence, (Figure("Predicted against actual", spec, {"rows": rows}),), caption)
+        return View("", (Figure("Predicted against actual", spec, {"rows": rows}),), caption)
     if not has_maps(result):
-        return View(sentence, (section(result, 1),))
+        return View("", (section(result, 1),))
     axes = plane_axes(context)
     titles = (result.input_names[axes[0]], result.input_names[axes[1]])
 
@@ -64,7 +72,7 @@ def lead(context: Context) -> View:
         caption += " The last map is the parallel slice that holds the largest error."
     if result.network.outcome:
         caption = f"Its table's rows are not here, so this is the network alone. {caption}"
-    return View(sentence, result.derived(("maps", axes), figures), caption)
+    return View("", result.derived(("maps", axes), figures), caption)
 
 
 def plane_axes(context: Context) -> tuple[int, int]:
@@ -83,7 +91,8 @@ def section(result: Result, across: int) -> Figure:
 
 @OVERVIEW.panel("diagram", "Layers and channels", fold=False, needs_rows=False)
 def layers_and_channels(context: Context) -> View:
-    return diagram(context.result)
+    caption = "Each plate is a channel: a list of numbers. A wedge is what one filter reads."
+    return View("", (stacks(context.result.network),), caption)
 
 
 @OVERVIEW.panel("section", "Along one input", lambda c: has_maps(c.result), fold=False)

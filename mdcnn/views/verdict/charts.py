@@ -3,9 +3,9 @@
 import altair as alt
 
 from mdcnn.charts.figure import on, template
-from mdcnn.charts.style import BLUE, GREEN, GREY, ORANGE, SKY, axis, coloured
+from mdcnn.charts.style import CONTEXT, DENSE, ERRORS, INK, LIGHT_BLUE, NETWORK, axis, coloured
 
-_BLANK, _WRONG, _INK = "#eceff4", "#f08a4b", "#1a1d24"  # opaque, so one ink suits both themes
+_BLANK, _WRONG, _INK = "#eceff4", ERRORS[-2], "#1a1d24"  # opaque, so one ink suits both themes
 
 
 @template
@@ -14,14 +14,14 @@ def standing(title: str, names: tuple[str, ...], is_share: bool) -> alt.LayerCha
     base = on("standing").encode(alt.Y("network:N", sort=None, axis=None))
     x_axis = axis(title, tickCount=5, grid=False, **{"format": ".0%"} if is_share else {})
     scale = alt.Scale(domain=[0, 1]) if is_share else alt.Scale(zero=True)
-    colours = [BLUE, GREEN, *[GREY] * len(names)][: len(names)]
+    colours = [NETWORK, DENSE, *[CONTEXT] * len(names)][: len(names)]
     bars = base.mark_bar(size=18, yOffset=10, aria=False).encode(
         alt.X("value:Q", axis=x_axis, scale=scale),
         coloured("network", names, colours, legend=False),
         tooltip=alt.Tooltip("label:N"),
     )
-    spans = base.mark_bar(size=3, yOffset=10, color=ORANGE, aria=False)
-    labels = base.mark_text(align="left", dy=-9, x=0, color=GREY, fontSize=14, fontWeight=600)
+    spans = base.mark_bar(size=3, yOffset=10, color=INK, aria=False)
+    labels = base.mark_text(align="left", dy=-9, x=0, color=CONTEXT, fontSize=14, fontWeight=600)
     return alt.layer(
         bars,
         *[spans.encode(alt.X("low:Q"), alt.X2("high:Q"))] * is_share,
@@ -43,7 +43,7 @@ def confusion(classes: int) -> alt.LayerChart:
         alt.X("predicted:N", sort=None, axis=across, scale=spread),
         alt.Y("actual:N", sort=None, axis=down, scale=alt.Scale(paddingInner=0.06)),
     )
-    shades = alt.Scale(domain=[-1, 0, 1], range=[_WRONG, _BLANK, SKY], interpolate="rgb")
+    shades = alt.Scale(domain=[-1, 0, 1], range=[_WRONG, _BLANK, LIGHT_BLUE], interpolate="rgb")
     cells = base.mark_rect(cornerRadius=2, aria=False).encode(
         alt.Color("shade:Q", scale=shades, legend=None),
         tooltip=["actual:N", "predicted:N", "rows:Q"],
