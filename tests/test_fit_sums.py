@@ -243,7 +243,7 @@ def points(rng):
 def test_the_gradient_is_the_loss_s_derivative(blur, points, rng):
     sample = Sample(points, rng.standard_normal(256), 0.0)
     loss = Loss(sample, np.array([1.0, -1.0, 1.0]), blur, error=1e-5)  # in double precision
-    rows, move = rng.standard_normal((2, 4, 4))
+    rows, move = rng.standard_normal((2, 16))
     difference = (loss(rows + 1e-7 * move)[0] - loss(rows - 1e-7 * move)[0]) / 2e-7
     assert np.vdot(loss(rows)[1], move) == pytest.approx(difference, rel=1e-6)
 
@@ -255,8 +255,20 @@ def test_the_compiled_loss_is_that_of_the_same_bends(blur, points, rng):
     squares = (bends(points.T) - values) ** 2
     penalty = weight_decay(1e-5) * bends.weights @ bends.weights
     wanted = (np.mean(squares + TAIL * squares**2 / 1e-10) + penalty) / 2
-    assert Loss(Sample(points, values, 0.0), signs, blur, 1e-5)(rows)[0] == pytest.approx(wanted)
+    loss = Loss(Sample(points, values, 0.0), signs, blur, 1e-5)
+    assert loss(rows.ravel())[0] == pytest.approx(wanted)
     assert_allclose(to_rows(bends), rows)
+
+
+def test_the_loss_is_the_same_when_it_pauses_for_the_listener(points, rng, monkeypatch):
+    model = Sample(points, rng.standard_normal(256), 0.0), np.array([1.0, -1.0, 1.0]), 0.3, 1e-5
+    rows, pulses = rng.standard_normal(16), []
+    whole = Loss(*model)(rows)
+    monkeypatch.setattr("mdcnn.fitting.sums.loss.WORK_BETWEEN_PULSES", 2000)
+    with progress.listen(lambda *report: pulses.append(report)):
+        in_parts = Loss(*model)(rows)
+    assert len(pulses) == 1
+    assert_allclose(np.append(*in_parts), np.append(*whole))
 
 
 def test_choosing_and_dropping_agree_with_trying_every_plane(points, rng):

@@ -60,6 +60,17 @@ def test_lbfgs_ends_at_scipy_s_minimum_from_one_gauss_newton_matrix():
     assert_allclose(found, least_squares(residuals, START, **TIGHT).x, rtol=1e-6)
 
 
+def test_lbfgs_stops_early_once_little_is_left_to_gain():
+    def descend(settled):
+        calls, solve = [], solver(normal_matrix([jacobian(START)]), 0.1)
+        found = lbfgs(lambda w: calls.append(w) or loss(w), START, solve, 40, settled)
+        return loss(found)[0], len(calls)
+
+    (least, all_calls), (nearly, calls) = descend(0.0), descend(1e-3)
+    assert least < nearly < 1.002 * least
+    assert calls < 0.8 * all_calls
+
+
 def test_solver_and_root_invert_the_damped_matrix_of_all_the_chunks(rng):
     whole = rng.standard_normal((5, 40))
     normal = normal_matrix(np.split(whole, 4, axis=1))

@@ -84,4 +84,7 @@ def _factorise(normal: Floats, damping: Array | float, precision: DTypeLike) -> 
 
 
 def _substitute(factor: Floats, right: Array) -> Array:
+    if right.ndim == 1:  # LAPACK would first copy the whole factor
+        trsv = scipy.linalg.blas.dtrsv
+        return trsv(factor, trsv(factor, right, lower=1), lower=1, trans=1)
     return scipy.linalg.lapack.dpotrs(factor, right, lower=1)[0]

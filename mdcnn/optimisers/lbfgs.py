@@ -6,6 +6,7 @@ import numpy as np
 
 from mdcnn import progress
 from mdcnn.arrays import Array
+from mdcnn.jit import njit
 from mdcnn.optimisers.gauss_newton import Solver
 
 Loss = Callable[[Array], tuple[float, Array]]  # weights -> the value, and its gradient
@@ -13,45 +14,69 @@ Loss = Callable[[Array], tuple[float, Array]]  # weights -> the value, and its g
 _BACKTRACKS = 8
 
 
-def lbfgs(loss: Loss, weights: Array, solve: Solver, steps: int) -> Array:
-    """The weights after `steps` steps, or where the loss first stops falling."""
-    # For each step so far: the move, the gradient's change, that change solved, and move.change.
-    history: list[tuple[Array, Array, Array, float]] = []
-    value, gradient = loss(weights)
-    solved, scale = solve(gradient), 1.0
-    for index in range(steps):
-        progress.report(index / steps, "")
-        rest, step, shares = -gradient, -solved, []
-        for move, change, solved_change, curvature in reversed(history):
-            shares.append(np.vdot(move, rest) / curvature)
-            rest -= shares[-1] * change
-            step -= shares[-1] * solved_change
-        step *= scale
-        for move, change, _, curvature in history:
-            step += (shares.pop() - np.vdot(change, step) / curvature) * move
-        found = _backtrack(loss, weights, step, value, float(np.vdot(gradient, step)))
-        if found is None:
-            break
-        step, value, new_gradient = found
-        new_solved = solve(new_gradient)
-        change, solved_change = new_gradient - gradient, new_solved - solved
-        curvature = float(np.vdot(step, change))
-        if curvature > 0:
-            history.append((step, change, solved_change, curvature))
-            scale = curvature / np.vdot(change, solved_change)
-        weights, gradient, solved = weights + step, new_gradient, new_solved
+def lbfgs(loss: Loss, weights: Array, solve: Solver, steps: int, settled: float = 0.0) -> Array:
+    """The weights, a vector, after `steps` steps or where the loss first stops falling.
+
+    It also stops once a step promises to remove less than the share `settled` of the loss.
+    """
+    visited, gradients, solved = np.empty((3, steps + 1, len(weights)))
+    with np.errstate(over="ignore", invalid="ignore"):  # a wild step is simply refused
+        value, gradient = loss(weights)
+        for index in range(steps):
+            progress.report(index / steps, "")
+            visited[index], gradients[index], solved[index] = weights, gradient, solve(gradient)
+            step, slope = _step(visited, gradients, solved, index)
+            if index and -slope < settled * value:
+                break
+            if (found := _backtrack(loss, weights, step, value, slope)) is None:
+                break
+            weights, value, gradient = found
     return weights
+
+
+@njit(cache=True, nogil=True, fastmath={"reassoc", "contract"}, error_model="numpy")
+def _step(visited: Array, gradients: Array, solved: Array, now: int) -> tuple[Array, float]:
+    """The two-loop recursion: the step from visited[now], and the loss's slope along it.
+
+    Each row of `solved` is that of `gradients` times the given inverse curvature.
+    """
+    size = visited.shape[1]
+    rest, step = gradients[now].copy(), solved[now].copy()
+    curvatures, shares, scale = np.zeros(now), np.zeros(now), 0.0
+    for k in range(now - 1, -1, -1):
+        curvature = along = expected = 0.0
+        for i in range(size):
+            move, change = visited[k + 1, i] - visited[k, i], gradients[k + 1, i] - gradients[k, i]
+            curvature += move * change
+            along += move * rest[i]
+            expected += change * (solved[k + 1, i] - solved[k, i])
+        if curvature > 0:
+            share = along / curvature
+            curvatures[k], shares[k], scale = curvature, share, scale or curvature / expected
+            for i in range(size):
+                rest[i] -= share * (gradients[k + 1, i] - gradients[k, i])
+                step[i] -= share * (solved[k + 1, i] - solved[k, i])
+    for i in range(size):
+        step[i] *= -(scale or 1.0)
+    for k in range(now):
+        if curvatures[k] > 0:
+            along = 0.0
+            for i in range(size):
+                along += (gradients[k + 1, i] - gradients[k, i]) * step[i]
+            share = shares[k] + along / curvatures[k]
+            for i in range(size):
+                step[i] -= share * (visited[k + 1, i] - visited[k, i])
+    return step, np.dot(gradients[now], step)
 
 
 def _backtrack(
     loss: Loss, weights: Array, step: Array, value: float, slope: float
 ) -> tuple[Array, float, Array] | None:
-    """The step, shortened until the loss falls, with the loss and gradient where it ends."""
+    """Where the step ends, once shortened until the loss falls; the loss and gradient there."""
     for _ in range(_BACKTRACKS if slope < 0 else 0):
-        with np.errstate(over="ignore", invalid="ignore"):  # a wild step is simply refused
-            new_value, gradient = loss(weights + step)
+        new_value, gradient = loss(moved := weights + step)
         if new_value < value + 1e-4 * slope:
-            return step, new_value, gradient
+            return moved, new_value, gradient
         lowest = -slope / (2 * (new_value - value - slope))  # of the parabola through both ends
         shrink = min(lowest, 0.5) if lowest > 0.1 else 0.1
         step, slope = shrink * step, shrink * slope

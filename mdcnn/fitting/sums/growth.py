@@ -58,7 +58,7 @@ def _add(
     bends: BendSum, terms: int, sample: Sample, hints: list[Array], rng: np.random.Generator
 ) -> BendSum:
     """Up to `terms` terms, the new ones chosen among planes through badly fitted points."""
-    misses = bends.errors(sample.chunks()) ** 2
+    misses = sample.errors(bends) ** 2
     decay = weight_decay(math.sqrt(misses.mean()))
     count = terms - bends.terms
     directions = _directions(bends.planes[:, :-1], hints, 100 + 3 * count, rng)

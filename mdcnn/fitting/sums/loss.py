@@ -4,6 +4,8 @@ Since relu(v) = (v + |v|)/2, a `BendSum` is rows[0].p + sum_j signs[j] |rows[1 +
 a function of those rows: each holds a bend's plane and weight together, and has no side to choose.
 """
 
+import math
+
 import numpy as np
 
 from mdcnn import progress
@@ -34,25 +36,19 @@ def from_rows(rows: Array, signs: Array) -> BendSum:
 
 @njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
 def _sweep(
-    rows: Floats,
-    signs: Floats,
-    widths: Floats,
-    tail: float,
-    blocks: Floats,
-    values: Array,
-    by_rows: Array,
-    by_widths: Array,
-) -> float:
-    """Half the sum of e^2 + tail e^4 over the errors e; adds to the two gradients.
+    rows: Floats, signs: Floats, widths: Floats, tail: float, blocks: Floats, values: Array
+) -> tuple[float, Array, Array]:
+    """Half the sum of e^2 + tail e^4 over the errors e, and its gradients in rows and widths.
 
     Within widths[j] of zero, |rows[1 + j].p| is rounded off by a parabola.
     """
     size = blocks.shape[2]
-    pull = np.empty(size, rows.dtype)
+    pull, slopes = np.empty(size, rows.dtype), np.empty((len(rows), size), rows.dtype)
+    part = np.empty(rows.shape, rows.dtype)
     one = np.float32(1)  # a double would widen single-precision arithmetic
-    total = 0.0
+    total, by_rows, by_widths = 0.0, np.zeros(rows.shape), np.zeros(len(signs))
     for b in range(len(blocks)):
-        slopes = np.dot(rows, blocks[b])  # (1 + m, size); inner products until overwritten
+        np.dot(rows, blocks[b], slopes)  # inner products until overwritten
         for i in range(size):
             pull[i] = slopes[0, i]
         for j in range(len(signs)):
@@ -74,11 +70,41 @@ def _sweep(
                 rounded += pull[i] * (one - slope * slope)
                 slopes[j + 1, i] = sign * slope * pull[i]
             by_widths[j] += sign * rounded / 2
-        part = np.dot(slopes, blocks[b].T)
+        np.dot(slopes, blocks[b].T, part)
         for j in range(len(rows)):
             for k in range(rows.shape[1]):
                 by_rows[j, k] += part[j, k]
-    return total / 2
+    return total / 2, by_rows, by_widths
+
+
+@njit(cache=True, nogil=True, error_model="numpy")
+def _summed_loss(
+    flat: Array,
+    signs: Floats,
+    blur: float,
+    tail: float,
+    decay: float,
+    blocks: Floats,
+    values: Array,
+) -> tuple[float, Array]:
+    """The loss summed over these points, with the price on weights, and its gradient."""
+    terms, width, decay = len(signs), blocks.shape[1], decay * values.size
+    rows = flat.reshape(1 + terms, width)
+    sizes, widths = np.empty(terms), np.empty(terms, blocks.dtype)
+    for j in range(terms):
+        square = 0.0
+        for k in range(width - 1):
+            square += rows[1 + j, k] ** 2
+        sizes[j] = np.sqrt(square) + TINY
+        widths[j] = blur * sizes[j] + TINY
+    total, by_rows, by_widths = _sweep(
+        rows.astype(blocks.dtype), signs, widths, tail, blocks, values
+    )
+    for j in range(terms):
+        total += decay / 2 * sizes[j] ** 2
+        for k in range(width - 1):
+            by_rows[1 + j, k] += (blur * by_widths[j] / sizes[j] + decay) * rows[1 + j, k]
+    return total, by_rows.reshape(flat.size)
 
 
 class Loss:
@@ -88,28 +114,22 @@ class Loss:
     """
 
     def __init__(self, sample: Sample, signs: Array, blur: float, error: float) -> None:
-        self._blocks = sample.single_blocks if error > SINGLE_DOWN_TO else sample.blocks()
-        self._values = sample.values.reshape(-1, BLOCK)
-        self._signs: Floats = signs.astype(self._blocks.dtype)
-        self._blur, self._tail = blur, TAIL / error**2
-        self._decay = 4 * weight_decay(error)  # a row's length is half its bend's weight
+        blocks = sample.single_blocks if error > SINGLE_DOWN_TO else sample.blocks()
+        values, self._count = sample.values.reshape(-1, BLOCK), len(sample)
+        decay = 4 * weight_decay(error)  # a row's length is half its bend's weight
+        self._model = signs.astype(blocks.dtype), blur, TAIL / error**2, decay
+        parts = math.ceil(sample.points.size * len(signs) / WORK_BETWEEN_PULSES)
+        split = np.array_split(blocks, parts), np.array_split(values, parts)
+        self._first, *self._rest = zip(*split, strict=True)
 
     def __call__(self, rows: Array) -> tuple[float, Array]:
-        directions, count, precision = rows[1:, :-1], self._values.size, self._blocks.dtype
-        sizes = np.sqrt(np.einsum("jk,jk->j", directions, directions)) + TINY
-        widths = (self._blur * sizes + TINY).astype(precision)
-        model = rows.astype(precision), self._signs, widths, self._tail
-        total, by_rows, by_widths = 0.0, np.zeros(rows.shape), np.zeros(len(sizes))
-        stride = int(WORK_BETWEEN_PULSES / (BLOCK * rows.size))
-        for first in range(0, len(self._blocks), stride):
-            if first:
-                progress.pulse()
-            part = slice(first, first + stride)
-            total += _sweep(*model, self._blocks[part], self._values[part], by_rows, by_widths)
-        by_rows /= count
-        by_sizes = by_widths * (self._blur / count) + self._decay * sizes
-        by_rows[1:, :-1] += (by_sizes / sizes)[:, None] * directions
-        return total / count + self._decay / 2 * float(sizes @ sizes), by_rows
+        """The loss and its gradient, for rows laid end to end."""
+        total, gradient = _summed_loss(rows, *self._model, *self._first)
+        for part in self._rest:
+            progress.pulse()
+            more, steeper = _summed_loss(rows, *self._model, *part)
+            total, gradient = total + more, gradient + steeper
+        return total / self._count, gradient / self._count
 
 
 def weight_decay(error: float) -> float:

@@ -12,7 +12,8 @@ from mdcnn.fitting.sums.sample import WIDE, Sample
 from mdcnn.optimisers.gauss_newton import Floats, Solver, normal_matrix, solver
 from mdcnn.optimisers.lbfgs import lbfgs
 
-STEPS = 18  # for each blur
+STEPS = 18  # at most, for each blur
+SETTLED = 3e-4  # a descent ends when its next step promises less than this share of the loss
 LONGEST = 0.25  # of the length by which blurs are measured, in unit coordinates
 DAMPING = 0.03
 MOST_IN_FULL = 1200  # parameters; with more, the matrix is a Kronecker product
@@ -32,7 +33,8 @@ def polish(bends: BendSum, sample: Sample, blurs: tuple[float, ...]) -> BendSum:
             damping = np.append(0.0, DAMPING * error / (np.abs(bends.weights) / 2 + 1e-3 * error))
             curvature = _full if rows.size <= MOST_IN_FULL and sample.width <= WIDE else _kronecker
             solve = curvature(bends, sample, blur, damping)
-            bends = from_rows(lbfgs(Loss(sample, signs, blur, error), rows, solve, STEPS), signs)
+            found = lbfgs(Loss(sample, signs, blur, error), rows.ravel(), solve, STEPS, SETTLED)
+            bends = from_rows(found.reshape(rows.shape), signs)
     return bends
 
 
@@ -48,7 +50,7 @@ def _slopes(bends: BendSum, sample: Sample, blur: float) -> Iterator[tuple[Float
 def _full(bends: BendSum, sample: Sample, blur: float, damping: Array) -> Solver:
     """Solves with Gauss-Newton's matrix for the rows, each with its own damping."""
     count, width = 1 + bends.terms, sample.width
-    sample = sample.head(max(1024, 6 * count * width))
+    sample = sample.head(max(512, 3 * count * width))
     jacobians = (
         (slopes[:, None] * points.astype(np.float32, order="C")).reshape(count * width, -1)
         for slopes, points in _slopes(bends, sample, blur)
@@ -59,8 +61,7 @@ def _full(bends: BendSum, sample: Sample, blur: float, damping: Array) -> Solver
     across = np.eye(width) - along[:, :, None] * along[:, None]
     each = np.arange(1, count)
     normal.T.reshape(count, width, count, width)[each, :, each] += damping[1:, None, None] * across
-    solve = solver(normal, 1e-6)
-    return lambda gradient: solve(gradient.ravel()).reshape(count, width)
+    return solver(normal, 1e-6)
 
 
 def _kronecker(bends: BendSum, sample: Sample, blur: float, damping: Array) -> Solver:
@@ -69,4 +70,4 @@ def _kronecker(bends: BendSum, sample: Sample, blur: float, damping: Array) -> S
     products = normal_matrix(slopes for slopes, _ in _slopes(bends, sample, blur))
     among_terms = solver(products / len(sample) + np.diag(damping), 1e-5)
     among_inputs = np.linalg.inv(sample.points.T @ sample.points / len(sample))
-    return lambda gradient: among_terms(gradient) @ among_inputs
+    return lambda flat: (among_terms(flat.reshape(-1, sample.width)) @ among_inputs).ravel()

@@ -1,7 +1,7 @@
 """The points that a sum is fitted on."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -34,6 +34,7 @@ class Sample:
     points: Array  # (n, r + 1), in an order such that any first part is a fair sample
     values: Array  # (n,)
     round_off: float  # an RMS error below this is an exact fit
+    _errors: dict[BendSum, Array] = field(default_factory=dict, init=False)
 
     def __len__(self) -> int:
         return len(self.values)
@@ -50,8 +51,14 @@ class Sample:
             progress.pulse()
             yield self.points[first : first + CHUNK].T, self.values[first : first + CHUNK]
 
+    def errors(self, bends: BendSum) -> Array:
+        """At each point. Each stage asks again about the last one's sum, so they are kept."""
+        if bends not in self._errors:
+            self._errors[bends] = bends.errors(self.chunks())
+        return self._errors[bends]
+
     def rms_error(self, bends: BendSum) -> float:
-        return rms(bends.errors(self.chunks()))
+        return rms(self.errors(bends))
 
     @cached_property
     def single_blocks(self) -> Floats:
