@@ -83,7 +83,7 @@ BROWSER_BYTES = Limit("bytes of weights and tables", 0, 6_000_000)
 BROWSER_MULTIPLICATIONS = Limit("multiplications", 0, 40_000_000)
 BROWSER_CELLS = Limit("cells", 0, 500_000)
 BROWSER_LAYERS = Limit("layers", 1, 200)
-PLAYER_BYTES = Limit("bytes of weights and tables", 0, 800_000)  # sent at each step of Depth
+PLAYER_BYTES = Limit("bytes of weights and tables", 0, 2_000_000)  # sent at each step of Depth
 
 # Serving
 PORT = Limit("port", 1, 65_535)

@@ -1,8 +1,11 @@
+from dataclasses import replace
+
 import pytest
 from playwright.sync_api import expect
-from test_layers import bare
+from test_layers import bare, with_categories
 
 import mdcnn
+from mdcnn.files import app_folder
 from mdcnn.panels import Context
 from mdcnn.settings import Settings
 from mdcnn.views.layers import panels
@@ -54,6 +57,7 @@ CASES = {
     "strided": (design, 2),
     "dense": (design, 3),
     "mean": (averaged, 2),
+    "still": (lambda: sine(architecture="fnn", terms=50_000, fit="even"), 1),
     "loaded": (lambda: bare(many_channels().network), 2),
 }
 
@@ -96,6 +100,99 @@ def test_the_last_layer_shows_the_readout_that_gives_the_output(offline, case, r
     assert [sum(addends), output] == pytest.approx([expected] * 2, abs=1e-7)
 
 
+def shown(offline, result, settings):
+    payload = panels.lead(Context(settings, network=result)).player
+    offline.evaluate("(p) => void (window.one = mount(document.body, p))", payload)
+
+
+def drawn_now(offline):
+    offline.evaluate("new Promise(requestAnimationFrame)")
+
+
+def value_of(offline, selector):
+    return float(offline.locator(selector).get_attribute("data-value"))
+
+
+def greenhouse():
+    return mdcnn.build(table=app_folder() / "data/tables/greenhouse.csv", architecture="fnn", terms=4)
+
+
+MOVABLE = {
+    "ridge": (lambda: sine(depth=24), 1),
+    "slice": (many_channels, 2),
+    "compiled": (lambda: mdcnn.build(target="franke", architecture="mdcnn-deep", depth=40), 1),
+    "design": (design, 1),
+    "ball": (lambda: bare(sine(depth=24).network, domain=sine(depth=24).network.domain), 2),
+    "category": (with_categories, 2),
+    "table": (greenhouse, 2),
+}
+
+
+@pytest.mark.parametrize("case", MOVABLE)
+def test_with_no_server_the_input_moves_and_the_browser_agrees_with_the_engine(offline, case):
+    make, moved = MOVABLE[case]
+    result, settings = make(), Settings(moved=moved, layer=1)
+    shown(offline, result, replace(settings, moved=1) if case == "table" else settings)
+    if case == "table":
+        offline.get_by_label("Input to move").select_option(str(moved))
+    for key, place in (
+        ("Home", -1),
+        ("End", 1),
+        ("ArrowLeft", 0.333 if case == "category" else 0.98),
+    ):
+        offline.get_by_role("slider", name="Move the input").press(key)
+        drawn_now(offline)
+        x = probe(result, replace(settings, along=place, point=f"{moved}:{place}")).x[None]
+        assert value_of(offline, ".outcome") == pytest.approx(result.network(x)[0], abs=1e-9)
+
+
+def test_a_network_too_large_to_run_says_so_in_place_of_the_slider(offline):
+    shown(offline, CASES["still"][0](), Settings())
+    expect(offline.locator(".input")).to_contain_text("too large for the input to move")
+    expect(offline.get_by_role("slider", name="Move the input")).to_have_count(0)
+
+
+# For each layer: how far the ring is from the curve's nearest corner, or null if none is drawn.
+RING_GAPS = """async (depth) => {
+  const context = document.querySelector(".curve").getContext("2d"), gaps = [];
+  let corners, ring;
+  for (const name of ["lineTo", "arc"]) {
+    const draw = context[name].bind(context);
+    context[name] = (x, y, ...more) => {
+      if (name === "arc") ring = [x, y];
+      else corners.push([x, y]);
+      draw(x, y, ...more);
+    };
+  }
+  for (let layer = 1; layer <= depth; layer++) {
+    [corners, ring] = [[], null];
+    one.go(layer);
+    await new Promise(requestAnimationFrame);
+    gaps.push(ring && Math.min(...corners.map(([x, y]) => Math.hypot(x - ring[0], y - ring[1]))));
+  }
+  return gaps;
+}"""
+
+
+def test_the_marker_is_on_its_curve_and_gives_way_where_that_leaves_the_chart(offline):
+    shown(offline, sine(depth=24), Settings(along=0.317))
+    gaps = offline.evaluate(RING_GAPS, 24)
+    assert set(gaps) == {0, None} and gaps[-1] == 0
+
+
+def test_cells_are_picked_by_keyboard_and_named_aloud(offline):
+    result = sine(depth=24)
+    shown(offline, result, Settings(layer=1))
+    cells = offline.get_by_role("application", name="The cells of this layer")
+    for key in ["ArrowUp"] * 2 + ["ArrowLeft"] * 5 + ["ArrowRight", "ArrowDown"]:
+        cells.press(key)
+    layer = result.network.layers[0]
+    held = next(result.network.activations(probe(result, Settings()).x[None]))[1, 1, 0]
+    assert value_of(offline, ".result") == pytest.approx(held - layer.offsets[1, 1])
+    expect(offline.get_by_role("status")).to_contain_text(f"{layer.names[1]}, cell 2: ")
+    assert offline.evaluate("one.layer") == 1
+
+
 def test_players_are_independent_and_take_arrow_keys_only_with_focus(offline):
     payload = panels.lead(Context(Settings(layer=5), network=sine(depth=24))).player
     offline.evaluate(
@@ -134,7 +231,7 @@ def test_the_resting_layer_reaches_the_link_and_the_detail(visit):
     tab.do(tab.page.get_by_label("Raw values").check)
     assert tab.page.url.endswith("?layer=6&raw=true")
     tab.do(tab.page.locator(".mdcnn-player .curve").click)
-    assert "along=" in tab.page.url and "t = 0.3 " not in tab.lead
+    assert "along=" in tab.page.url
     tab.click("Every layer at once")
     tab.click("This layer’s filters and bias")
     assert "Filters of layer 6" in tab.text and min(tab.marks()) > 20
@@ -154,6 +251,8 @@ def test_playing_goes_on_into_the_next_run_of_layers(visit):
 
 def test_a_tables_values_stay_out_of_the_link(visit):
     tab = visit("layers?target=table&example=greenhouse&architecture=fnn&terms=4")
-    before = tab.lead
-    tab.step("Temperature (°C)")
-    assert tab.lead != before and tab.page.url.endswith("point=1%3A0.42")
+    before = tab.page.locator(".outcome").inner_text()
+    tab.do(lambda: tab.page.get_by_role("slider", name="Temperature (°C)").press("ArrowRight"))
+    assert tab.page.locator(".outcome").inner_text() != before and tab.page.url.endswith(
+        "point=1%3A0.42"
+    )

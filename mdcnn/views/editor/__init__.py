@@ -7,6 +7,8 @@ design (`stacks`, `payload`) and runs the network for each frame (`probe`, `fram
 from functools import cache
 from importlib.resources import files
 
+from mdcnn.views.player import colours
+
 _PLAYER_PARTS = ("model", "pen", "elements", "curve")
 _PARTS = (
     *("outbox", "stacks", "tiles", "film", "columns", "bars", "message"),
@@ -17,14 +19,16 @@ _PARTS = (
 @cache
 def script() -> str:
     """It declares `mountEditor` and no other name. The player's helpers are in scope within it."""
-    helpers = "\n".join(_read("player", f"{name}.js") for name in _PLAYER_PARTS)
+    helpers = colours.constants() + "\n".join(
+        _read("player", f"{name}.js") for name in _PLAYER_PARTS
+    )
     body = "\n".join(_read("editor", f"{name}.js") for name in _PARTS)
     return f"const mountEditor = (() => {{\n{helpers}\n{{\n{body}\nreturn mountEditor;\n}}}})();\n"
 
 
 @cache
 def style() -> str:
-    return _read("editor", "editor.css")
+    return colours.properties(".mdcnn-editor") + _read("editor", "editor.css")
 
 
 def _read(folder: str, name: str) -> str:

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from mdcnn.charts.figure import Figure, on, template
-from mdcnn.charts.style import BLUE, GREY, ORANGE, SKY
+from mdcnn.charts.style import CONTEXT, LIGHT_BLUE, NETWORK
 from mdcnn.geometry import Grid
 from mdcnn.network import Network
 from mdcnn.views.editor import payload
@@ -99,15 +99,15 @@ def _chart(columns: int) -> alt.LayerChart:
     down = alt.Scale(domain=[-0.14, 1.14], nice=False, reverse=True)
     edges = alt.X("left:Q", **across), alt.Y("top:Q", scale=down, axis=None), alt.Y2("bottom:Q")
     tooltip = ["layer:N", "shape:N", alt.Tooltip("parameters:Q", format=",d")]
-    plates = on("plates").mark_rect(fill=SKY, stroke=BLUE, cornerRadius=2)
-    fans = on("fans").mark_area(color=ORANGE, opacity=0.4, aria=False)
+    plates = on("plates").mark_rect(fill=LIGHT_BLUE, stroke=NETWORK, cornerRadius=2)
+    fans = on("fans").mark_area(color=CONTEXT, opacity=0.4, aria=False)
     size = alt.ExprRef(f"clamp(width / {4.6 * columns}, 7, 13)")
     labels = on("labels").encode(alt.X("place:Q", **across))
     return alt.layer(
         fans.encode(*edges, detail="fan:N"),
         plates.encode(*edges, alt.X2("right:Q"), tooltip=tooltip),
-        labels.mark_text(y=10, color=BLUE, fontWeight=600, fontSize=size).encode(text="word:N"),
-        labels.mark_text(y=alt.ExprRef("height - 10"), color=GREY, fontSize=size).encode(
+        labels.mark_text(y=10, color=NETWORK, fontWeight=600, fontSize=size).encode(text="word:N"),
+        labels.mark_text(y=alt.ExprRef("height - 10"), color=CONTEXT, fontSize=size).encode(
             text="shape:N"
         ),
         height=_HEIGHT,

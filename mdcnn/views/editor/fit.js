@@ -1,8 +1,6 @@
 // The network's outputs beside what they should be. See probe.py for the kinds.
 
-const GREEN = "#009e73";
-const CLASS_COLOURS = [BLUE, ORANGE, GREEN, PINK, RED, "#9467bd", "#56b4e9", "#a0783c"];
-const HEIGHT_COLOURS = ["#440154", "#3b528b", "#21918c", "#5ec962", "#fde725"].map(rgb);
+const HEIGHT_COLOURS = HEIGHTS.map(rgb);
 
 const numbersOf = (text) => [...decode(text ?? "", Float64Array)];
 
@@ -18,23 +16,23 @@ function drawFittedCurve(pen, design, fit, outputs) {
     title: fit.up || "Output",
     across: fit.across,
     key: [
-      [target.length ? "target" : "samples", ORANGE],
-      ["network", BLUE],
+      [target.length ? "target" : "samples", TARGET],
+      ["network", NETWORK],
     ],
   });
-  pen.line(target.map(place), { colour: ORANGE, width: samples.length ? 3 : 6, alpha: 0.45 });
-  for (const sample of samples) pen.dot(...place(sample), 2.2, { colour: ORANGE, alpha: 0.85 });
+  pen.line(target.map(place), { colour: TARGET, width: samples.length ? 3 : 6, alpha: 0.45 });
+  for (const sample of samples) pen.dot(...place(sample), 2.2, { colour: TARGET, alpha: 0.85 });
   pen.line(
     places.map((at, i) => place([at, outputs[i]])),
-    { colour: BLUE, width: 2 },
+    { colour: NETWORK, width: 2 },
   );
 }
 
 function drawMaps(pen, design, fit, outputs) {
   const [target, samples] = [numbersOf(fit.target), rowsOf(fit.samples, 3)];
-  const { low, high } = extent(target.length ? target : samples.map((row) => row[2]));
+  const heights = target.length ? target : samples.map((row) => row[2]);
+  const { low, high } = extent(design.classes ? [0, design.classes.length - 1] : heights);
   function colour(value) {
-    if (design.classes) return rgb(CLASS_COLOURS[value % CLASS_COLOURS.length]);
     const at = clamp((value - low) / (high - low), 0, 0.9999) * (HEIGHT_COLOURS.length - 1);
     const [under, over] = HEIGHT_COLOURS.slice(Math.floor(at));
     return under.map((part, i) => part + (at % 1) * (over[i] - part));
@@ -78,8 +76,8 @@ function drawAgainstActual(pen, design, fit, outputs) {
   const [title, across] = [`Predicted ${fit.outcome}`, `actual ${fit.outcome}, on test rows`];
   const place = axes(pen, { x: range, y: range, title, across });
   const diagonal = [range.low, range.high].map((end) => place([end, end]));
-  pen.line(diagonal, { colour: ORANGE, width: 4, alpha: 0.45 });
-  actual.forEach((y, i) => pen.dot(...place([y, outputs[i]]), 2.4, { colour: BLUE, alpha: 0.65 }));
+  pen.line(diagonal, { colour: TARGET, width: 4, alpha: 0.45 });
+  actual.forEach((y, i) => pen.dot(...place([y, outputs[i]]), 2.4, { colour: NETWORK, alpha: 0.65 }));
 }
 
 /** For classes on no grid: a mark for each test row, class by class. */
@@ -90,14 +88,14 @@ function drawTally(pen, design, fit, outputs) {
   const rowsIn = (label) => outputs.filter((_, i) => actual[i] === label);
   const wide = Math.min((pen.width - left) / Math.max(...classes.map((c) => rowsIn(c).length)), 14);
   drawTitle(pen, "Some test rows", [
-    ["right", BLUE],
-    ["wrong", RED],
+    ["right", NETWORK],
+    ["wrong", ERROR],
   ]);
   classes.forEach((label, row) => {
     const y = 22 + row * step;
     pen.text(design.classes[label], left - 6, y + step / 2, { align: "right", room: left - 6 });
     rowsIn(label).forEach((given, i) => {
-      const [colour, high] = given === label ? [BLUE, step - 4] : [RED, (step - 4) / 2];
+      const [colour, high] = given === label ? [NETWORK, step - 4] : [ERROR, (step - 4) / 2];
       pen.box(left + i * wide, y + (step - high) / 2, 0.85 * wide, high, { colour, radius: 0 });
     });
   });
@@ -124,13 +122,13 @@ function drawExamples(pen, design, fit, outputs) {
     const box = [middle - size / 2, y, size, size];
     const isRight = outputs[i] === label;
     const style = { align: "center", room: wide - 2 };
-    pen.box(...box, { colour: GREY, alpha: 0.14, radius: 2 });
+    pen.box(...box, { colour: CONTEXT, alpha: 0.14, radius: 2 });
     picture.show(pen, i, box);
     const answer = `${isRight ? "✓" : "✗"} ${design.classes[outputs[i]]}`;
     pen.text(answer, middle, y + size + 10, {
       ...style,
       weight: 600,
-      colour: isRight ? GREEN : RED,
+      colour: isRight ? NETWORK : ERROR,
     });
     if (!isRight)
       pen.text(`is ${design.classes[label]}`, middle, y + size + 23, { ...FAINT, ...style });

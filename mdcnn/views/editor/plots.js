@@ -48,7 +48,7 @@ function axes(pen, { x, y, title, across, key = [] }) {
   ];
   for (const [value, text] of levels) {
     const [, level] = place([1, value]);
-    pen.box(left, level, right - left, 1, { colour: GREY, alpha: 0.22 });
+    pen.box(left, level, right - left, 1, { colour: CONTEXT, alpha: 0.22 });
     pen.text(text, left - 5, level, { ...FAINT, align: "right" });
   }
   for (const [value, text] of marks(x, (right - left) / 55))
@@ -86,20 +86,20 @@ function drawHistory(pen, design, frame) {
       rows.flatMap((row) => row.slice(1)),
       design,
     ),
-    title: design.classes ? "Share wrong" : "RMS error",
+    title: design.classes ? "Share wrong" : "Typical error (RMS)",
     across: "step",
     key: [
-      ["training", PINK],
-      ["test", BLUE],
+      ["training", CONTEXT],
+      ["test", ERROR],
     ],
   });
   pen.line(
     rows.map(([step, error]) => place([step, error])),
-    { colour: PINK, width: 4, alpha: 0.6 },
+    { colour: CONTEXT, width: 4, alpha: 0.6 },
   );
   pen.line(
     rows.map(([step, , error]) => place([step, error])),
-    { colour: BLUE, width: 1.6 },
+    { colour: ERROR, width: 1.6 },
   );
-  pen.dot(...place(frame.best), 3.5, { colour: BLUE });
+  pen.dot(...place(frame.best), 3.5, { colour: ERROR });
 }

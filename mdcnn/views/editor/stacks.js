@@ -102,21 +102,21 @@ function drawPlates(pen, column, moment, seen) {
   boxes.forEach((box, channel) => {
     const radius = isRound ? box[2] / 2 : 0;
     pen.box(...box, { colour: pen.paper, radius });
-    pen.box(...box, { colour: BLUE, alpha: 0.08, radius });
+    pen.box(...box, { colour: NETWORK, alpha: 0.08, radius });
     const level = isReadout ? (moment?.chances?.[channel] ?? 0.6) : moment?.cells?.first(channel);
     if (!isRound) moment?.cells?.paint(pen, channel, box);
-    else if (level) pen.box(...box, { colour: BLUE, alpha: level, radius });
+    else if (level) pen.box(...box, { colour: NETWORK, alpha: level, radius });
     if (grid.length === 1 && box[3] / grid[0] >= 7)
       for (let cell = 1; cell < grid[0]; cell++)
         pen.box(box[0], box[1] + (cell * box[3]) / grid[0], box[2], 0.7, {
-          colour: GREY,
+          colour: CONTEXT,
           radius: 0,
         });
-    pen.box(...box, { colour: column.isBroken ? RED : BLUE, width: 0.9, radius });
+    pen.box(...box, { colour: column.isBroken ? ERROR : NETWORK, width: 0.9, radius });
     if (!seen || (seen.plate ?? channel) !== channel) return;
     for (const down of seen.spans[0])
       for (const across of seen.spans[1] ?? [null])
-        pen.box(...patch(box, grid, [down, across]), { colour: ORANGE, alpha: 0.62, radius });
+        pen.box(...patch(box, grid, [down, across]), { alpha: 0.6, radius });
   });
   if (column.channels > boxes.length)
     pen.text("⋯", column.middle, BAND.top + BAND.height + 5, { align: "center", alpha: 0.6 });
@@ -140,7 +140,7 @@ function drawFan(pen, from, to, { colour, alpha, isOutlined }) {
   pen.shape((c) => corners.forEach((point) => c.lineTo(...point)), { colour, alpha: alpha / 4 });
   for (const edge of edges) pen.line(edge, { colour, alpha, width: 0.8 });
   for (const [box, isDrawn] of [from, to].map((box, end) => [box, isOutlined[end]]))
-    if (isDrawn) pen.box(...box, { colour: ORANGE, width: 1.4, radius: 1 });
+    if (isDrawn) pen.box(...box, { width: 1.2, radius: 1 });
 }
 
 /** Between layers of units, each of which reads them all. */
@@ -155,7 +155,7 @@ function drawWires(pen, before, column, lit) {
       }
     };
     pen.shape(trace, {
-      colour: isLit(plate) ? ORANGE : GREY,
+      colour: isLit(plate) ? pen.ink : CONTEXT,
       alpha: isLit(plate) ? 0.8 : 0.4,
       width: 0.6,
     });
@@ -180,7 +180,7 @@ function drawWindow(pen, design, before, column, lit) {
   const plate = lit?.column === column.index ? lit.plate : undefined;
   const hasWindow = Boolean(column.taps && column.reads) && !lit;
   drawFan(pen, facing(before, from, true), facing(column, to, false, plate), {
-    colour: isLit || hasWindow ? ORANGE : GREY,
+    colour: isLit ? pen.ink : CONTEXT,
     alpha: isLit ? 0.95 : lit ? 0.25 : 0.7,
     isOutlined: [before, column].map(({ grid }) => hasWindow && product(grid) > 1),
   });

@@ -1,7 +1,6 @@
 // Each channel's live response, in a small picture under its stack. See frames.py.
 
 const TILES = { top: BAND.top + BAND.height + 12, height: 72 };
-const [RED, PINK] = ["#d55e00", "#cc79a7"];
 
 const bitmaps = new Map(); // by owner, since making a canvas costs more than filling it
 
@@ -16,8 +15,6 @@ function bitmap(owner, width, height, paint) {
   context.putImageData(pixels, 0, 0);
   return canvas;
 }
-
-const rgb = (hex) => [1, 3, 5].map((at) => parseInt(hex.slice(at, at + 2), 16));
 
 const between = (from, to, share) => from + share * (to - from);
 
@@ -52,7 +49,7 @@ class Picture {
     if (index >= this.count) return;
     const { rows, columns, values } = this;
     this.atlas ??= bitmap(this.name, columns, rows * this.count, (data) => {
-      new Uint32Array(data.buffer).fill(new Uint32Array(Uint8Array.of(...rgb(BLUE), 0).buffer)[0]);
+      new Uint32Array(data.buffer).fill(new Uint32Array(Uint8Array.of(...rgb(NETWORK), 0).buffer)[0]);
       values.forEach((value, i) => (data[4 * i + 3] = value));
     });
     Object.assign(pen.context, { globalAlpha: 1, imageSmoothingEnabled: false });
@@ -60,7 +57,7 @@ class Picture {
   }
 
   /** As a curve from left to right. */
-  trace(pen, index, [x, y, width, height], colour = BLUE) {
+  trace(pen, index, [x, y, width, height], colour = NETWORK) {
     const values = this.channel(index);
     const points = Array.from(values, (value, i) => [
       x + (width * i) / (values.length - 1),
@@ -72,7 +69,7 @@ class Picture {
   }
 
   show(pen, index, box) {
-    if (this.rows * this.columns === 1) pen.box(...box, { colour: BLUE, alpha: this.first(index) });
+    if (this.rows * this.columns === 1) pen.box(...box, { colour: NETWORK, alpha: this.first(index) });
     else if (this.isFlat) this.trace(pen, index, box);
     else this.paint(pen, index, box);
   }
@@ -90,7 +87,7 @@ function drawTiles(pen, { middle, pitch }, { cells, tiles, dead }) {
     const x = middle + ((channel % across) - across / 2) * wide + 1;
     const y = TILES.top + TILES.height / 2 + (Math.floor(channel / across) - down / 2) * size + 1;
     const box = [x, y, wide - 2, size - 2];
-    pen.box(...box, { colour: GREY, alpha: 0.14, radius: 2 });
+    pen.box(...box, { colour: CONTEXT, alpha: 0.14, radius: 2 });
     if (!dead?.includes(channel)) picture.show(pen, channel, box);
     else pen.text("0", x + box[2] / 2, y + size / 2, { size: 10, align: "center", alpha: 0.5 });
   }

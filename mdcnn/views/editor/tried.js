@@ -45,12 +45,12 @@ function triedBar({ edit }) {
           true,
         ),
         y,
-        title: `${design.classes ? "Share wrong" : "RMS error"} on test examples (measured)`,
+        title: `${design.classes ? "Share wrong" : "Typical error"} on test examples (measured)`,
         across: "parameters (counted)",
       });
       dots = tried.map((each) => ({ ...each, at: place([each.stored, each.error]) }));
       for (const { at, number, isShown } of dots) {
-        pen.dot(...at, 8, { colour: isShown ? "#1f73b0" : "#6b7280" });
+        pen.dot(...at, 8, { colour: isShown ? BUTTON : CONTEXT });
         pen.text(`${number}`, at[0], at[1] + 0.5, {
           size: 11,
           weight: 600,

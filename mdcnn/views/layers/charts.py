@@ -10,7 +10,7 @@ import pandas as pd
 from mdcnn.arrays import Array, Indices
 from mdcnn.charts import raster, style
 from mdcnn.charts.figure import Figure, on, template
-from mdcnn.charts.style import BLUE, DIVERGING, FAINT, GREY, ORANGE, axis, coloured, hover
+from mdcnn.charts.style import CONTEXT, FAINT, NETWORK, TARGET, VALUES, axis, coloured, hover
 from mdcnn.views.layers.contents import CellMap, Stage, spread
 
 _BAND = 0.68  # of a row's height; its name takes the rest
@@ -38,7 +38,7 @@ def all_layers(found: CellMap, stages: Sequence[Stage]) -> Figure:
         label = f"{name} · {span} · size up to {largest:.3g}"
         exists = found.layers[~np.isnan(every[0])]
         box = (0.5, depth + 0.5, top, row + 1.0, exists[0] - 0.5, exists[-1] + 0.5)
-        bands.append((label, raster.data_uri(shares, DIVERGING), *box))
+        bands.append((label, raster.data_uri(shares, VALUES), *box))
         down = spread(len(cells), 6)
         across = spread(len(found.layers), _PATCHES // (rows * len(down)))
         patch = _tidy(name, values[np.ix_(down, across)], cells[down], found.layers[across])
@@ -91,14 +91,14 @@ def _all_layers(rows: int) -> alt.LayerChart:
     x = alt.X("left:Q", axis=x_axis, scale=exact)
     y = alt.Y("top:Q", axis=None, scale=alt.Scale(reverse=True, domain=[0, rows], nice=False))
     box = (x, alt.X2("right:Q"), y, alt.Y2("bottom:Q"))
-    words: dict[str, Any] = {"align": "left", "baseline": "bottom", "color": GREY, "aria": False}
+    words: dict[str, Any] = {"align": "left", "baseline": "bottom", "color": CONTEXT, "aria": False}
     pictures = on("bands").mark_image(aspect=False, smooth=False, aria=False)
     names = on("bands").mark_text(dx=4, dy=-3, fontSize=12, limit=300, **words)
-    rules = on("rules").mark_rule(color=GREY, strokeDash=[3, 3], aria=False)
+    rules = on("rules").mark_rule(color=CONTEXT, strokeDash=[3, 3], aria=False)
     start, end = "scale('x', datum.left)", "scale('x', datum.right)"
     level, late = "8 - 17 * max(datum.line, 1)", f"datum.line && {start} > width - 150"
     spans = on("stages").mark_rule(
-        y=alt.ExprRef(level), xOffset=1, x2Offset=-1, color=GREY, strokeWidth=2, aria=False
+        y=alt.ExprRef(level), xOffset=1, x2Offset=-1, color=CONTEXT, strokeWidth=2, aria=False
     )
     titles = on("stages").mark_text(
         y=alt.ExprRef(f"{level} - 2"),
@@ -137,7 +137,7 @@ def patches(title: str, filters: Array) -> Figure:
     shares = np.pad(shares, [(0, 0), (0, 0), (4, 4), (4, 4)], constant_values=np.nan)
     picture = np.hstack(list(shares.reshape(outs, -1, shares.shape[-1])))
     box = {"left": 0.5, "right": outs + 0.5, "top": 0.5, "bottom": ins + 0.5}
-    data = pd.DataFrame([box | {"url": raster.data_uri(picture, DIVERGING)}])
+    data = pd.DataFrame([box | {"url": raster.data_uri(picture, VALUES)}])
     places = np.indices(lying.shape).reshape(4, -1) + 1
     table = pd.DataFrame(dict(zip(("channel", "before", "row", "column"), places, strict=True)))
     spec = _patches(90 + ins * min(max(760 // outs, 24), 90))
@@ -164,7 +164,7 @@ def so_far(x_title: str, names: tuple[str, str], joined: bool) -> alt.LayerChart
     x = style.free_x(x_title, format=",.6~g")
     ends = (f"length(data('range')) ? data('range')[{end}].value : {end}" for end in (0, 1))
     scale = alt.Scale(domain=[alt.ExprRef(end) for end in ends], nice=False, zero=False)
-    base = on("so_far").encode(x, coloured("series", names, [ORANGE, BLUE]))
+    base = on("so_far").encode(x, coloured("series", names, [TARGET, NETWORK]))
     tooltip = hover(position="Position", target=names[0], so_far=names[1])
     target, ours = (
         base.transform_calculate(series=f"'{name}'").encode(

@@ -1,5 +1,6 @@
 """A network's cells and weights, layer by layer. Everything shown is counted from 1."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import groupby, islice
 from math import prod
@@ -11,7 +12,7 @@ import pandas as pd
 from mdcnn.arrays import Array, Indices
 from mdcnn.geometry import Geometry
 from mdcnn.network import Layer, Network
-from mdcnn.text import number, plural
+from mdcnn.text import plural
 
 MOST_CHANNELS = 8  # drawn a row each; with more of width 1, they are drawn as one row of units
 UNITS = "units"
@@ -65,16 +66,17 @@ def stages(network: Network) -> list[Stage]:
     return found
 
 
-def under_way(network: Network) -> int:
-    """A layer that shows the work about half done, and if possible forms a term."""
-    adding = [
-        place
-        for place, layer in enumerate(network.layers, 1)
-        if layer.running and np.count_nonzero(layer.running.weights) > 1
-    ]
-    return (
-        adding[len(adding) // 2 + (len(adding) > 4)] if adding else (len(network.layers) + 1) // 2
+def liveliest(network: Network, x: Array, among: Sequence[int]) -> int:
+    """The first of these layers where half the cells carry a signal, or else the nearest to it."""
+    states = zip(
+        range(1, max(among) + 1), network.layers, network.activations(x[None]), strict=False
     )
+    shares = {
+        place: min(float(np.mean(signal(layer, state[:, :, 0]) != 0)), 0.5)
+        for place, layer, state in states
+        if place in among
+    }
+    return max(shares, key=shares.__getitem__)
 
 
 def signal(layer: Layer, cells: Array) -> Array:
@@ -123,22 +125,17 @@ def cell_map(network: Network, x: Array, raw: bool = False) -> CellMap:
     return CellMap(drawn + 1, rows, {name: kept + 1 for name, kept in cells.items()}, sampled)
 
 
-def caption(layer: Layer, before: Layer | None, cells: Array) -> str:
-    """The construction's own words, or else what can be seen from the weights and these cells."""
+def caption(layer: Layer, before: Layer | None) -> str:
+    """The construction's own words, or else what can be seen from the weights."""
     if layer.caption:
         return layer.caption
     channels, inputs, taps = layer.filters.shape
     source = "the input" if before is None else f"the {plural(inputs, 'channel')} before it"
     if len(layer.keep) == 1:
-        action = f"Weighs {source} to make {plural(channels, 'unit')}"
-    else:
-        action = (
-            f"Slides filters of {plural(taps, 'tap')} along {source} to make "
-            f"{plural(channels, 'channel')} of {plural(len(layer.keep), 'cell')}"
-        )
+        return f"Weighs {source} to make {plural(channels, 'unit')}, each a single number."
     return (
-        f"{action}. For this input ReLU lets {np.count_nonzero(cells):,} of {cells.size:,} "
-        f"through, and the largest is {number(cells.max(), 3)}."
+        f"Slides filters of {plural(taps, 'tap')} along {source} to make "
+        f"{plural(channels, 'channel')} of {plural(len(layer.keep), 'cell')}."
     )
 
 

@@ -28,7 +28,15 @@ export default function ({ parentElement, data, setTriggerValue }) {
 }
 """
 _KEY = "player"
-STATE = ("layer", "raw", "cell", "specimen", "shift")  # the settings that the browser changes
+STATE = (
+    "layer",
+    "raw",
+    "moved",
+    "places",
+    "cell",
+    "specimen",
+    "shift",
+)  # the browser changes these
 
 
 @dataclass
@@ -45,8 +53,7 @@ class _Sent:
 def draw(
     payload: dict[str, Any], network: object, on_rest: Callable[[dict[str, Any]], None]
 ) -> None:
-    """`network` tells one network from another. `on_rest` is given what the visitor changed:
-    some of `STATE` and "place", which is the input's place in its range, from -1 to 1."""
+    """`network` tells one network from another. `on_rest` is given some of `STATE`."""
     sent: _Sent | None = st.session_state.get("player sent")
     state = {name: value for name, value in payload.items() if name in STATE}
     content = {name: value for name, value in payload.items() if name not in STATE}

@@ -11,7 +11,7 @@ from mdcnn.text import number
 from mdcnn.views.layers import charts, contents, flow, playing, trace
 from mdcnn.views.layers.probe import probe
 
-LAYERS = Page("Layers")
+LAYERS = Page("Layers", "What happens inside the network?")
 
 _TABLE = (64, 128)  # the most rows and columns of numbers
 _PATCHES = (32, 16)  # the most channels whose filters are drawn, and channels before them
@@ -36,8 +36,8 @@ def all_layers(context: Context) -> View:
     def compute() -> View:
         found = contents.cell_map(network, x, settings.raw)
         caption = (
-            "Each band is a channel, with the cells that it uses from top to bottom. Orange is "
-            "positive, blue negative and grey 0, on the channel’s own scale."
+            "Each band is a channel, with the cells that it uses from top to bottom. Blue is "
+            "positive, purple negative and grey 0, on the channel’s own scale."
         )
         if any(layer.offsets is not None for layer in network.layers):
             caption += " Offsets are left in." if settings.raw else " Offsets are subtracted."
@@ -95,7 +95,7 @@ def filters(context: Context) -> View:
     drawn = every[: _PATCHES[0]]
     drawn = drawn[:, : min(max(_WEIGHTS // drawn[:, 0].size, 1), _PATCHES[1])]
     caption = (
-        "Each filter as it lies on its window. Orange is positive and blue negative, up to a size "
+        "Each filter as it lies on its window. Blue is positive and purple negative, up to a size "
         f"of {number(np.abs(drawn).max(), 3)}."
     )
     caption += " An even sample of the taps is drawn." * (max(every.shape[2:]) > charts.SIDE)
@@ -114,10 +114,12 @@ def so_far(context: Context) -> View:
     columns = {"position": drawn.position, "target": drawn.target, "so_far": step.so_far}
     frame = pd.DataFrame(columns | {"settled": np.arange(len(drawn.x)) < step.settled})
     spec = charts.so_far(
-        drawn.title, (drawn.goal, playing.READINGS[step.reading]), drawn.kind != "rows"
+        drawn.title,
+        (drawn.goal, playing.READINGS["running" if step.reading == "none" else step.reading]),
+        drawn.kind != "rows",
     )
     caption = {
-        "none": "Until a term is formed, the approximation is only a constant.",
+        "none": "Until the first bend is made, the approximation is only a constant.",
         "fitted": "This layer keeps no running total, so this is the closest that a weighted sum "
         "of its cells comes.",
     }.get(step.reading, "The faint part is still to be corrected." * (step.settled < len(drawn.x)))

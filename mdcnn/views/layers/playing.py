@@ -3,31 +3,32 @@
 from mdcnn.experiment.result import Result
 from mdcnn.panels import View
 from mdcnn.settings import Settings
-from mdcnn.text import number, plural
-from mdcnn.views.layers import contents, flow, payload, trace
+from mdcnn.views.layers import contents, flow, payload, trace, wording
 from mdcnn.views.layers.probe import probe
 
 READINGS = {
-    "none": "No term has been formed yet",
+    "none": "Output, after all the layers",
     "running": "Approximation so far",
-    "fitted": "Best linear readout",
+    "fitted": "Best sum of these cells",
     "part": "So far",
     "output": "Network’s output",
 }
+_EARLY = 12  # the page opens on one of so many first layers, so that Play has far to go
 
 
 def picked(result: Result, settings: Settings) -> int:
     """Counted from 1."""
     if settings.layer or flow.applies(result):
         return min(settings.layer or 1, len(result.network.layers))
-    folding = (
-        [n for n, each in enumerate(result.program.layers, 1) if each.step.zigzag]
-        if result.program
-        else []
-    )
-    if folding:
-        return folding[0]
-    return result.derived("opening layer", lambda: contents.under_way(result.network))
+    return result.derived("opening layer", lambda: _opening(result))
+
+
+def _opening(result: Result) -> int:
+    """An early layer whose cells are at work. In a compiled network, one that folds a zigzag."""
+    compiled = enumerate(result.program.layers if result.program else (), 1)
+    folding = [place for place, each in compiled if each.step.zigzag]
+    among = folding or range(1, len(result.network.layers) + 1)
+    return contents.liveliest(result.network, probe(result, Settings()).x, among[:_EARLY])
 
 
 def lead(result: Result, settings: Settings) -> View:
@@ -37,18 +38,9 @@ def lead(result: Result, settings: Settings) -> View:
     run = payload.run_around(
         network, layer, len(trace.backdrop(result, point).x) * (3 if result.program else 1)
     )
-    key = ("player", run, point.x.tobytes(), point.moved)
-    drawn = result.derived(key, lambda: payload.build(result, point, run))
-    output = network(point.x[None])[0]
-    target = drawn["plot"]["targetHere"] if result.target else None
-    subject = f"The input at {point.name} = {point.value}"
-    if len(point.dials) > 1:
-        subject = "This input"
-    outcome = f"{network.outcome} = " if network.outcome else ""
-    sentence = (
-        f"{subject} passes through {plural(len(network.layers), 'layer')} and comes out as "
-        f"{outcome}{number(output, 4)}"
-    )
-    sentence += "." if target is None else f"; the target is {number(target, 4)}."
-    start = {"layer": layer, "raw": settings.raw, "readings": READINGS}
-    return View(sentence, player=drawn | start)
+    live = payload.is_live(network, run)
+    key = ("player", run, trace.line_key(result, point), live or (point.moved, point.places))
+    drawn = result.derived(key, lambda: payload.build(result, point, run, live))
+    start = {"layer": layer, "raw": settings.raw, "moved": point.moved + 1}
+    start |= {"places": list(point.places), "readings": READINGS}
+    return View(wording.headline(result), player=drawn | start, evidence=wording.evidence(result))

@@ -5,6 +5,7 @@ Places can go in a link, where a table's own values must not.
 
 import re
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -12,8 +13,8 @@ from mdcnn.arrays import Array
 from mdcnn.experiment.result import Result
 from mdcnn.settings import Settings
 from mdcnn.studies import plot_points
-from mdcnn.text import number
 
+STOPS = 101  # places of a slider
 # Not the centre, where every cell would be 0 and there would be nothing to follow.
 _OPENING = (0.4, -0.3, 0.6, 0.2, -0.5)
 _PLACE = re.compile(r"(\d{1,3}):(-?\d(?:\.\d{1,17})?)", re.ASCII)
@@ -28,50 +29,63 @@ class Dial:
     categories: tuple[str, ...] = ()
     place: float = 0.0
 
-    @property
-    def choice(self) -> int:
-        """Which category the place stands for."""
-        return round((self.place + 1) / 2 * (len(self.axes) - 1))
+    def choices(self, places: Array) -> Array:
+        """Which category each place stands for, counted from 0."""
+        return np.floor((places + 1) / 2 * (len(self.axes) - 1) + 0.5)
 
-    def place_of(self, choice: int) -> float:
-        return 2 * choice / max(len(self.axes) - 1, 1) - 1
+    @property
+    def stops(self) -> Array:
+        """The places to which it can be moved."""
+        return np.linspace(-1, 1, len(self.categories) or STOPS).round(3)
 
 
 @dataclass(frozen=True, eq=False)
 class Probe:
-    x: Array  # (d,), in the user's units
-    dials: tuple[Dial, ...]  # none for a ridge, which moves along its direction
+    result: Result
+    dials: tuple[Dial, ...]  # a ridge has one, with no axes: it moves along its direction
     moved: int  # the dial in hand, counted from 0
-    name: str  # of what moves
-    value: str
+
+    @property
+    def dial(self) -> Dial:
+        return self.dials[self.moved]
+
+    @property
+    def places(self) -> tuple[float, ...]:
+        return tuple(dial.place for dial in self.dials)
+
+    @cached_property
+    def x(self) -> Array:
+        """(d,), in the user's units."""
+        return np.asarray(self.line(np.array([self.dial.place]))[0])
+
+    def line(self, places: Array) -> Array:
+        """(n, d): the input with the dial in hand at each of these places. See also input.js."""
+        if not self.dial.axes:
+            return plot_points.path(self.result, places).x
+        domain, axis = self.result.network.input_domain, self.dial.axes[0]
+        z = np.zeros((len(places), domain.dim))
+        z[:, [dial.axes[0] for dial in self.dials]] = self.places
+        z[:, axis] = 0.0
+        if domain.ball:  # the input in hand goes where it is put, and the others make room
+            z *= np.minimum(1.0, np.sqrt(1 - places**2) / (np.linalg.norm(z[0]) or 1.0))[:, None]
+        z[:, axis] = places
+        x = domain.from_unit(z)
+        for dial in self.dials:
+            if dial.categories:
+                chosen = dial.choices(places if dial is self.dial else np.array([dial.place]))
+                x[:, list(dial.axes)] = np.arange(len(dial.axes)) == chosen[:, None]
+        return x
 
 
 def probe(result: Result, settings: Settings) -> Probe:
-    target, along = result.target, settings.along
-    if target and target.ridge:
-        x = plot_points.path(result, np.array([along])).x[0]
-        return Probe(x, (), 0, "t", number(along, 3))
-    placed, domain = places(settings.point), result.network.input_domain
+    if result.target and result.target.ridge:
+        return Probe(result, (Dial("t", (), place=settings.along),), 0)
+    placed = places(settings.point)
     dials = tuple(
         replace(dial, place=placed.get(i + 1, _OPENING[i % len(_OPENING)]))
         for i, dial in enumerate(dials_of(result))
     )
-    z = np.zeros(domain.dim)
-    for dial in dials:
-        z[dial.axes[0]] = dial.place
-    index = min(settings.moved, len(dials)) - 1
-    if domain.ball:  # the input in hand goes where it is put, and the others make room
-        axis, place = dials[index].axes[0], dials[index].place
-        z[axis] = 0.0
-        z *= min(1.0, np.sqrt(1 - place**2) / (np.linalg.norm(z) or 1.0))
-        z[axis] = place
-    x = domain.from_unit(z)
-    for dial in dials:
-        if dial.categories:
-            x[list(dial.axes)] = np.arange(len(dial.axes)) == dial.choice
-    dial = dials[index]
-    value = dial.categories[dial.choice] if dial.categories else number(x[dial.axes[0]], 4)
-    return Probe(x, dials, index, dial.name, value)
+    return Probe(result, dials, min(settings.moved, len(dials)) - 1)
 
 
 def places(point: str) -> dict[int, float]:
@@ -80,9 +94,14 @@ def places(point: str) -> dict[int, float]:
     return {int(match[1]): min(max(float(match[2]), -1.0), 1.0) for match in found}
 
 
-def with_place(point: str, dial: int, place: float) -> str:
-    placed = places(point) | {dial: place}
-    return ",".join(f"{key}:{round(placed[key], 3):g}" for key in sorted(placed))
+def placing(old: Probe, point: str, moved_to: object) -> dict[str, str]:
+    """The link's words for dials that the browser has put at these places, whatever it sends."""
+    pairs = zip(old.places, moved_to if isinstance(moved_to, list) else [], strict=False)
+    changed = {i: new for i, (was, new) in enumerate(pairs, 1) if new != was}
+    if not old.dial.axes:
+        return {"along": str(changed[1])} if changed else {}
+    placed = places(",".join([point, *(f"{i}:{place}" for i, place in changed.items())]))
+    return {"point": ",".join(f"{i}:{placed[i]:.15g}" for i in sorted(placed))}
 
 
 def dials_of(result: Result) -> list[Dial]:

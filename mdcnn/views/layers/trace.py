@@ -1,7 +1,7 @@
 """One pass through a run of layers: an input's cells, and the approximation after each layer."""
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 from typing import Literal, NamedTuple
@@ -14,9 +14,9 @@ from mdcnn.experiment.result import Result
 from mdcnn.network import Network
 from mdcnn.studies import plot_points
 from mdcnn.views.layers.contents import spread
-from mdcnn.views.layers.probe import Probe
+from mdcnn.views.layers.probe import STOPS, Probe
 
-_DRAWN, _FITTED = 121, 640  # points; both are fewer where a layer is huge
+_DRAWN, _FITTED = STOPS, 640  # points; both are fewer where a layer is huge
 _FINEST = 16 * (_DRAWN - 1) + 1  # points, for a slice with narrow peaks or fast waves
 _ZIGZAG = 1153  # points; 1,152 has the factors that put one on most corners
 _FEATURES = 160  # the most cells that a fitted readout weighs
@@ -39,9 +39,7 @@ class Backdrop:
     target: Array  # (n,)
     output: Array  # (n,), of the whole network
     span: tuple[float, float]  # the least of the target's values, and their range
-    here: float | None = None  # the probe's position
-    target_here: float | None = None
-    reach: float = 1.0  # the share of the input's range that is drawn
+    places: Array | None = None  # (n,), of the dial in hand. The probe's own is among them
 
     @property
     def nbytes(self) -> int:
@@ -53,13 +51,21 @@ class Step(NamedTuple):
     cells: Array
     reading: Reading  # how the approximation was read from this layer
     so_far: Array  # (n,), over the backdrop
-    here: float  # and at the probe
     settled: int  # how many of the first points to draw firmly; the others are still wild
 
 
 def backdrop(result: Result, probe: Probe) -> Backdrop:
-    key = ("backdrop", probe.x.tobytes(), probe.moved)
-    return result.derived(key, lambda: _backdrop(result, probe))
+    return result.derived(("backdrop", line_key(result, probe)), lambda: _backdrop(result, probe))
+
+
+def line_key(result: Result, probe: Probe) -> Hashable:
+    """What a backdrop depends on. Moving the dial in hand from stop to stop leaves it alone."""
+    if result.dataset:
+        return None
+    places: list[float | None] = list(probe.places)
+    if probe.dial.place in probe.dial.stops and _room(result.network) >= STOPS:
+        places[probe.moved] = None
+    return probe.moved, *places
 
 
 def _backdrop(result: Result, probe: Probe) -> Backdrop:
@@ -69,43 +75,50 @@ def _backdrop(result: Result, probe: Probe) -> Backdrop:
         rows = np.argsort(table.y)[spread(len(table.y), count)]
         x, y, title = table.x[rows], table.y[rows], f"Actual {table.outcome}"
         return Backdrop("rows", title, "Perfect prediction", x, y, y, network(x), _span(y))
-    axis, domain = 0, network.input_domain
-    if probe.dials:
-        axis = probe.dials[probe.moved].axes[0]
-        here, places = float(probe.x[axis]), np.linspace(-1, 1, _FINEST)
-        if domain.ball:  # stay inside it, where the offsets are safe
-            others = np.delete(domain.to_unit(probe.x), axis)
-            places = places * np.sqrt(max(1 - float(others @ others), 1e-6))
-        places = _enough(
-            places, (target or network)(plot_points.path(result, places, axis, probe.x).x)
-        )
+    dial, domain = probe.dial, network.input_domain
+    if dial.axes:
+        places = np.linspace(-1, 1, _FINEST)
+        places = _enough(places, (target or network)(probe.line(places)))
     else:
-        assert target and target.ridge
-        here = float(target.domain.to_unit(probe.x) @ target.ridge.direction)
         _, section = result.derived("places", lambda: plot_points.section(result, 0, count))
         places = section["position"].to_numpy()
     if result.program:  # a zigzag has many more strokes than the target
-        places = np.union1d(places, np.linspace(places[0], places[-1], _ZIGZAG))
-    places = places[spread(len(places), _room(network))]
-    line = plot_points.path(result, places, axis, probe.x)
-    output = network(line.x)
-    truth = target(line.x) if target else output
+        places = np.append(places, np.linspace(-1, 1, _ZIGZAG))
+    # Every place that the input can take is a point of every curve, so its marker lies on them.
+    stops = dial.stops[spread(len(dial.stops), count)]
+    places = np.unique(places.round(12))
+    places = np.union1d(places[spread(len(places), _room(network))], [*stops, dial.place])
+    x = probe.line(places)
+    output = network(x)
+    truth = target(x) if target else output
     # A slice may meet little of the target's range, and the approximation would be out of sight.
     around = domain.uniform(64, np.random.default_rng(0))
-    elsewhere = (target or network)(around) if probe.dials else truth
+    elsewhere = (target or network)(around) if dial.axes else truth
+    title, position = _axis(probe, places, x)
     return Backdrop(
-        "slice" if probe.dials else "ridge",
-        line.name + ", with the other inputs held" * (len(probe.dials) > 1),
+        "slice" if dial.axes else "ridge",
+        title,
         "Target" if target else "Final output",
-        line.x,
-        line.position,
+        x,
+        position,
         truth,
         output,
         _span(np.append(truth, elsewhere)),
-        here,
-        float((target or network)(probe.x[None])[0]),
-        float(places[-1]),
+        places,
     )
+
+
+def _axis(probe: Probe, places: Array, x: Array) -> tuple[str, Array]:
+    """The horizontal axis's title, and where on it these places lie."""
+    dial = probe.dial
+    if not dial.axes:
+        return "t, the one mix of the inputs that the target depends on", places
+    if dial.categories:
+        return f"{dial.name}, by category", 1 + (places + 1) / 2 * max(len(dial.axes) - 1, 1)
+    others = "making room" if probe.result.network.input_domain.ball else "held"
+    return dial.name + f", with the other inputs {others}" * (len(probe.dials) > 1), x[
+        :, dial.axes[0]
+    ]
 
 
 def steps(result: Result, probe: Probe, drawn: Backdrop, run: range) -> Iterator[Step]:
@@ -125,25 +138,23 @@ def steps(result: Result, probe: Probe, drawn: Backdrop, run: range) -> Iterator
             progress.report(index / run.stop, "Following the input through the layers")
         if index == last:
             cells = deque(network.activations(probe.x[None]), 1)[0][:, :, 0]
-            values = np.append(network(probe.x[None]), drawn.output)
+            values = drawn.output
             reading: Reading = "output"
         else:
             state = next(states)
-            cells, flat = state[:, :, 0].copy(), state.reshape(-1, state.shape[2])
+            cells, flat = state[:, :, 0].copy(), state.reshape(-1, state.shape[2])[:, 1:]
             if layer.running and (index in run or not started):
-                values = (layer.running.weights.ravel() @ flat + layer.running.constant)[
-                    : count + 1
-                ]
+                values = layer.running.weights.ravel() @ flat[:, :count] + layer.running.constant
                 started = started or bool(np.ptp(values) > tolerance)
                 reading = "running" if started else "none"
             elif index in run:
-                values, reading = _best_readout(flat, y)[: count + 1], "fitted"
+                values, reading = _best_readout(flat, y)[:count], "fitted"
         if index in run:
             settled = count
             if reading == "running" and result.fit and result.fit.is_ridge:
-                wild = np.abs(values[1:] - drawn.output) > tolerance
+                wild = np.abs(values - drawn.output) > tolerance
                 settled = int(wild.argmax()) if wild.any() else count
-            yield Step(before, cells, reading, values[1:], float(values[0]), settled)
+            yield Step(before, cells, reading, values, settled)
         before = cells
 
 

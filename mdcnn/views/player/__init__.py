@@ -7,8 +7,12 @@ a signal, an image or classes it mounts the flow, which is in `flow/`.
 from functools import cache
 from importlib.resources import files
 
+from mdcnn.views.player import colours
+
 _PARTS = (
+    "network",
     "model",
+    "input",
     "pen",
     "elements",
     "channels",
@@ -19,7 +23,6 @@ _PARTS = (
     "player",
 )
 _FLOW_PARTS = (
-    "network",
     "tiles",
     "scene",
     "inlet",
@@ -36,12 +39,14 @@ _FLOW_PARTS = (
 def script() -> str:
     """For a script tag or a module. It declares `mount` and no other name."""
     flow = _declaring("mountFlow", [_read(f"flow/{name}.js") for name in _FLOW_PARTS])
-    return _declaring("mount", [*(_read(f"{name}.js") for name in _PARTS), flow])
+    return _declaring(
+        "mount", [colours.constants(), *(_read(f"{name}.js") for name in _PARTS), flow]
+    )
 
 
 @cache
 def style() -> str:
-    return _read("player.css") + _read("flow/flow.css")
+    return colours.properties(".mdcnn-player") + _read("player.css") + _read("flow/flow.css")
 
 
 def _declaring(name: str, parts: list[str]) -> str:

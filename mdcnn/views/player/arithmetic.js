@@ -67,6 +67,6 @@ function writeSource(model, before, { c, p }, raw) {
   const value = before.value(c, p, raw);
   const note = before.number
     ? `${before.label(c, p)} of layer ${whole(before.number)}`
-    : model.inputs[p].join(" = ");
+    : `${model.input.names[p]} = ${format(model.x[p], 4)}`;
   return [part("result", value, format(value, 6), note)];
 }

@@ -79,7 +79,7 @@ function layOut(pen, now, before) {
 }
 
 function roleColour(model, name) {
-  return Object.hasOwn(model.roles, name) ? model.roles[name] : GREY;
+  return Object.hasOwn(model.roles, name) ? model.roles[name] : CONTEXT;
 }
 
 /** The most digits that fit in a cell. */
@@ -115,7 +115,7 @@ function drawLayer(pen, model, grid, raw, title, room) {
     for (const i of grid.slots.dropped) {
       const [x, top] = grid.slot(lane, i);
       pen.box(x + 0.5, top + 0.5, wide - gap - 1, tall - gap - 1, {
-        colour: GREY,
+        colour: CONTEXT,
         alpha: 0.5,
         width: 1,
         dash: [3, 3],
@@ -139,8 +139,8 @@ function drawLayer(pen, model, grid, raw, title, room) {
       const value = layer.value(c, p, raw);
       const strength = Math.abs(value) / (Math.abs(value) + model.typical);
       const fill = value
-        ? { colour: value > 0 ? POSITIVE : NEGATIVE, alpha: 0.16 + 0.62 * strength }
-        : { colour: GREY, alpha: 0.14 };
+        ? { colour: value > 0 ? NETWORK : NEGATIVE, alpha: 0.14 + 0.56 * strength }
+        : { colour: CONTEXT, alpha: 0.14 };
       pen.box(x, y, wide - gap, tall - gap, fill);
       if (wide >= 24 && tall >= 15)
         pen.text(
@@ -209,6 +209,11 @@ function drawChannels(pen, model, grids, { raw, focus, sums, glide, readout }) {
   if (focus.before) return outline(pen, left, focus.before.c, focus.before.p, 2.5);
   for (const term of sums.terms) outline(pen, readout ? right : left, term.channel, term.cell, 1.25);
   if (!readout) outline(pen, right, focus.c, focus.p, 2.5);
+}
+
+function cellBeside({ layer }, { c, p }, [down, across]) {
+  if (layer.drawn === 1) [down, across] = [down + across, 0];
+  return { c: clamp(c + down, 0, layer.names.length - 1), p: clamp(p + across, 0, layer.drawn - 1) };
 }
 
 function cellAt(grid, [x, y]) {

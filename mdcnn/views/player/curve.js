@@ -20,13 +20,21 @@ function drawZigzag(pen, shares, [left, right], [top, bottom], trace) {
   const isFine = travel > shares.length / 5 || shares.every((share) => share % 1 < 1e-6);
   const words = isFine ? "the zigzag, now too fine to draw" : "the zigzag";
   pen.text(words, left + 3, top - 7, { size: 11, alpha: 0.8 });
-  if (isFine) pen.box(left, top, right - left, bottom - top, { colour: ORANGE, alpha: 0.5 });
-  else pen.line(trace((share) => bottom - share * (bottom - top)), { colour: ORANGE, width: 1.2 });
+  if (isFine) pen.box(left, top, right - left, bottom - top, { colour: LIGHT_BLUE, alpha: 0.5 });
+  else pen.line(trace((share) => bottom - share * (bottom - top)), { colour: LIGHT_BLUE, width: 1.2 });
 }
 
-/** Gives the plot's left and right edges. */
-function drawCurve(pen, model, layer) {
-  const { reading, firm, here, gap, zigzag } = layer.frame;
+/** A ring on the curve. If that is off the chart, an arrow at the edge points to it instead. */
+function drawMarker(pen, [x, y], [top, bottom]) {
+  if (y >= top && y <= bottom) return pen.dot(x, y, 5.5, { width: 2 });
+  const [edge, inward] = y < top ? [top, 1] : [bottom, -1];
+  const corners = [0, -5, 5].map((side) => [x + side, edge + (side ? 9 * inward : 0)]);
+  pen.shape((c) => corners.forEach((corner) => c.lineTo(...corner)), {});
+}
+
+/** `mark` is the input's, if it lies on the curves. Gives the plot's left and right edges. */
+function drawCurve(pen, model, layer, mark) {
+  const { reading, firm, gap, zigzag } = layer.frame;
   const part = model.parts?.[layer.frame.part];
   const plot = { row: 0, ...model.plot, ...part };
   const [from, to] = [plot.position[0], plot.position.at(-1)];
@@ -50,8 +58,8 @@ function drawCurve(pen, model, layer) {
   });
 
   const key = (y, name, value, style) => {
-    if (plot.kind === "rows" && style.colour === BLUE)
-      pen.dot(left + 11, y, 3.5, { colour: BLUE, alpha: style.alpha });
+    if (plot.kind === "rows" && style.colour === NETWORK)
+      pen.dot(left + 11, y, 3.5, { colour: NETWORK, alpha: style.alpha });
     else
       pen.line(
         [
@@ -61,23 +69,25 @@ function drawCurve(pen, model, layer) {
         style,
       );
     const taken =
-      value === null
+      value === undefined
         ? 0
         : pen.text(format(value, 4), right, y, { size: 13, weight: 600, align: "right" });
     pen.text(name, left + 28, y, { size: 13, room: right - left - 34 - taken });
   };
-  const band = { colour: ORANGE, alpha: 0.55, width: 7 };
-  const stroke = { colour: BLUE, width: 2.5 };
-  key(9, plot.goal, plot.targetHere, band);
+  const band = { colour: part || !model.plot.hasTarget ? CONTEXT : TARGET, alpha: 0.55, width: 7 };
+  const stroke = { colour: NETWORK, width: 2.5, dash: reading === "none" ? [1, 5] : [] };
+  const row = layer.number - model.first + 1;
+  // A curve holds seven digits of its range, so less than that is 0.
+  const read = (row) => tidy(plot.low + plot.span * model.curve(row)[mark.point], 2e6 * plot.span);
+  const isFinal = model.net && (reading === "output" || reading === "none");
+  key(9, plot.goal, mark ? (part ? read(plot.row) : mark.target) : undefined, band);
   const off = gap ? `, off by up to ${format(gap, 2)}` : "";
-  key(27, model.readings[reading] + off, reading === "none" || plot.here === null ? null : here, {
-    ...stroke,
-    alpha: reading === "none" ? 0.25 : 1,
-  });
+  const here = mark ? (isFinal ? model.output : read(row)) : undefined;
+  key(27, model.readings[reading] + off, here, stroke);
 
   const trace = (row, height = up) =>
     Array.from(model.curve(row), (share, i) => [across(plot.position[i]), height(share)]);
-  const ours = trace(layer.number - model.first + 1);
+  const ours = trace(row);
   if (part) pen.line(trace(plot.row), band);
   else pen.kept(model, () => pen.line(trace(0), band));
   if (zigzag) drawZigzag(pen, model.curve(zigzag), [left, right], [bottom + 16, floor], (h) => trace(zigzag, h));
@@ -90,21 +100,24 @@ function drawCurve(pen, model, layer) {
       Math.round(bottom - top),
     );
     context.clip();
-    if (reading === "none") return;
     if (plot.kind === "rows") {
       pen.text("↑ predicted, a dot for each row", left + 4, top + 8, faint);
       for (const [x, y] of ours) {
         const inside = clamp(y, top + 3, bottom - 3);
-        pen.dot(x, inside, 3, { colour: BLUE, alpha: inside === y ? 0.75 : 0.2 });
+        pen.dot(x, inside, 3, { colour: NETWORK, alpha: inside === y ? 0.75 : 0.2 });
       }
       return;
     }
     pen.line(ours.slice(Math.max(firm - 1, 0)), { ...stroke, alpha: 0.4, width: 1.5 });
     pen.line(ours.slice(0, firm), stroke);
-    if (firm > 0 && firm < ours.length) pen.dot(...ours[firm - 1], 3.5, { colour: BLUE });
   });
-  if (plot.here !== null) {
-    const x = across(plot.here);
+  if (plot.kind === "rows" && reading === "output") {
+    const y = clamp(level(model.output), top, bottom);
+    pen.line([left, right].map((x) => [x, y]), { alpha: 0.55, dash: [2, 4] });
+    pen.text("this input", right, y + 9, { ...faint, align: "right" });
+  }
+  if (mark) {
+    const [x] = ours[mark.point];
     pen.line(
       [
         [x, top],
@@ -117,7 +130,7 @@ function drawCurve(pen, model, layer) {
       ...faint,
       align: flip ? "right" : "left",
     });
-    if (reading !== "none") pen.dot(x, clamp(level(here), top + 6, bottom - 6), 5, { width: 1.5 });
+    drawMarker(pen, ours[mark.point], [top, bottom]);
   }
   return [left, right];
 }

@@ -17,7 +17,15 @@ class Model {
     this.curves = decode(payload.plot.curves, Float32Array);
     this.last = this.first + this.frames.length - 2;
     this.hasOffsets = this.frames.some((frame) => "offsets" in frame);
-    this.typical = this.typicalSize();
+    this.net = payload.network && new Net(payload.network, this.numbers);
+  }
+
+  /** Run the network on x. A still has only the cells that it came with. */
+  take(x) {
+    this.x = x;
+    this.cells = this.net?.run(x);
+    this.output = this.cells?.at(-1)[0] ?? this.still.output;
+    this.typical ??= this.typicalSize();
   }
 
   has(layer) {
@@ -27,9 +35,11 @@ class Model {
   /** The drawn cells of a layer. Channels and cells are counted among those drawn, from 0. */
   at(number) {
     const frame = this.frames[number - this.first + 1];
-    const [shape, inputs] = [this.shapes[frame.shape], this.inputs];
+    const [shape, { names }, { numbers }] = [this.shapes[frame.shape], this.input, this];
     const read = (field, c, p) =>
       field in frame ? this.numbers[frame[field] + c * shape.drawn + p] : 0;
+    const place = (c, p) => numbers[shape.rows + c] * shape.width + numbers[shape.cells + p];
+    const held = (c, p) => (this.net ? this.cells[number][place(c, p)] : read("values", c, p));
     return {
       ...shape,
       number,
@@ -39,10 +49,10 @@ class Model {
       kept: (p) => this.numbers[frame.keep + p],
       value(c, p, raw) {
         const offset = raw ? 0 : read("offsets", c, p);
-        return tidy(read("values", c, p) - offset, offset);
+        return tidy(held(c, p) - offset, offset);
       },
       label(c, p) {
-        if (number === 0) return inputs[p][0];
+        if (number === 0) return names[p];
         return shape.width > 1
           ? `${shape.names[c]}, cell ${whole(this.position(p) + 1)}`
           : shape.names[c];
@@ -71,8 +81,7 @@ class Model {
     const terms = [];
     const place = new Map();
     for (let q = 0; q < before.drawn; q++) place.set(before.position(q), q);
-    let carried = now.read("restOffsets", c, p);
-    let size = Math.abs(carried);
+    let [carried, size] = [0, 0];
     before.names.forEach((_, channel) => {
       this.filter(now, before, c, channel).forEach((weight, k) => {
         const tap = this.numbers[now.frame.taps + k];
@@ -86,10 +95,17 @@ class Model {
       });
     });
     const offset = now.read("offsets", c, p);
-    const rest = now.read("rest", c, p) - (raw ? 0 : now.read("restOffsets", c, p));
+    let rest = 0;
+    if ("carried" in now.frame) {
+      // Only a sample of the layer before is drawn, and the others add what is missing.
+      carried = now.read("carried", c, p);
+      size += Math.abs(carried);
+      const all = this.products(now, c, p);
+      rest = tidy(all - (raw ? 0 : carried) - productsOf(terms), size + Math.abs(all));
+    }
     const stored = now.read("bias", c, p);
     const bias = raw ? stored : tidy(stored + carried - offset, size + Math.abs(offset));
-    const sum = terms.reduce((total, term) => total + term.product, rest + bias);
+    const sum = productsOf(terms) + rest + bias;
     return {
       terms,
       rest,
@@ -102,9 +118,17 @@ class Model {
     };
   }
 
+  /** The sum of all of a cell's products, with the offsets in. */
+  products(now, c, p) {
+    if (!this.net) return now.read("products", c, p);
+    const [layer, channel] = [this.net.layers[now.number], this.numbers[now.rows + c]];
+    const terms = this.net.terms({ layer, channel, cell: now.position(p) }, this.cells);
+    return total(terms.map((term) => term.sum));
+  }
+
   /** How the output comes about from the last layer: products + rest + constant. */
   readout(now, raw) {
-    const { readoutRest, constant, carried, here } = now.frame;
+    const { constant, cancelled } = now.frame;
     const terms = [];
     now.names.forEach((_, channel) => {
       for (let cell = 0; cell < now.drawn; cell++) {
@@ -112,13 +136,10 @@ class Model {
         if (weight) terms.push({ channel, cell, weight, value, product: weight * value });
       }
     });
-    return {
-      terms,
-      rest: readoutRest[+raw],
-      bias: tidy(constant[+raw], carried),
-      adjusted: constant[+raw] !== constant[1],
-      value: here,
-    };
+    const [bias, value] = [tidy(constant[+raw], cancelled), this.output];
+    const isSample = now.names.length * now.drawn < now.channels * now.width;
+    const rest = isSample ? tidy(value - bias - productsOf(terms), cancelled + Math.abs(value)) : 0;
+    return { terms, rest, bias, adjusted: constant[+raw] !== constant[1], value };
   }
 
   /** The cell whose arithmetic says most about a layer, for when none is pointed at. */
@@ -143,13 +164,15 @@ class Model {
     const stride = Math.ceil(this.frames.length / 60);
     for (let number = this.first - 1; number <= this.last; number += stride) {
       const layer = this.at(number);
-      for (let i = 0; i < layer.names.length * layer.drawn; i++)
-        sizes.push(Math.abs(layer.value(0, i)));
+      for (let c = 0; c < layer.names.length; c++)
+        for (let p = 0; p < layer.drawn; p++) sizes.push(Math.abs(layer.value(c, p)));
     }
     const sorted = Float64Array.from(sizes.filter(Boolean)).sort();
     return sorted[sorted.length >> 1] || 1;
   }
 }
+
+const productsOf = (terms) => terms.reduce((sum, term) => sum + term.product, 0);
 
 /** What round-off leaves after numbers of this size have cancelled counts as 0. */
 function tidy(value, size) {

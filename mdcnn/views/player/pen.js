@@ -1,10 +1,7 @@
-// Drawing on a canvas, in units that grow with the player's scale.
+// Drawing on a canvas, in units that grow with the player's scale. The colours come
+// from colours.py; whatever is pointed at has none, and so takes the text's ink.
 
-const BLUE = "#2b87c8";
-const ORANGE = "#e69f00";
-const GREY = "#858b98";
-const POSITIVE = "#f0953a";
-const NEGATIVE = "#4a9fdc";
+const rgb = (hex) => [1, 3, 5].map((at) => parseInt(hex.slice(at, at + 2), 16));
 
 class Pen {
   constructor(canvas) {
@@ -135,7 +132,7 @@ class Pen {
           [left, y],
           [right, y],
         ],
-        { colour: GREY, alpha },
+        { colour: CONTEXT, alpha },
       );
       this.text(text, left - gap, y, { ...type, align: "right" });
     }

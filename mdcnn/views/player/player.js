@@ -4,25 +4,34 @@ const REST_MS = 300; // of stillness before the page is told
 const GLIDE_MS = 260;
 const WHOLE_RUN_SECONDS = 16;
 const SLOWEST = 1.4; // layers a second
+// What each key does to the picked cell: so many down, and so many across.
+const MOVES = {
+  ArrowLeft: [0, -1],
+  ArrowRight: [0, 1],
+  ArrowUp: [-1, 0],
+  ArrowDown: [1, 0],
+  Enter: [0, 0],
+};
 
 /**
  * Draw a player at the end of `element`, in that element's text colour and font.
  *
  * options.scale     enlarges type and lines; 1 by default
  * options.height    of the pictures, in CSS pixels
- * options.onChange  is given { layer, raw } when the visitor comes to rest, with `place`, from -1
- *                   to 1, if they picked another input. Only with it can the player leave the
- *                   payload's run of layers: it then waits for update().
+ * options.onChange  is given `state` when the visitor comes to rest. Only with it can the player
+ *                   go beyond what the payload holds: it then waits for update().
  *
- * Gives { element, layer, frames, go(layer), play(), pause(), update(payload, jump), destroy() },
- * where `frames` counts the frames drawn.
+ * Gives { element, layer, state, frames, go(layer), move(place), play(), pause(),
+ * update(payload, jump), destroy() }. `frames` counts the frames drawn, and a payload merged with
+ * `state` opens where the visitor is.
  */
 function mount(element, payload, { scale = 1, height, onChange } = {}) {
   if (payload.kind === "flow") return mountFlow(element, payload, { scale, height, onChange });
   let model = new Model(payload);
+  let input = new Input(payload.input, payload);
   let { layer, raw } = payload;
   let [playing, speed, frames, pending, resting, steppedAt] = [false, 1, 0, 0, 0, -Infinity];
-  let pointed, pinned, grids, plotEdges, clock;
+  let pointed, pinned, focus, grids, plotEdges, clock, taken;
 
   const view = build();
   const { root } = view;
@@ -39,9 +48,21 @@ function mount(element, payload, { scale = 1, height, onChange } = {}) {
   const reach = () => (onChange ? [1, model.depth] : [model.first, model.last]);
   const ask = () => (pending ||= requestAnimationFrame(frame));
 
-  function tell(more, delay = REST_MS) {
+  const state = () => ({ layer, raw, moved: input.moved, places: [...input.places] });
+  const canMove = () => Boolean(model.net || onChange);
+  const isStale = () => !model.net && String(input.places) !== String(model.still.places);
+
+  function tell(delay = REST_MS) {
     clearTimeout(resting);
-    resting = setTimeout(() => root.isConnected && onChange?.({ layer, raw, ...more }), delay);
+    resting = setTimeout(() => root.isConnected && onChange?.(state()), delay);
+  }
+
+  function move(place) {
+    if (!canMove()) return;
+    input.move(place);
+    taken = false;
+    ask();
+    tell();
   }
 
   function go(wanted) {
@@ -61,7 +82,7 @@ function mount(element, payload, { scale = 1, height, onChange } = {}) {
     if (layer >= reach()[1]) go(reach()[0]);
     clearTimeout(resting);
     [playing, clock] = [true, { layer: layer + 0.5, time: performance.now() }];
-    if (!model.has(layer)) tell({}, 0);
+    if (!model.has(layer)) tell(0);
     ask();
   }
 
@@ -80,7 +101,7 @@ function mount(element, payload, { scale = 1, height, onChange } = {}) {
     clock.layer = Math.min(clock.layer + seconds * rate(), model.last + 1);
     go(Math.floor(clock.layer));
     if (layer >= reach()[1]) pause();
-    else if (!model.has(layer)) tell({}, 0);
+    else if (!model.has(layer)) tell(0);
   }
 
   function frame() {
@@ -96,12 +117,14 @@ function mount(element, payload, { scale = 1, height, onChange } = {}) {
     const style = getComputedStyle(root);
     const look = { scale, ink: style.color, font: style.fontFamily };
     for (const pen of Object.values(pens)) pen.begin(look);
+    if (!taken) model.take(input.x);
+    taken = true;
     const shown = clamp(layer, model.first, model.last);
     const [now, before] = [model.at(shown), model.at(shown - 1)];
     grids = layOut(pens.channels, now, before);
     const under = pointed && cellAt(grids[1], pointed);
     const held = pinned?.c < now.names.length && pinned.p < now.drawn ? pinned : null;
-    const focus = {
+    focus = {
       ...(under ?? held ?? model.telling(now, before)),
       before: pointed && cellAt(grids[0], pointed),
     };
@@ -110,7 +133,7 @@ function mount(element, payload, { scale = 1, height, onChange } = {}) {
       ? model.readout(now, raw)
       : model.arithmetic(now, before, focus.c, focus.p, raw);
     drawChannels(pens.channels, model, grids, { raw, focus, sums, glide, readout });
-    plotEdges = drawCurve(pens.curve, model, now);
+    plotEdges = drawCurve(pens.curve, model, now, input.mark);
     drawTimeline(pens.track, model, layer);
     lightTree(view.tree, branches, model, layer);
     if (readout) view.sum.replaceChildren(...writeReadout(model, now, sums));
@@ -128,7 +151,7 @@ function mount(element, payload, { scale = 1, height, onChange } = {}) {
     write(view.caption, model.has(layer) ? now.frame.caption : "Loading this part of the network…");
     write(
       view.note,
-      (part ? run : "Point at a cell to see its sum. ") + model.texts[now.frame.dropped],
+      (part ? run : "Point at a cell, or use Tab and the arrow keys, to see its sum. ") + model.texts[now.frame.dropped],
     );
     withAttributes(view.caption, { "aria-live": playing ? "off" : "polite" });
     const spoken = [place, model.stage(layer)].filter(Boolean).join(", ");
@@ -142,8 +165,11 @@ function mount(element, payload, { scale = 1, height, onChange } = {}) {
     view.play.parentElement.hidden = model.depth === 1;
     view.raw.checked = raw;
     view.raw.parentElement.hidden = !model.hasOffsets;
-    view.curve.classList.toggle("movable", Boolean(onChange) && model.plot.here !== null);
-    root.classList.toggle("waiting", !model.has(layer));
+    const choose = input.dials.length > 1 && canMove() && Boolean(onChange || !input.line);
+    writeInput(view, input, isStale() ? null : model.output, { move: canMove(), choose });
+    view.curve.classList.toggle("movable", canMove() && input.isOnLine);
+    root.classList.toggle("waiting", !model.has(layer) || Boolean(input.line && !input.isOnLine));
+    root.classList.toggle("stale", isStale());
   }
 
   view.play.onclick = () => (playing ? pause() : play());
@@ -173,14 +199,31 @@ function mount(element, payload, { scale = 1, height, onChange } = {}) {
     if (event.pointerType !== "touch") pointed = undefined;
     ask();
   };
-  view.curve.onclick = (event) => {
+  view.channels.onkeydown = (event) => {
+    if (!(event.key in MOVES) || event.altKey || event.ctrlKey || event.metaKey) return;
+    const now = grids[1].layer;
+    [pointed, pinned] = [undefined, cellBeside(grids[1], focus, MOVES[event.key])];
+    write(view.spoken, `${now.label(pinned.c, pinned.p)}: ${format(now.value(pinned.c, pinned.p, raw))}`);
+    draw();
+    event.preventDefault();
+    event.stopPropagation();
+  };
+  view.slider.oninput = () => move(input.stops[view.slider.value]);
+  view.dials.onchange = () => {
+    [input.moved, taken] = [+view.dials.value, false];
+    ask();
+    tell(0);
+  };
+  view.curve.onpointerdown = view.curve.onpointermove = (event) => {
     if (!view.curve.classList.contains("movable")) return;
+    if (event.type === "pointerdown") view.curve.setPointerCapture(event.pointerId);
     const [left, right] = plotEdges;
-    const share = clamp((pens.curve.locate(event)[0] - left) / (right - left), 0, 1);
-    tell({ place: +((2 * share - 1) * model.plot.reach).toFixed(2) }, 0);
+    if (view.curve.hasPointerCapture(event.pointerId))
+      move((2 * (pens.curve.locate(event)[0] - left)) / (right - left) - 1);
   };
   root.onkeydown = (event) => {
     if (event.altKey || event.ctrlKey || event.metaKey) return;
+    if (event.key !== "Escape" && event.target.matches(".input *")) return event.stopPropagation();
     const stride = event.shiftKey ? 10 : 1;
     const steps = { ArrowLeft: -stride, ArrowRight: stride, Home: -Infinity, End: Infinity };
     if (event.key in steps) pause(layer + steps[event.key]);
@@ -198,17 +241,21 @@ function mount(element, payload, { scale = 1, height, onChange } = {}) {
   return (root.player = {
     element: root,
     go,
+    move,
     play,
     pause,
     get layer() {
       return layer;
+    },
+    get state() {
+      return state();
     },
     get frames() {
       return frames;
     },
     /** Take another payload. Unless told to jump to its layer, stay where the visitor is. */
     update(next, jump = true) {
-      model = new Model(next);
+      [model, input, taken] = [new Model(next), new Input(next.input, jump ? next : input), false];
       branches = plantTree(view.tree, model.tree);
       if (jump) {
         clearTimeout(resting);

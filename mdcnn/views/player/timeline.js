@@ -18,9 +18,9 @@ function drawTimeline(pen, model, layer) {
   for (const [, first, last] of stages) {
     const [from, to] = [edge(first - 1), edge(last)];
     const width = Math.max(to - from - (stages.length > 40 ? 1 : 3), 2);
-    pen.box(from, y - 3.5, width, 7, { colour: GREY, alpha: 0.3, radius: 2 });
+    pen.box(from, y - 3.5, width, 7, { colour: CONTEXT, alpha: 0.3, radius: 2 });
     if (thumb > from)
-      pen.box(from, y - 3.5, Math.min(thumb - from, width), 7, { colour: BLUE, radius: 2 });
+      pen.box(from, y - 3.5, Math.min(thumb - from, width), 7, { colour: NETWORK, radius: 2 });
   }
   if (model.last - model.first + 1 < model.depth)
     pen.line(
@@ -28,7 +28,7 @@ function drawTimeline(pen, model, layer) {
         [edge(model.first - 1), y + 8],
         [edge(model.last), y + 8],
       ],
-      { colour: GREY, width: 2 },
+      { colour: CONTEXT, width: 2 },
     );
 
   // The present stage is always named, and the others where there is room. Among a few, a name
@@ -54,6 +54,6 @@ function drawTimeline(pen, model, layer) {
     });
     placed.push(name);
   }
-  pen.dot(thumb, y, 7.5, { colour: BLUE });
+  pen.dot(thumb, y, 7.5, { colour: NETWORK });
   pen.dot(thumb, y, 3, { colour: "#fff" });
 }

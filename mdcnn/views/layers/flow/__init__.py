@@ -9,9 +9,10 @@ from mdcnn.experiment.rivals import dense_twin
 from mdcnn.panels import View
 from mdcnn.settings import Settings
 from mdcnn.text import plural
+from mdcnn.views.layers import wording
 from mdcnn.views.layers.flow import inputs, weights
 
-_NOUNS = {0: "A row", 1: "A signal", 2: "An image"}  # by the number of the grid's axes
+_NOUNS = {0: "a row", 1: "a signal", 2: "a picture"}  # by the number of the grid's axes
 _TOO_LARGE = (
     "This network is too large to run in the browser, so drawing, sliding and a cell’s sum are "
     "off. The pictures and scores were computed for this example; some channels may be left out."
@@ -64,16 +65,13 @@ def lead(result: Result, settings: Settings, rival: Result | None, awaited: bool
         "specimen": specimen,
         "shift": settings.shift,
     }
-    channels = sum(len(layer.filters) for layer in network.layers)
-    answer = f"{len(classes)} outputs" if classes else "one number"
+    answer = plural(len(classes), "output") if classes else "one number"
     if network.classes:
         answer = f"a score for each of {len(network.classes)} classes"
-    invitation = "Draw your own" if axes else "Change an input"
-    sentence = (
-        f"{_NOUNS[axes]} passes through {plural(channels, 'channel')} in "
-        f"{plural(len(network.layers), 'layer')}, and comes out as {answer}."
-    )
-    return View(sentence + f" {invitation}, and watch it all follow." * is_live, player=payload)
+    depth = len(network.layers)
+    sentence = f"{plural(depth, 'layer')} turn{'s' * (depth == 1)} {_NOUNS[axes]} into {answer}."
+    invitation = " Draw your own, and watch." if axes else " Change an input, and watch."
+    return View(sentence + invitation * is_live, player=payload, evidence=wording.evidence(result))
 
 
 def _classes(result: Result) -> list[str] | None:

@@ -39,8 +39,11 @@ function column(scene, act, layer) {
         : { layer, channel, cell: cellUnder(boxes[channel], layer.grid, place) };
     });
     pen.canvas.onkeydown = (event) => stepCell(scene, act, layer, event);
-    const help = "Arrow keys pick a cell, and with Shift a channel.";
-    withAttributes(pen.canvas, { tabindex: 0, role: "application", "aria-description": help });
+    // Reached by Tab, it shows at once which cell the keys will move.
+    pen.canvas.onfocus = () =>
+      pen.canvas.matches(":focus-visible") && scene.pinned.layer !== layer && act.pin({ layer });
+    const label = `The cells of ${layer.title}. Arrow keys pick one, and with Shift a channel.`;
+    withAttributes(pen.canvas, { tabindex: 0, role: "application", "aria-label": label });
   }
 
   function sized(share) {
@@ -81,24 +84,17 @@ function column(scene, act, layer) {
         if (!sources.length) return;
         const { x, y, ...sides } = around(sources, layer.grid, { ...boxes[0], x: 0, y: 0 });
         for (const box of boxes)
-          frame(pen, { x: box.x + x, y: box.y + y, ...sides }, { colour: BLUE });
+          frame(pen, { x: box.x + x, y: box.y + y, ...sides }, { width: 1 });
       }
     },
   };
 }
 
 function stepCell(scene, act, layer, event) {
-  const moves = {
-    ArrowLeft: [0, -1],
-    ArrowRight: [0, 1],
-    ArrowUp: [-1, 0],
-    ArrowDown: [1, 0],
-    Enter: [0, 0],
-  };
-  if (!(event.key in moves) || event.altKey || event.ctrlKey || event.metaKey) return;
+  if (!(event.key in MOVES) || event.altKey || event.ctrlKey || event.metaKey) return;
   event.preventDefault();
   event.stopPropagation();
-  const [[down, across], [rows, columns]] = [moves[event.key], layer.grid];
+  const [[down, across], [rows, columns]] = [MOVES[event.key], layer.grid];
   scene.pointed = undefined;
   if (scene.pinned.layer !== layer) return act.pin({ layer });
   const { channel, cell } = scene.pick;

@@ -141,6 +141,9 @@ function mountFlow(element, payload, { scale = 1, height, onChange } = {}) {
     get layer() {
       return scene.pinned.layer.number;
     },
+    get state() {
+      return scene.settings;
+    },
     get frames() {
       return frames;
     },

@@ -39,20 +39,22 @@ function pad(scene, act) {
 function light(pen, field, grid, box) {
   if (!field.size) return;
   const marks = Array.from({ length: grid[0] * grid[1] }, (_, cell) => field.has(cell));
-  drawPixels(pen, marks, grid, box, (lit) => pixel(COOL, lit ? 70 : 0));
-  frame(pen, around([...field], grid, box), { colour: BLUE, width: 2 });
+  drawPixels(pen, marks, grid, box, (lit) => pixel(rgb(CONTEXT), lit ? 90 : 0));
+  // A picture may be black or white in either theme, so the frame is both.
+  for (const [colour, width] of [["#000", 4], ["#fff", 2]])
+    frame(pen, around([...field], grid, box), { colour, width });
 }
 
 /** The dashes show how large the examples are, since size matters to a network. */
 function guide(pen, { axes, brush }, box, isBlank) {
   const [x, y] = [box.x + box.width / 2, box.y + box.height / (axes === 2 ? 2 : 8)];
-  if (isBlank) pen.text("Draw here", x, y, { size: 14, align: "center", colour: GREY });
+  if (isBlank) pen.text("Draw here", x, y, { size: 14, align: "center", colour: CONTEXT });
   if (axes !== 2) return;
   const [width, height] = [brush.extent * box.width, brush.extent * box.height];
   frame(
     pen,
     { x: x - width / 2, y: y - height / 2, width, height },
-    { colour: GREY, dash: [3, 5] },
+    { colour: CONTEXT, dash: [3, 5] },
   );
 }
 

@@ -27,7 +27,7 @@ function drawPatch(pen, values, grid, room, scale, reads = []) {
     values.forEach((value, tap) => {
       const cell = around([tap], grid, box);
       const text = reads[tap] < 0 ? "·" : brief(pen, value, scale, side - 1, size);
-      frame(pen, cell, { colour: GREY, width: 1, alpha: 0.35 });
+      frame(pen, cell, { colour: CONTEXT, width: 1, alpha: 0.35 });
       pen.text(text, cell.x + side / 2, cell.y + tall / 2, {
         size,
         align: "center",
@@ -76,16 +76,16 @@ function drawProduct(pen, scene, term) {
     net.reads(layer, pick.cell),
   );
   drawPatch(pen, term.filter, layer.taps, rooms[2], largest(term.filter));
-  frame(pen, window, { colour: BLUE, width: 2 });
+  frame(pen, window, { width: 2 });
   if (sources.length) {
     const seen = around(sources, before.grid, picture);
-    frame(pen, seen, { colour: BLUE, width: 2 });
+    frame(pen, seen, { width: 2 });
     for (const side of [0, 1]) {
       const ends = [
         [seen.x + seen.width, seen.y + side * seen.height],
         [window.x, window.y + side * window.height],
       ];
-      pen.line(ends, { colour: BLUE, alpha: 0.6, dash: [2, 3] });
+      pen.line(ends, { alpha: 0.6, dash: [2, 3] });
     }
   }
   const middle = window.y + window.height / 2;
@@ -164,7 +164,7 @@ function drawTerms(pen, scene, terms, shown) {
       alpha: term.sum ? 1 : 0.5,
     });
     if (term.source === shown.source && term.channel === shown.channel)
-      frame(pen, box, { colour: BLUE, radius: 3 });
+      frame(pen, box, { radius: 3 });
     return { term, box };
   });
 }

@@ -2,8 +2,8 @@
 
 const WORK_MS = 12; // of each frame, for the shifts that are not yet measured
 const RACERS = [
-  { name: "This network", colour: BLUE },
-  { name: "Dense network", colour: "#009e73" },
+  { name: "This network", colour: NETWORK },
+  { name: "Dense network", colour: DENSE },
 ];
 
 function sliding(scene, act) {

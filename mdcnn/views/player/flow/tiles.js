@@ -1,12 +1,11 @@
 // Cells as pictures. A box is { x, y, width, height }, and a grid is [rows, columns].
 
-const WARM = [240, 120, 16];
-const COOL = [43, 135, 200];
+const [ABOVE, BELOW] = [NETWORK, NEGATIVE].map(rgb);
 const OPACITIES = Uint8Array.from({ length: 256 }, (_, level) => 255 * (level / 255) ** 0.8);
 const scratch = document.createElement("canvas").getContext("2d", { willReadFrequently: true });
 
 /** Red, green, blue and opacity, each from 0 to 255, as one number. */
-const pixel = (rgb, opacity) => rgb[0] | (rgb[1] << 8) | (rgb[2] << 16) | (opacity << 24);
+const pixel = ([red, green, blue], opacity) => red | (green << 8) | (blue << 16) | (opacity << 24);
 
 /** `colour` gives a value's `pixel`. */
 function drawPixels(pen, values, [rows, columns], box, colour) {
@@ -23,15 +22,15 @@ function drawPixels(pen, values, [rows, columns], box, colour) {
 }
 
 function drawGround(pen, { x, y, width, height }) {
-  pen.box(x, y, width, height, { colour: GREY, alpha: 0.14, radius: 0 });
+  pen.box(x, y, width, height, { colour: CONTEXT, alpha: 0.14, radius: 0 });
 }
 
-/** Orange is positive and blue negative; `scale` is the size that is drawn at full strength. */
+/** Blue is positive and purple negative; `scale` is the size that is drawn at full strength. */
 function drawHeat(pen, values, grid, box, scale, strength = 1) {
   drawGround(pen, box);
   drawPixels(pen, values, grid, box, (value) => {
     const level = Math.min(Math.round((255 * Math.abs(value)) / (scale || 1)), 255);
-    return pixel(value < 0 ? COOL : WARM, strength * OPACITIES[level]);
+    return pixel(value < 0 ? BELOW : ABOVE, strength * OPACITIES[level]);
   });
 }
 
@@ -55,7 +54,7 @@ const isCurve = (scene, layer) => scene.axes === 1 && layer.size > 1;
 function drawChannel(pen, scene, layer, values, box, scale) {
   if (!isCurve(scene, layer)) return drawHeat(pen, values, layer.grid, box, scale);
   const low = values.some((value) => value < 0) ? -scale : 0;
-  drawTrace(pen, values, box, [low, scale], { colour: `rgb(${WARM})`, width: 1.2, filled: true });
+  drawTrace(pen, values, box, [low, scale], { colour: NETWORK, width: 1.2, filled: true });
 }
 
 /** An input as the table holds it: a curve, or a picture from black to white. */

@@ -1,8 +1,9 @@
-// The forward pass, from the weights and tables that flow/weights.py sends.
+// The forward pass, from the weights and tables that runnable.py sends.
 // Layer 0 is the input, and the last is the readout. A layer's cells lie channel by channel.
 
 class Net {
-  constructor(model) {
+  /** `weights` are the model's own, unless they came among other numbers. */
+  constructor(model, weights) {
     const input = { title: "Input", channels: 1, grid: model.grid };
     this.layers = [input, ...model.layers].map((layer, number) => ({
       ...layer,
@@ -12,9 +13,9 @@ class Net {
     [this.readout, this.isStill] = [this.layers.at(-1), Boolean(model.still)];
     if (this.isStill) return;
     [this.shift, this.scale] = [model.shift, model.scale].map((text) => decode(text, Float64Array));
-    this.weights = new Float64Array(
-      decode(model.weights, model.single ? Float32Array : Float64Array),
-    );
+    this.weights =
+      weights ??
+      new Float64Array(decode(model.weights, model.single ? Float32Array : Float64Array));
     this.tables = decode(model.tables, Int32Array);
   }
 
