@@ -91,7 +91,7 @@ def test_compare_names_the_least_bar_and_agrees_with_the_other_pages(seed, capsy
     rows = {row["label"]: row for row in run(comparison.settings, result.problem, capsys)}
     assert all(cost(rows[name], settings.cost) == bars[name] for name in bars.keys() & LABELS)
     depth = result.network.outline.depth
-    assert f"through {depth:,} layer" in layers.lead(Context(settings)).sentence
+    assert f"Counted: {depth:,} layer" in layers.lead(Context(settings)).evidence
 
 
 @pytest.mark.parametrize("seed", range(30))

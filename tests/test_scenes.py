@@ -111,7 +111,7 @@ def test_a_saved_scene_draws_exactly_what_it_drew():
 
 def test_a_scene_shows_the_layer_the_pin_and_the_trained_network():
     layers, pinned, learnt, race, rivals = map(slide, talk()[:5])
-    assert layers["player"]["layer"] == 4 and "t = -0.5" in layers["sentence"].replace("−", "-")
+    assert layers["player"]["layer"] == 4 and layers["player"]["places"] == [-0.5]
     marks = pinned["figures"][0]["spec"]["datasets"]["marks"]
     assert [mark["network"] for mark in marks] == ["This network", "Pinned, for another target"]
     assert learnt["subject"].startswith("Trained MDCNN") and "After 3 steps" in learnt["sentence"]
