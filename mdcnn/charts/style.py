@@ -17,6 +17,7 @@ ONE_CHANNEL = "#cc79a7"  # single-channel rivals
 CONTEXT = "#858b98"  # proved bounds, baselines, and whatever else is there to be compared with
 NEGATIVE = "#7d5ba6"  # a value, a weight or an error below zero
 
+INK = "currentColor"  # the text's, in either theme
 FAINT = f"{CONTEXT}30"
 PALE_BLUE, LIGHT_BLUE, SLATE_BLUE, DARK_BLUE = "#b3dbf5", "#6cbcf0", "#7c9cb8", "#2a55b8"
 
@@ -47,6 +48,9 @@ _LOOKS = {
 SAMPLED = "Sampled terms"
 _OF_SERIES = {ARCHITECTURES[name].label: look for name, look in _LOOKS.items()}
 _OF_SERIES[SAMPLED] = (SLATE_BLUE, "triangle-left")
+for _kind, _like in {"MDCNN": "mdcnn-paper", "DCNN": "dcnn", "FNN": "fnn"}.items():
+    _OF_SERIES[f"Trained {_kind}"] = _LOOKS[_like]
+_OF_SERIES |= dict.fromkeys(("Trained design", "Loaded network"), _LOOKS["mdcnn-paper"])
 
 # Former names, which go once nothing uses them.
 BLUE, ORANGE, GREEN, PINK, RED, SKY = NETWORK, TARGET, DENSE, ONE_CHANNEL, ERROR, LIGHT_BLUE
@@ -67,12 +71,16 @@ def series_colours(names: Sequence[str], field: str = "network", legend: bool = 
     return coloured(field, names, [colour_of(name) for name in names], legend)
 
 
+def series_shapes(names: Sequence[str], lines: Sequence[str] = ()) -> alt.Shape:
+    """With `series_colours`, in one legend. `lines` are further series, which have no points."""
+    shapes = [_look(name)[1] for name in names] + ["stroke"] * len(lines)
+    scale = alt.Scale(domain=[*names, *lines], range=shapes)
+    legend = top_legend([*names, *lines], symbolSize=130, symbolStrokeWidth=1.5)
+    return alt.Shape("network:N", scale=scale, legend=legend)
+
+
 def colour_of(name: str) -> str:
     return _look(name)[0]
-
-
-def shape_of(name: str) -> str:
-    return _look(name)[1]
 
 
 def _look(name: str) -> tuple[str, str]:
@@ -87,13 +95,12 @@ def coloured(
     return alt.Color(f"{field}:N", scale=scale, legend=top_legend(names) if legend else None)
 
 
-def top_legend(names: Sequence[str]) -> alt.Legend:
+def top_legend(names: Sequence[str], **options: Any) -> alt.Legend:
     """In as many columns as fit a phone, or else a wide page."""
     entry = 40 + 6.5 * max(map(len, names))
     columns = f"windowSize()[0] < 900 ? {max(int(320 / entry), 1)} : {max(int(700 / entry), 1)}"
-    return alt.Legend(
-        title=None, orient="top", columns=alt.ExprRef(columns), labelLimit=320, symbolOpacity=1
-    )
+    usual = {"title": None, "orient": "top", "labelLimit": 320, "symbolOpacity": 1}
+    return alt.Legend(columns=alt.ExprRef(columns), **usual | options)
 
 
 def axis(title: str | None, **options: Any) -> alt.Axis:

@@ -5,7 +5,7 @@ from mdcnn.experiment.grades import Grades
 from mdcnn.experiment.result import Result
 from mdcnn.text import listing, plural, share_text
 
-_CALLED = {
+CALLED = {
     rivals.DENSE: "a dense network of equal size",
     rivals.LINEAR: "a linear model",
     rivals.COMMONEST: "always guessing the commonest class",
@@ -24,7 +24,7 @@ def against_guessing(result: Result) -> str:
     assert result.grades and result.problem
     guess = rivals.commonest(result.problem)
     weak = ", so it has not learned the classes" * (result.grades.lead_over(guess) < 1)
-    rival = f"{share_text(guess.correct)} for {_CALLED[rivals.COMMONEST]}"
+    rival = f"{share_text(guess.correct)} for {CALLED[rivals.COMMONEST]}"
     return f"{share_right(result.grades)}, against {rival}{weak}"
 
 
@@ -33,7 +33,7 @@ def against_rivals(grades: Grades, others: dict[str, rivals.Rival]) -> str:
     parts = []
     for lead, verb in ((-1, "loses to"), (0, "is level with"), (1, "beats")):
         named = [
-            f"{_CALLED[name]} ({share_text(other.grades.correct)})"
+            f"{CALLED[name]} ({share_text(other.grades.correct)})"
             for name, other in others.items()
             if grades.lead_over(other.grades) == lead
         ]

@@ -10,7 +10,11 @@ from mdcnn.studies.verdicts import figure
 if TYPE_CHECKING:  # slow to load
     import pandas as pd
 
-_COMPARED = (
+MAIN = (
+    *("depth", "widest_layer", "channels", "filter_size", "units", "stored"),
+    *("correct", "max_error", "rms_error", "bound"),
+)
+COMPARED = (
     *("depth", "widest_layer", "channels", "filter_size", "units", "stored", "nonzero", "free"),
     *("correct", "max_error", "rms_error", "bound", "run_ms"),
 )
@@ -24,7 +28,7 @@ def numbers(rows: list[Summary]) -> "pd.DataFrame":
     return pd.DataFrame(values, columns=names, dtype=object)
 
 
-def readable(rows: list[Summary], names: tuple[str, ...] = _COMPARED) -> "pd.DataFrame":
+def readable(rows: list[Summary], names: tuple[str, ...] = COMPARED) -> "pd.DataFrame":
     """A row for each network. Every heading says whether it is counted, measured or proved."""
     import pandas as pd
 
@@ -35,9 +39,9 @@ def readable(rows: list[Summary], names: tuple[str, ...] = _COMPARED) -> "pd.Dat
     return pd.DataFrame(columns)
 
 
-def side_by_side(rows: list[Summary]) -> "pd.DataFrame":
+def side_by_side(rows: list[Summary], names: tuple[str, ...] = COMPARED) -> "pd.DataFrame":
     """The readable table turned, with a column for each network."""
-    turned = readable(rows).set_index("Network").T
+    turned = readable(rows, names).set_index("Network").T
     return turned.rename_axis(columns=None).reset_index(names="Quantity")
 
 

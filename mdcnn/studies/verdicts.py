@@ -27,6 +27,16 @@ def pin_name(result: Result, pinned: Result) -> str:
     return "Pinned" if len(targets) == 1 else "Pinned, for another target"
 
 
+def pin_text(pinned: Result) -> str:
+    """What is pinned, for where no chart can hold it."""
+    text = f"Pinned: {subject(pinned)}, with {plural(pinned.network.outline.depth, 'layer')}"
+    if pinned.grades:
+        text += f", right on {share_text(pinned.grades.correct)} of its test rows (measured)"
+    elif pinned.score is not None:
+        text += f" and an error of {score(pinned)} (measured)"
+    return f"{text}."
+
+
 def figure(key: str, value: float, digits: int = 2) -> str:
     """One of QUANTITIES, as it reads everywhere. Largest errors and bounds round up."""
     if QUANTITIES[key][1] == "counted":
@@ -152,16 +162,17 @@ def ingredient(comparison: Comparison, cost: str) -> tuple[str, ...]:
         return ()
     shallow, dense, shared = sizes["fnn"], sizes[DENSE], sizes[DEEP]
     counts = (
-        f"{shallow:,} for the shallow FNN, {dense:,} for the deep FNN and {shared:,} with sharing"
+        f"{shallow:,} for the shallow dense network, {dense:,} for the deep one and {shared:,} "
+        "with sharing"
     )
     if "fnn" in comparison.misses:
         shallow = sys.maxsize
         counts = (
-            f"{dense:,} for the deep FNN and {shared:,} with sharing, while the best shallow sum "
-            f"found is off by {at_most(comparison.accuracy)}"
+            f"{dense:,} for the deep dense network and {shared:,} with sharing, while the best "
+            f"shallow sum found is off by {at_most(comparison.accuracy)}"
         )
     if shallow <= min(dense, shared):
-        won = "Neither deep network beats the shallow FNN here"
+        won = "Neither deep network beats the shallow one here"
     elif dense <= shared:
         won = "Depth pays here, and weight sharing does not"
     else:

@@ -8,7 +8,7 @@ from mdcnn.ui import session
 
 def buttons(result: Result) -> None:
     visitor = session.current()
-    with st.container(horizontal=True):
+    with st.container(horizontal=True, width="content"):
         st.button(
             "Pin this network",
             on_click=setattr,

@@ -4,7 +4,7 @@ import altair as alt
 
 from mdcnn.charts import style
 from mdcnn.charts.figure import on, template
-from mdcnn.charts.style import GREY, axis, hover, log_axis, series_colours
+from mdcnn.charts.style import INK, axis, hover, log_axis, series_colours, series_shapes
 
 
 @template
@@ -18,14 +18,14 @@ def ranking(title: str, names: tuple[str, ...], is_log: bool) -> alt.LayerChart:
         x_axis = log_axis(f"{title} (counted; log scale)", tickCount=4, grid=False)
         scale = alt.Scale(type="log", domainMin=1, nice=False)
         lengths = [alt.X("cost:Q", axis=x_axis, scale=scale, stack=None), alt.X2Datum(1)]
-    bars = base.mark_bar(size=18, yOffset=10).encode(
+    bars = base.mark_bar(size=14, yOffset=9).encode(
         *lengths,
         alt.Opacity("shade:Q", scale=None),
         series_colours(names, legend=False),
         tooltip=["network:N", alt.Tooltip("cost:Q", title=title, format=",")],
     )
-    labels = base.mark_text(align="left", dy=-9, x=0, color=GREY, fontSize=14, fontWeight=600)
-    return alt.layer(bars, labels.encode(text="label:N"), height=60 + 52 * len(names))
+    labels = base.mark_text(align="left", dy=-8, x=0, color=INK, fontSize=14)
+    return alt.layer(bars, labels.encode(text="label:N"), height=50 + 42 * len(names))
 
 
 @template
@@ -52,28 +52,23 @@ def shapes(names: tuple[str, ...]) -> alt.LayerChart:
         )
     )
     labels = on("names").mark_text(
-        align="left", baseline="bottom", dy=-4, x=0, color=GREY, fontSize=13
+        align="left", baseline="bottom", dy=-4, x=0, color=INK, fontSize=13
     )
-    return alt.layer(areas, labels.encode(y, text="label:N"), height=460, padding={"top": 20})
+    return alt.layer(
+        areas, labels.encode(y, text="label:N"), height=40 + 75 * len(names), padding={"top": 20}
+    )
 
 
 @template
-def costs(x_field: str, x_title: str, y_title: str, names: tuple[str, ...]) -> alt.Chart:
+def costs(x_field: str, x_title: str, y_title: str, names: tuple[str, ...]) -> alt.LayerChart:
     """Data "costs": network, `x_field`, log10_cost, cost."""
     label = "datum.value < 7 ? format(pow(10, datum.value), ',.0f') : '1e' + datum.value"
     y_axis = axis(y_title, labelExpr=f"datum.value % 1 ? '' : {label}", tickMinStep=1)
-    return (
-        on("costs")
-        .mark_line(point=True, strokeWidth=2.5)
-        .encode(
-            style.log_x(x_field, x_title, 12, reverse=x_field == "error"),
-            alt.Y("log10_cost:Q", axis=y_axis),
-            series_colours(names),
-            tooltip=[
-                "network:N",
-                *hover(**{x_field: x_title}),
-                alt.Tooltip("cost:N", title=y_title),
-            ],
-        )
-        .properties(height=380)
+    curves = on("costs").encode(
+        style.log_x(x_field, x_title, 12, reverse=x_field == "error"),
+        alt.Y("log10_cost:Q", axis=y_axis, scale=alt.Scale(zero=False)),
+        series_colours(names),
+        tooltip=["network:N", *hover(**{x_field: x_title}), alt.Tooltip("cost:N", title=y_title)],
     )
+    points = curves.mark_point(size=55, opacity=1, filled=True).encode(series_shapes(names))
+    return alt.layer(curves.mark_line(strokeWidth=2.5), points, height=400)

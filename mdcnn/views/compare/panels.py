@@ -1,17 +1,20 @@
 """Which network is smallest, their shapes, and how their costs grow."""
 
+from dataclasses import replace
+
 import pandas as pd
 
 from mdcnn.architectures import ARCHITECTURES, DEEP
 from mdcnn.charts.figure import Figure
 from mdcnn.panels import LEAD, Context, Page, View
+from mdcnn.studies import verdicts
 from mdcnn.studies.comparison import COSTS, Comparison
 from mdcnn.text import plural
-from mdcnn.views.compare import charts, costs, ranking
+from mdcnn.views.compare import charts, costs, headline, ranking
 from mdcnn.views.verdict import views as verdict
 
-COMPARE = Page("Compare")
-_GROWTH = "Cost against accuracy and dimension"
+COMPARE = Page("Compare", "Which kind of network wins?")
+_GROWTH = "How do they grow?"
 
 
 def _has_target(context: Context) -> bool:
@@ -26,21 +29,29 @@ def _comparison(context: Context) -> Comparison:
 
 @COMPARE.panel(LEAD, "The smallest network", lambda c: c.result.problem)
 def lead(context: Context) -> View:
-    result, settings = context.result, context.settings
+    result, settings, pinned = context.result, context.settings, context.pinned
     if verdict.is_trained_only(result):
-        return verdict.standing(result, with_sizes=True)
-    comparison = ranking.comparison_for(result, context.spec)
-    return ranking.smallest(result, comparison, settings.cost, context.pinned, settings.yarotsky)
+        view = verdict.standing(result, with_sizes=True)
+        sentence = headline.of_trained(result, view.figures[0].numbers)
+        view = replace(view, sentence=sentence, evidence=view.evidence or view.sentence)
+    elif comparison := ranking.comparison_for(result, context.spec):
+        return ranking.smallest(result, comparison, settings.cost, pinned, settings.yarotsky)
+    else:
+        sentence = "Nothing can be compared until this network has a target."
+        view = View(sentence, evidence=verdicts.closeness(result))
+    return (
+        replace(view, evidence=f"{view.evidence} {verdicts.pin_text(pinned)}") if pinned else view
+    )
 
 
-@COMPARE.panel("shapes", "Shapes, to scale", _has_target)
+@COMPARE.panel("shapes", "Shapes, to scale", _has_target, "What do they look like?")
 def shapes(context: Context) -> View:
     """The networks one under another, on common scales of layers and of cells."""
     comparison = _comparison(context)
     outlines = {ARCHITECTURES[name].label: shape for name, shape in comparison.outlines().items()}
     for name, other in ranking.extras(context.result, context.pinned, comparison):
         outlines[name] = other.network.outline
-    gap = 0.09 * sum(outline.widest_layer for outline in outlines.values())
+    gap = 0.11 * sum(outline.widest_layer for outline in outlines.values())
     corners: list[tuple[object, ...]] = []
     names, top = [], gap
     for name, outline in outlines.items():
@@ -62,20 +73,18 @@ def shapes(context: Context) -> View:
         data,
         data["shapes"][["network", "layer", "cells"]],
     )
-    return View("", (figure,), "All are drawn to one scale, from counts.")
+    return View("", (figure,), "All are to one scale (counted): long is deep, and tall is wide.")
 
 
-@COMPARE.panel("accuracy", "Cost against accuracy", _has_target, _GROWTH)
+@COMPARE.panel("accuracy", "Cost against accuracy", _has_target, _GROWTH, ("yarotsky",))
 def against_accuracy(context: Context) -> View:
     comparison, with_yarotsky = _comparison(context), context.settings.yarotsky
     data = costs.against_accuracy(comparison, _countable(context), with_yarotsky)
-    caption = "Further right is more accurate."
+    caption = "Further right is more accurate, and lower is smaller."
     caption += " The deep networks stand at their proved errors." * bool(comparison.programs)
     caption += " Yarotsky's network stands at its proved error." * with_yarotsky
     if costs.MAIOROV in set(data["network"]):
-        caption += (
-            " Maiorov's rate is the worst case over a Sobolev class; only its slope is known."
-        )
+        caption += " Maiorov's rate is a shallow network's worst case; only its slope counts."
     title = f"{comparison.problem.score_name} (measured)"
     return View("", (cost_figure("accuracy", title, _countable(context), data),), caption)
 
@@ -84,15 +93,17 @@ def against_accuracy(context: Context) -> View:
 def against_dimension(context: Context) -> View:
     comparison = _comparison(context)
     data = costs.against_dimension(comparison, _countable(context), context.settings.yarotsky)
-    gives = "give a ridge function" if comparison.plan.method.ridge else "need not give"
-    terms = plural(comparison.terms, "term")
+    gives = "give this target" if comparison.plan.method.ridge else "need not give"
+    terms = plural(comparison.terms, "bend")
     caption = f"For {terms}, which {gives} the same error in every dimension."
     if ARCHITECTURES[DEEP].label in set(data["network"]):
         caption = (
             f"The two deep networks keep a proved error of {comparison.goal:g} in every dimension. "
             f"The others keep their {terms}, which {gives} the same error."
         )
-    return View("", (cost_figure("dimension", "Dimension", _countable(context), data),), caption)
+    return View(
+        "", (cost_figure("dimension", "Inputs (dimension)", _countable(context), data),), caption
+    )
 
 
 def _countable(context: Context) -> str:

@@ -5,19 +5,31 @@ from dataclasses import replace
 import pandas as pd
 
 from mdcnn import limits
-from mdcnn.architectures import ARCHITECTURES
+from mdcnn.architectures import ARCHITECTURES, DEEP
 from mdcnn.charts.figure import Figure
 from mdcnn.experiment.result import Result
 from mdcnn.experiment.spec import Spec
 from mdcnn.panels import View
+from mdcnn.settings import Settings
 from mdcnn.studies import verdicts
 from mdcnn.studies.comparison import COSTS, Comparison
 from mdcnn.studies.comparison import cost as cost_of
 from mdcnn.studies.verdicts import TERMS, pin_name
 from mdcnn.text import at_most, count, plural, rounded_up
-from mdcnn.views.compare import charts
+from mdcnn.views.compare import charts, headline
 
 Extra = tuple[str, Result]  # a network shown beside the rivals, with its name there
+# Cases that an MDCNN wins, by what wins them. Each is quick to compare.
+WINS = {
+    "depth": Settings(target="sawtooth", architecture=DEEP, size="accuracy", accuracy=1e-6),
+    "convolution": Settings(
+        target="rosenbrock", dim=4, architecture=DEEP, size="accuracy", accuracy=1e-3
+    ),
+}
+_KEY = (
+    "Blue: multichannel CNNs (MDCNNs), which slide filters along several rows of numbers. Pink: "
+    "along one row. Green: dense networks, which have no filters."
+)
 _LONGEST = 1e300  # bar; Yarotsky's counts can pass the range of a float
 
 
@@ -49,7 +61,7 @@ def extras(
     if result.construction is None:
         found.append((result.label, result))
     elif comparison and not _is_among(result, comparison):
-        found.append((f"Sidebar's {result.label}", result))
+        found.append((f"{result.label}, yours", result))
     return found + ([(f"{pin_name(result, pinned)}: {pinned.label}", pinned)] if pinned else [])
 
 
@@ -66,13 +78,11 @@ def _is_among(result: Result, comparison: Comparison) -> bool:
 
 def smallest(
     result: Result,
-    comparison: Comparison | None,
+    comparison: Comparison,
     cost: str,
     pinned: Result | None = None,
     with_yarotsky: bool = False,
 ) -> View:
-    if comparison is None:
-        return View(verdicts.closeness(result))
     others = extras(result, pinned, comparison)
     figure = bar_chart(comparison, cost, others, with_yarotsky)
     bars = _bars(comparison, cost, others, with_yarotsky)
@@ -83,58 +93,63 @@ def smallest(
         name: f"its error is {at_most(short[name])}"
         for name in sorted(short.keys() & bars, key=bars.__getitem__)[:1]
     }
-    verdict, in_return = verdicts.smallest(comparison.outlines(), cost, entered)
     least, condition = min(entered.values()), _condition(result, comparison)
     sums = [size for name, size in comparison.sizes(cost).items() if name in comparison.plans()]
     if not comparison.is_as_asked and least < min(sums):  # the winner has not those terms
         condition = f"Of those with an error of at most {comparison.goal:g}"
-    sentence = f"{condition}, {verdict}"
-    what_pays = verdicts.ingredient(comparison, cost)
-    sentence = " ".join([sentence, *what_pays[:1]])
-    for name, why in misses.items():
-        if bars[name] < least:
-            sentence += f" “{name}” is smaller ({bars[name]:,}), but {why}."
+    own = next((name for name, _ in extras(result, None, comparison)), None)
+    sentence, figures = headline.answer(entered, cost, own)
+    evidence = [f"{condition}, {figures}"]
+    evidence += [
+        f"“{name}” is smaller ({bars[name]:,}), but {why}."
+        for name, why in misses.items()
+        if bars[name] < least
+    ]
     if result.construction is None and bars[result.label] > least:
-        sentence += (
-            f" Your network has {bars[result.label]:,}, for an error of {verdicts.score(result)}."
-        )
+        error = verdicts.score(result)
+        evidence.append(f"Your network has {bars[result.label]:,}, for an error of {error}.")
+    is_deep_ahead = least < min(sums) or "fnn" in comparison.misses
     remarks = [
-        *what_pays[1:],
+        _KEY,
+        *verdicts.ingredient(comparison, cost)[:is_deep_ahead],
         *(() if comparison.is_as_asked else comparison.notes),
-        in_return,
-        "The two deep networks compile the formula, where the others see only its samples."
-        * bool(comparison.programs),
-        f"{'Those' if comparison.programs else 'The coloured bars'} all add up the same "
-        f"{plural(comparison.terms, 'ReLU term')}, {TERMS[comparison.plan.method.name]}, and so "
-        "have the same error.",
-        *(
-            f"“{name}” has {plural(made.fit.terms, 'term')} of its own, "
-            f"{TERMS[made.plan.method.name]}."
-            for name, other in others
-            if (made := other.fitted) and not _is_among(other, comparison)
-        ),
         *(
             f"{label} cannot be built here, so this count is not known."
             for name in comparison.outlines()
             if (label := ARCHITECTURES[name].label) not in bars
         ),
     ]
+    if own and (made := result.fitted):
+        remarks.append(
+            f"Yours draws the target with {plural(made.fit.terms, 'bend')}, "
+            f"{TERMS[made.plan.method.name]}; the others use {comparison.terms:,}, "
+            f"{TERMS[comparison.plan.method.name]}."
+        )
+    if comparison.programs:
+        remarks.append("The two deep networks are given the formula, and the rest only its values.")
     if with_yarotsky:
         remarks += comparison.yarotsky(run=False)["notes"]
-    return View(sentence, (figure,), " ".join(filter(None, remarks)), recipe=comparison.settings)
+    caption, recipe = " ".join(remarks), comparison.settings
+    return View(sentence, (figure,), caption, recipe=recipe, evidence=" ".join(evidence))
+
+
+def is_lost(comparison: Comparison, cost: str) -> bool:
+    """Is some rival that meets the error smaller than every MDCNN that does?"""
+    sizes = {n: size for n, size in comparison.sizes(cost).items() if n not in comparison.misses}
+    return ARCHITECTURES[min(sizes, key=sizes.__getitem__)].label not in headline.OURS
 
 
 def _condition(result: Result, comparison: Comparison) -> str:
     """What the networks share. Only a search for the fewest terms can speak for an error."""
     method = comparison.plan.method.name
     if comparison.is_as_asked:
-        only = f", with terms {TERMS[method]}" * (method != "best")
+        only = f", with bends {TERMS[method]}" * (method != "best")
         return f"For an error of at most {comparison.goal:,.12g}{only}"
     if result.fit and _is_among(result, comparison):
         error = verdicts.score(result)
     else:
         error = verdicts.figure(comparison.problem.score_key, comparison.accuracy)
-    return f"For the same {plural(comparison.terms, 'term')}, which leave an error of {error}"
+    return f"For the same {plural(comparison.terms, 'bend')}, with an error of {error} (measured)"
 
 
 def _misses(other: Result, comparison: Comparison) -> str | None:

@@ -16,12 +16,14 @@ from mdcnn.fitting import even
 from mdcnn.panels import View
 from mdcnn.studies import sweeps, verdicts
 from mdcnn.studies.sweeps import Summary
-from mdcnn.studies.verdicts import TERMS, pin_name
-from mdcnn.text import at_most, plural
-from mdcnn.views.errors import charts
+from mdcnn.studies.verdicts import TERMS
+from mdcnn.views.errors import charts, headline
+from mdcnn.views.errors import pinned as pins
+from mdcnn.views.errors.pinned import Point
 
 _COLUMNS = ["network", "size", "error"]
-Point = tuple[str, float, float]
+_AXES = {"depth": "Depth, in layers", "terms": "Bends (ReLU terms)"}
+_USUAL = "The usual bound (proved)"
 
 
 def against_size(result: Result, spec: Spec, pinned: Result | None = None) -> View:
@@ -35,21 +37,22 @@ def against_size(result: Result, spec: Spec, pinned: Result | None = None) -> Vi
     found = {plan: sweeps.by_size(problem, plan, terms)}
     for other, other_terms in _companions(problem, plan, spec, terms):
         found[other] = sweeps.by_size(problem, other, other_terms)
-    marked = {"This network" if made else result.label: result}
-    if pinned and pinned.problem and pinned.problem.score_key == problem.score_key:
-        marked[pin_name(result, pinned)] = pinned
-    marks = [
-        (name, size, shown.score)
-        for name, shown in marked.items()
-        if shown.score is not None and (size := shown.summary()[_size(plan)])
-    ]
-    caption = f"{_likeness(list(found))} {_caption(problem, plan)}".strip()
+    size = _size(plan)
+    curve, marks = _drawn(found[plan], size), list[Point]()
+    if result.score is not None:
+        name = "This network" if made else result.label
+        marks.append((name, result.summary()[size] or curve[0][size], result.score))
+    marks += pins.marks(result, pinned, size, curve[0][size])
+    caption = " ".join(filter(None, [_likeness(list(found)), _caption(problem, plan)]))
+    if not result.dataset and (rate := sweeps.steady_rate(curve, problem.score_key)):
+        caption += f" The error falls like 1/bends^{rate.power:.2g}."
     if any(row[problem.score_key] < LOG_FLOOR for curve in found.values() for row in curve):
         caption += f" An error of 0 is drawn at {LOG_FLOOR:g}."
-    figure = _figure(problem, found, marks)
+    figure = _figure(problem, found, marks, without=_USUAL)
     swept = {"command": "sweep", "architecture": plan.name, "terms": terms[-1]}
     recipe = problem.settings | swept | plan.settings if made else None
-    return View(_sentence(result, plan, found[plan]), (figure,), caption, recipe=recipe)
+    sentence, evidence = headline.answer(result, curve, size)
+    return View(sentence, (figure,), caption, recipe=recipe, evidence=evidence)
 
 
 def curve_figure(problem: Problem, plan: Plan, curve: list[Summary]) -> Figure:
@@ -84,15 +87,18 @@ def _drawn(curve: list[Summary], size: str) -> list[Summary]:
     return list({row[size]: row for row in curve}.values())
 
 
-def _figure(problem: Problem, found: dict[Plan, list[Summary]], marks: list[Point]) -> Figure:
+def _figure(
+    problem: Problem, found: dict[Plan, list[Summary]], marks: list[Point], without: str = ""
+) -> Figure:
     size = _size(next(iter(found)))
     measured, guides = list[Point](), list[Point]()
     for plan, curve in found.items():
         name = f"{SAMPLED if plan.method.name == 'sampled' else plan.architecture.label}, measured"
         measured += [(name, row[size], row[problem.score_key]) for row in _drawn(curve, size)]
         guides = guides or _guides(problem, plan, curve, size)
+    guides = [point for point in guides if point[0] != without]
     names = [tuple(dict.fromkeys(point[0] for point in points)) for points in (measured, guides)]
-    spec = charts.convergence(size.capitalize(), problem.score_name, names[0], names[1])
+    spec = charts.convergence(_AXES[size], problem.score_name, names[0], names[1])
     return Figure(
         "Error against size",
         spec,
@@ -119,9 +125,9 @@ def _guides(problem: Problem, plan: Plan, curve: list[Summary], size: str) -> li
             n = even.resolution(row["terms"])
             sharp, loose = even.sharp_bound(ridge, n), even.usual_bound(ridge, n)
             if row["bound"] is not None and sharp is not None and loose is not None:
-                ours.append(("Theorem 6 bound, ours (proved)", row[size], row["bound"]))
+                ours.append(("Theorem 6's bound (proved)", row[size], row["bound"]))
                 # Both get the same allowance for round-off.
-                usual.append(("Usual bound (proved)", row[size], loose + row["bound"] - sharp))
+                usual.append((_USUAL, row[size], loose + row["bound"] - sharp))
         return ours + usual
     rows = [row for row in curve if row["terms"] >= 2]
     if plan.method.ridge or problem.target.meets_theorem_9 is False or len(rows) < 2:
@@ -132,36 +138,9 @@ def _guides(problem: Problem, plan: Plan, curve: list[Summary], size: str) -> li
     ]
     scale = rows[0]["max_error"] / rates[0]
     return [
-        ("Theorem 9 rate (slope only)", row[size], scale * rate)
+        ("Theorem 9's rate (slope only)", row[size], scale * rate)
         for row, rate in zip(rows, rates, strict=True)
     ]
-
-
-def _sentence(result: Result, plan: Plan, curve: list[Summary]) -> str:
-    assert result.problem and result.score is not None
-    name = result.problem.score_name.replace("Largest", "largest")
-    key, size = result.problem.score_key, _size(plan)
-    unit = "term" if size == "terms" else "layer"
-    sentence = f"The {name} is {verdicts.score(result)} (measured)"
-    if result.bound is not None:
-        sentence += f", against a proved bound of {at_most(result.bound)}"
-    best = min(_drawn(curve, size), key=lambda row: row[key])
-    lowest = f"{verdicts.figure(key, best[key])}, with {plural(best[size], unit)}"
-    if result.problem.dataset:
-        return f"{sentence}; the lowest on its curve is {lowest}."
-    if result.fitted is None:
-        return f"{sentence}."
-    if result.score <= 1e-12 * curve[0]["spread"]:
-        return f"{sentence}; only round-off is left."
-    if rate := sweeps.steady_rate(_drawn(curve, size), key):
-        return (
-            f"{sentence}; from {rate.first[size]:,} to {plural(rate.last[size], unit)}, each "
-            f"doubling of the terms divides it by about {2**rate.power:.2g} "
-            f"(a rate of {rate.power:.2g})."
-        )
-    if result.score <= 1.05 * best[key]:
-        return f"{sentence}, and no size on its curve does much better."
-    return f"{sentence}; its curve falls at no steady rate, to {lowest}."
 
 
 def _likeness(plans: list[Plan]) -> str:
@@ -170,26 +149,23 @@ def _likeness(plans: list[Plan]) -> str:
         return ""
     first, second = (TERMS[plan.method.name] for plan in plans)
     if first == second:
-        return f"Both networks add up the same terms, {first}."
-    return f"Both curves are of one architecture: its terms are {first} or else {second}."
+        return "Both multichannel CNNs (MDCNNs) draw the target as the same bent line."
+    return f"Both curves are of one architecture: its bends are {first} or else {second}."
 
 
 def _caption(problem: Problem, plan: Plan) -> str:
     if problem.target is None:
-        return "Each point is the size that validation chose under a larger limit."
+        return "RMS error is the typical size of a miss. The dashed lines need no network."
     if plan.method.ridge:
         assert problem.target.ridge
         if problem.target.ridge.alpha is None:
-            return "No bound is drawn: Theorem 6 needs a continuous target with known alpha and L."
+            return "No bound is proved: that needs a target with no jump and a known steepness."
         if plan.method.name != "even":
-            return "No bound is drawn: Theorem 6's is for the paper's fit, “Even knots”."
-        return (
-            "The dashed lines are what Theorem 6 promises for these terms. "
-            "Smooth targets do much better; the Cusp keeps to their slope."
-        )
+            return "No bound is drawn: the paper proves one only for evenly spaced bends."
+        return "The dashed bound allows for the roughest targets; smooth ones do better."
     order = problem.target.least_order
     return {
-        True: "Theorem 9 gives a rate but not its constant, so only the slope is drawn.",
-        None: f"Theorem 9 gives only a slope, and only for a smoothness of {order} or more.",
+        True: "The paper proves how fast the error falls: only the dashed line's slope counts.",
+        None: f"Only the dashed line's slope counts, if the target has {order} derivatives.",
         False: f"Theorem 9 does not apply: in this dimension it needs smoothness above {order}.",
     }[problem.target.meets_theorem_9]

@@ -1,6 +1,5 @@
 """A compiled network's error against its depth, on axes where a steady gain is a straight line."""
 
-import math
 from dataclasses import replace
 
 from mdcnn import limits
@@ -10,13 +9,15 @@ from mdcnn.experiment.planning import Plan
 from mdcnn.experiment.result import Result
 from mdcnn.experiment.spec import Spec
 from mdcnn.panels import View
-from mdcnn.studies import sweeps, verdicts
+from mdcnn.studies import sweeps
 from mdcnn.studies.sweeps import Summary
-from mdcnn.text import at_most, listing, number, plural
-from mdcnn.views.errors import charts
-from mdcnn.views.errors.convergence import Point, log_points
+from mdcnn.text import listing
+from mdcnn.views.errors import charts, headline
+from mdcnn.views.errors import pinned as pins
+from mdcnn.views.errors.convergence import log_points
+from mdcnn.views.errors.pinned import Point
 
-_BOUND = "Its bound (proved)"
+_BOUND = "The deep one's bound (proved)"
 
 
 def against_depth(result: Result, spec: Spec, pinned: Result | None) -> View:
@@ -37,19 +38,15 @@ def against_depth(result: Result, spec: Spec, pinned: Result | None) -> View:
             curves[plan.architecture.label] = sweeps.by_size(problem, plan, terms)
         else:
             late.append(f"{plan.architecture.label} takes {plan.outline(1).depth:,} layers")
-    marked = {"This network": result}
-    if pinned and pinned.target:
-        marked[verdicts.pin_name(result, pinned)] = pinned
-    marks: list[Point] = [
-        (name, len(each.network.layers), each.score or 0.0) for name, each in marked.items()
-    ]
+    marks = [("This network", depth, result.score), *pins.marks(result, pinned, "depth")]
     caption = (
-        "The error is on a log axis, so a straight line gains the same digits in every layer. The "
-        "deep network is given the formula, and the others only its samples."
+        "The deep network is built from the target's formula, each layer refining the last. The "
+        "others see only its values, and add up bends."
     )
-    caption += f" For a single term, {listing(late)}, which is off this chart." if late else ""
+    caption += f" For a single bend, {listing(late)}, which is off this chart." if late else ""
     recipe = problem.settings | {"command": "sweep"} | spec.given
-    return View(_sentence(result, own), (figure(curves, marks),), caption, recipe=recipe)
+    sentence, evidence = headline.answer(result, own, "depth")
+    return View(sentence, (figure(curves, marks),), caption, recipe=recipe, evidence=evidence)
 
 
 def figure(curves: dict[str, list[Summary]], marks: list[Point]) -> Figure:
@@ -61,22 +58,7 @@ def figure(curves: dict[str, list[Summary]], marks: list[Point]) -> Figure:
     ]
     bounds = [(_BOUND, r["depth"], r["bound"]) for r in next(iter(curves.values())) if r["bound"]]
     names = tuple(f"{label}, measured" for label in curves)
-    spec = charts.convergence("Depth", "Largest error", names, (_BOUND,) * bool(bounds), 400, True)
+    guides = (_BOUND,) * bool(bounds)
+    spec = charts.convergence("Depth, in layers", "Largest error", names, guides, is_linear=True)
     data = {"curves": log_points(points + bounds), "marks": log_points(marks)}
     return Figure("Error against depth", spec, data)
-
-
-def _sentence(result: Result, curve: list[Summary]) -> str:
-    sentence = f"The largest error is {verdicts.score(result)} (measured)"
-    if result.bound is not None:
-        sentence += f", against a proved bound of {at_most(result.bound)}"
-    first, last = curve[0], curve[-1]
-    if last["max_error"] <= 1e-12 * last["spread"] and len(curve) == 1:
-        return f"{sentence}: this formula is built exactly, and only round-off is left."
-    if not 0 < 10 * last["max_error"] < first["max_error"]:
-        return f"{sentence}; more layers gain little here."
-    digits = math.log10(first["max_error"] / last["max_error"]) / (last["depth"] - first["depth"])
-    return (
-        f"{sentence}; from {first['depth']:,} to {plural(last['depth'], 'layer')}, each layer "
-        f"gains {number(digits)} digits on average, or one digit in {number(1 / digits)} layers."
-    )

@@ -16,13 +16,14 @@ from mdcnn.experiment.construct import construct
 from mdcnn.experiment.spec import Spec
 from mdcnn.panels import LEAD, Context, Page, View
 from mdcnn.studies import plot_points, sweeps, table_verdict, verdicts
-from mdcnn.text import plural, rounded_up
+from mdcnn.text import at_most, plural, rounded_up
 from mdcnn.views.errors import charts
+from mdcnn.views.errors import pinned as pins
 from mdcnn.views.errors.convergence import against_size, log_points
 from mdcnn.views.errors.digits import against_depth
 from mdcnn.views.verdict import views as verdict
 
-ERRORS = Page("Errors")
+ERRORS = Page("Errors", "Does depth help?")
 
 
 def _has_dimensions(context: Context) -> bool:
@@ -54,15 +55,39 @@ def _at_its_accuracy(context: Context) -> Spec:
 
 @ERRORS.panel(LEAD, "Error against size", lambda c: c.result.problem)
 def lead(context: Context) -> View:
-    if context.result.grades:
-        return verdict.confusion(context.result)
-    if verdict.is_trained_only(context.result):
-        return replace(place(context), sentence=verdicts.closeness(context.result))
+    view = _lead(context)
+    if (pinned := context.pinned) and not _has_pin(view):
+        words = f"{verdicts.pin_text(pinned)} This chart has no place for it."
+        return replace(view, evidence=f"{view.evidence} {words}".strip())
+    return view
+
+
+def _lead(context: Context) -> View:
+    result = context.result
+    if verdict.is_trained_only(result):
+        return _trained_only(context)
     if leads_with_dimension(context):
         return dimension(context)
-    if context.result.program:
-        return against_depth(context.result, context.spec, context.pinned)
-    return against_size(context.result, context.spec, context.pinned)
+    if result.program:
+        return against_depth(result, context.spec, context.pinned)
+    return against_size(result, context.spec, context.pinned)
+
+
+def _has_pin(view: View) -> bool:
+    marks = (figure.data["marks"] for figure in view.figures if "marks" in figure.data)
+    return any(each["network"].str.startswith("Pinned").any() for each in marks)
+
+
+def _trained_only(context: Context) -> View:
+    """No construction gives a curve, so this is where the one network goes wrong."""
+    result = context.result
+    opening = f"Only training can tell. With {plural(result.network.outline.depth, 'layer')}, it"
+    if grades := result.grades:
+        view, wrong = verdict.confusion(result), int((grades.actual != grades.predicted).sum())
+        sentence = f"{opening} gets {wrong:,} of {plural(len(grades.actual), 'unseen row')} wrong."
+        return replace(view, sentence=sentence, evidence=view.evidence or view.sentence)
+    sentence = f"{opening} is typically off by {verdicts.score(result)}."
+    return replace(place(context), sentence=sentence, evidence=verdicts.closeness(result))
 
 
 @ERRORS.panel(
@@ -72,7 +97,12 @@ def mistakes(context: Context) -> View:
     return verdict.worst_mistakes(context.result)
 
 
-@ERRORS.panel("place", "Where the error lies", lambda c: c.result.problem and c.result.problem.fits)
+@ERRORS.panel(
+    "place",
+    "Where the error lies",
+    lambda c: c.result.problem and c.result.problem.fits,
+    "Where is the error?",
+)
 def place(context: Context) -> View:
     result, target, joined = context.result, context.result.target, False
     if result.dataset:
@@ -82,10 +112,11 @@ def place(context: Context) -> View:
     elif target and target.dim > 1 and not (result.fit and result.fit.is_ridge):
         data, name = plot_points.scattered_errors(result, target), plot_points.ALONG_RIDGE
         name = name if target.ridge else "Distance from the centre (1 is a corner)"
-        caption = "Each dot is a point of the domain. The worst that was found is among them."
+        caption = "Each dot is one input. The worst that was found is among them."
     else:
         (name, data), joined, caption = plot_points.section(result, of_error=True), True, ""
     spec, errors = charts.residual(name, joined), data[["position", "error"]]
+    caption = f"Above 0 the network is too high, and below 0 too low. {caption}".strip()
     return View("", (Figure("Where the error lies", spec, {"errors": errors}),), caption)
 
 
@@ -93,19 +124,18 @@ def place(context: Context) -> View:
     "dimension",
     "Error against dimension",
     lambda c: _has_dimensions(c) and not leads_with_dimension(c),
+    "Do more inputs hurt?",
 )
 def dimension(context: Context) -> View:
     result, problem = context.result, context.result.problem
     assert problem
     if made := result.fitted:
         terms = made.fit.terms if made.plan.method.ridge else min(made.fit.terms, 32)
-        rows, sentence = (
-            sweeps.by_dimension(problem, made.plan, terms),
-            f"With {plural(terms, 'term')}, ",
-        )
+        rows = sweeps.by_dimension(problem, made.plan, terms)
+        alike = f"With {plural(terms, 'bend')}"
     else:
         spec, rows = _at_its_accuracy(context), []
-        sentence = f"Compiled for an accuracy of {spec.accuracy:g}, "
+        alike = f"Built for an error of {spec.accuracy:g}"
         for dim in sweeps.dimensions(problem):
             with suppress(InputError):  # past a limit
                 rows.append(
@@ -116,20 +146,41 @@ def dimension(context: Context) -> View:
     def figure(column: str, title: str, kind: str) -> Figure:
         name = f"{result.label}, {kind}"
         points = log_points([(name, row["dimension"], row[column]) for row in rows])
-        spec = charts.convergence("Dimension", title, (name,), (), 300)
-        data = {"curves": points, "marks": log_points([])}
+        spec = charts.convergence("Inputs (dimension)", title, (name,), (), 300)
+        marks = []
+        if (pinned := context.pinned) and pins.is_comparable(result, pinned):
+            at = pinned.network.dim, pinned.summary()[column]
+            marks.append((verdicts.pin_name(result, pinned), *at))
+        data = {"curves": points, "marks": log_points(marks)}
         return Figure(f"{title} against dimension", spec, data, table)
 
-    errors = table["max_error"].to_numpy()
-    if len(errors) and np.ptp(errors) <= 0.05 * errors.max() + 1e-12:
-        sentence += "the error is the same in every dimension; only the network's size grows."
-    else:
-        sentence += "this is the error in each dimension, and the depth that it takes."
     figures = figure("max_error", "Largest error", "measured"), figure("depth", "Depth", "counted")
-    return View(sentence, figures)
+    if not rows:
+        return View(f"{alike}, no dimension tried is within the limits.", figures)
+    first, last, errors = rows[0], rows[-1], table["max_error"].to_numpy()
+    if np.ptp(errors) <= 0.05 * errors.max() + 1e-12:
+        sentence = "The error is the same in every dimension; only the network's size grows."
+    elif last["max_error"] > 2 * first["max_error"] and made:
+        sentence = "More inputs hurt: the same number of bends leaves a larger error."
+    else:
+        sentence = "The error and the depth that it takes both vary with the number of inputs."
+        if last["depth"] == first["depth"]:
+            sentence = "The error varies with the number of inputs."
+    start, end = (
+        f"{at_most(row['max_error'])} with {plural(row['dimension'], 'input')} and "
+        f"{plural(row['depth'], 'layer')}"
+        for row in (first, last)
+    )
+    evidence = f"{alike}, the largest error is {start}, and {end} (measured)."
+    return View(sentence, figures, evidence=evidence)
 
 
-@ERRORS.panel("channels", "Trading channels for depth", _can_trade_channels)
+@ERRORS.panel(
+    "channels",
+    "Trading channels for depth",
+    _can_trade_channels,
+    "Can more channels replace depth?",
+)
 def channels(context: Context) -> View:
     """The depth for each number of channels: of one sum, beside Theorem 9's, or at one accuracy."""
     result, own = context.result, context.result.network.outline
@@ -142,7 +193,7 @@ def channels(context: Context) -> View:
         shapes = [
             (p.architecture.label, p.outline(terms)) for p in [replace(plan, name=PAPER), *plans]
         ]
-        sentence = f"With more channels, a compact network forms {terms} terms in fewer layers."
+        sentence = f"With more channels, a compact network makes its {terms} bends in fewer layers."
     else:
         assert result.problem
         spec, shapes = _at_its_accuracy(context), []
@@ -159,4 +210,6 @@ def channels(context: Context) -> View:
     current = pd.DataFrame({"channels": [own.channels], "depth": [own.depth]})
     chart = charts.trade(tuple(dict.fromkeys(table["network"])))
     figure = Figure("Channels against depth", chart, {"trade": table, "current": current})
-    return View(sentence, (figure,), "The ring marks this network.")
+    return View(
+        sentence, (figure,), "A channel is one row of numbers in a layer. The ring is this network."
+    )

@@ -5,13 +5,11 @@ from dataclasses import dataclass, field
 
 import altair as alt
 import pandas as pd
-from PIL import ImageColor
 
 from mdcnn.arrays import Array
 from mdcnn.charts.figure import Figure, on, template
-from mdcnn.charts.style import GREY, ORANGE, RED, axis, hover
+from mdcnn.charts.style import CONTEXT, INK, NEGATIVE, NETWORK, TARGET, axis, hover
 
-_BLANK, _INK = (240, 242, 246), "#1a1d24"  # cells are opaque, so one ink suits both themes
 _GAP = 0.05  # of a cell, on each side
 Place = tuple[float, float]  # (column, row)
 
@@ -29,15 +27,21 @@ class Sheet:
         self.labels.append((at[0] + _GAP, at[1] + 0.5, text))
 
     def row(
-        self, at: Place, name: str, values: Array, colour: str, scale: float, faint: bool = False
+        self,
+        at: Place,
+        name: str,
+        values: Array,
+        scale: float,
+        faint: bool = False,
+        are_weights: bool = False,
     ) -> None:
-        """A cell is fully coloured when its value reaches `scale`."""
+        """A cell is fully coloured when its value reaches `scale`. Weights stay grey."""
         for index, value in enumerate(values):
-            share = 0.75 * min(abs(value) / (scale or 1.0), 1.0)
-            mixed = zip(_BLANK, ImageColor.getrgb(colour), strict=False)
-            fill = "#" + "".join(f"{round(a + share * (b - a)):02x}" for a, b in mixed)
-            drawn: dict[str, object] = {"text": written(value), "fill": fill}
-            drawn |= {"opacity": 0.4, "ink": 0.65} if faint else {"opacity": 1.0, "ink": 1.0}
+            share, text = min(abs(value) / (scale or 1.0), 1.0), written(value)
+            fill = CONTEXT if are_weights or text == "0" else NETWORK if value > 0 else NEGATIVE
+            ink = 0.45 if faint else 1.0
+            # The ground shows through, so the text's ink can be read in both themes.
+            drawn = {"text": text, "fill": fill, "opacity": ink * (0.14 + 0.56 * share), "ink": ink}
             named = {"name": name, "cell": index + 1, "value": float(value)}
             self.cells.append(named | drawn | _box((at[0] + index, at[1])))
 
@@ -94,13 +98,11 @@ def _sheet(columns: float, rows: float, row_height: int, pointed: str) -> alt.La
     cells = on("cells").mark_rect(cornerRadius=4, aria=False)
     fitting = "1.6 * (scale('x', 1) - scale('x', 0)) / length(datum.text)"
     size = alt.ExprRef(f"min({row_height * 0.2 + 7:.0f}, {fitting})")
-    texts = on("cells").mark_text(color=_INK, fontSize=size, aria=False)
+    texts = on("cells").mark_text(color=INK, fontSize=size, aria=False)
     reads = on("reads").mark_rect(
-        filled=False, stroke=RED, strokeWidth=3, cornerRadius=4, aria=False, tooltip=False
+        filled=False, stroke=INK, strokeWidth=2.5, cornerRadius=4, aria=False, tooltip=False
     )
-    labels = on("labels").mark_text(
-        align="left", color=GREY, fontSize=13, fontWeight=600, tooltip=False
-    )
+    labels = on("labels").mark_text(align="left", color=INK, fontSize=13, tooltip=False)
     chart = alt.layer(
         cells.encode(*box, alt.Fill("fill:N", scale=None), opacity),
         texts.encode(*at("x", "y"), alt.Opacity("ink:Q", scale=None), text="text:N"),
@@ -123,10 +125,10 @@ def channel(name: str, title: str, colour: str, span: tuple[float, float]) -> al
     def y(column: str) -> alt.Y:
         return alt.Y(f"{column}:Q", axis=axis(None, tickCount=4), scale=scale)
 
-    target = base.mark_line(color=ORANGE, strokeWidth=8, opacity=0.5, aria=False).encode(
+    target = base.mark_line(color=TARGET, strokeWidth=8, opacity=0.5, aria=False).encode(
         y("target")
     )
     line = base.mark_line(color=colour, strokeWidth=2.5, clip=True, aria=False)
     line = line.encode(y(name), tooltip=hover(position="t", **{name: name}))
-    heading = alt.Title(title, fontSize=14, color=GREY)
+    heading = alt.Title(title, fontSize=14, color=CONTEXT)
     return alt.layer(*[target] * (name == "total"), line, height=230, title=heading)

@@ -104,10 +104,10 @@ def _stays_fixed(comparison: Comparison, rival: str, quantity: str, noun: str) -
         )
 
     finding = (
-        f"With {_MORE} times the terms, the MDCNN's {noun} {change(ours)}, and Zhou's "
-        f"{change(theirs)}."
+        f"With {_MORE} times the terms, the MDCNN's {noun} {change(ours)}, and the one-channel "
+        f"CNN's {change(theirs)}."
     )
-    finding += " At this small size Zhou's is still the smaller." * (theirs[0] < ours[0])
+    finding += " At this small size that is still the smaller." * (theirs[0] < ours[0])
     return verdict(ours[0] == ours[1] and theirs[1] > theirs[0]), finding
 
 
@@ -144,7 +144,7 @@ def width(case: Case) -> Claim:
     comparison = case.comparison()
     return Claim(
         "It does not widen",
-        "Zhou's single-channel network widens with every layer, and the MDCNN does not.",
+        "Zhou's one-channel CNN widens with every layer, and the MDCNN does not.",
         *_stays_fixed(comparison, ZHOU, "widest_layer", "widest layer"),
         _growth_table(comparison, ZHOU, "widest_layer"),
         "compare",
@@ -159,15 +159,15 @@ def units(case: Case) -> Claim:
     growths = our_more.units / ours.units, their_more.units / theirs.units
     finding = (
         f"With {_MORE} times the terms, the MDCNN's units grow {growths[0]:.1f} times "
-        f"and Zhou's {growths[1]:.1f} times."
+        f"and the one-channel CNN's {growths[1]:.1f} times."
     )
     for terms in range(1, limits.TERMS.most):
         if plans[PAPER].outline(terms).units < plans[ZHOU].outline(terms).units:
             finding += f" The MDCNN has fewer from {plural(terms, 'term')} on."
             break
-    finding += " At this size Zhou's network wins." * (theirs.units < ours.units)
+    finding += " At this size the one-channel CNN wins." * (theirs.units < ours.units)
     return Claim(
-        "Fewer units than Zhou's DCNN",
+        "Fewer units than a one-channel CNN",
         "For a smooth function, the MDCNN needs fewer cells than Zhou's widening network.",
         verdict(ours.units < theirs.units, growths[0] < growths[1]),
         finding,
@@ -187,10 +187,10 @@ def beats_zhou(case: Case) -> Claim:
         ours, theirs = (large / small for large, small in free)
         finding += (
             f" From {half.terms} to {comparison.terms} terms, the MDCNN's free parameters grow "
-            f"{ours:.1f} times and Zhou's {theirs:.1f} times."
+            f"{ours:.1f} times and its rival's {theirs:.1f} times."
         )
     return Claim(
-        "A better approximation than Zhou's DCNN",
+        "A better approximation than a one-channel CNN",
         "For a smooth function, the MDCNN approximates better, with fewer free parameters.",
         judged,
         finding,
@@ -216,7 +216,7 @@ def filters(case: Case) -> Claim:
 def benefit_of_depth(case: Case) -> Claim:
     comparison = case.comparison(ridge=True)
     return Claim(
-        "Depth pays, against Zhou's downsampled DCNN",
+        "Depth pays, against a one-channel CNN with a long filter",
         "For a ridge function, the MDCNN approximates better, which shows the benefit of depth.",
         *_against(comparison, comparison.built(ZHOU_RIDGE), ("max_error", "depth", "units")),
         "compare",
@@ -227,7 +227,7 @@ def benefit_of_depth(case: Case) -> Claim:
 def beats_fnn(case: Case) -> Claim:
     comparison = case.comparison()
     return Claim(
-        "Better than a fully connected network",
+        "Better than a shallow dense network",
         "The MDCNN approximates better than the classical network with one hidden layer.",
         *_against(comparison, comparison.built(FNN), ("max_error", "depth", "units", "free")),
         "compare",
@@ -254,7 +254,7 @@ def dimension_free(case: Case) -> Claim:
     columns = {
         "Inputs": dims,
         "MDCNN error (measured)": [at_most(row["max_error"]) for row in ours],
-        "FNN error (measured)": [at_most(row["max_error"]) for row in theirs],
+        "Shallow dense error (measured)": [at_most(row["max_error"]) for row in theirs],
         "MDCNN depth (counted)": [count(row["depth"]) for row in ours],
     }
     return Claim(

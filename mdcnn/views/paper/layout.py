@@ -1,7 +1,6 @@
 """The Paper page, from top to bottom."""
 
 from dataclasses import replace
-from typing import Any
 
 import streamlit as st
 
@@ -13,11 +12,7 @@ from mdcnn.views.paper import claims, panels
 from mdcnn.views.paper.claims import FAILS, HOLDS, PARTLY, Claim
 from mdcnn.views.paper.example import Example
 
-_BADGES: dict[str, dict[str, Any]] = {
-    HOLDS: {"color": "green", "icon": ":material/check:"},
-    PARTLY: {"color": "orange", "icon": ":material/contrast:"},
-    FAILS: {"color": "red", "icon": ":material/close:"},
-}
+_ICONS = {HOLDS: ":material/check:", PARTLY: ":material/contrast:", FAILS: ":material/close:"}
 
 
 def draw(context: Context) -> None:
@@ -25,9 +20,17 @@ def draw(context: Context) -> None:
     show.lead(panels.lead(context))
     show.notes(Example.of(context.settings).notes)
     controls.row("signal", "filter_a", "filter_b", "keep")
-    folds.panels(panels.PAPER, context)
-    folds.fold("The paper's claims, checked", lambda: _claims(context.settings))
+    show.paragraph("The proof, step by step", "lead")
+    _folds(context, of_proof=True)
+    show.paragraph("Beyond the proof", "lead")
+    folds.fold("Do the paper's claims hold?", lambda: _claims(context.settings))
+    _folds(context, of_proof=False)
     show.caption(panels.PROVENANCE)
+
+
+def _folds(context: Context, of_proof: bool) -> None:
+    chosen = {n: p for n, p in panels.PAPER.panels.items() if (p.fold in panels.PROOF) == of_proof}
+    folds.panels(replace(panels.PAPER, panels=chosen), context)
 
 
 def _claims(settings: Settings) -> None:
@@ -35,19 +38,15 @@ def _claims(settings: Settings) -> None:
     found = claims.check_all(claims.Case(settings.claim_dim, settings.claim_terms))
     show.paragraph(claims.tally(found), "lead")
     show.caption(
-        "The claims are from the prose of the paper's sections 1 and 2.3. Each is checked now, "
-        "on the Gaussian or, for ridge functions, the sine. One case can refute a claim, but not "
-        "prove it."
+        "The paper says that its multichannel network (MDCNN) beats its rivals. Each claim is "
+        "checked now, on one target, which can refute it but not prove it. Open one to see how."
     )
     for claim in found:
-        with st.container(border=True):
+        with st.expander(show.plain(f"{claim.verdict}: {claim.title}"), icon=_ICONS[claim.verdict]):
             _claim(claim, settings)
 
 
 def _claim(claim: Claim, settings: Settings) -> None:
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.badge(claim.verdict, **_BADGES[claim.verdict])
-        st.markdown(f"**{show.plain(claim.title)}**")
     show.caption(f"The claim: {claim.says}")
     show.paragraph(claim.finding, "text")
     show.table(claim.title, claim.numbers)

@@ -5,11 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from mdcnn.arrays import Array
-from mdcnn.charts.style import BLUE, GREEN, GREY
 from mdcnn.network import Layer, Network
 from mdcnn.panels import View
 from mdcnn.text import number, plural
-from mdcnn.views.paper.charts import Sheet
+from mdcnn.views.paper.charts import Place, Sheet
 
 _TAPS = 2  # on each axis, so that the flattened image fits a phone
 
@@ -53,24 +52,24 @@ def view(pixels: Array, weights: Array) -> View:
     row = next(pair.flat.activations([line]))[0, :, 0]
     sparse = pair.flat.layers[0].filters[0, 0]
     sheet, scale = Sheet(), max(np.abs(image).max(), square.max())
-    grids = (
-        ("Image", image, BLUE, 0),
-        ("Filter", kernel, GREY, 4),
-        ("Result", square.reshape(2, 2), GREEN, 7),
-    )
-    for name, values, colour, left in grids:
+    heaviest = np.abs(kernel).max()
+
+    def draw(at: Place, name: str, values: Array, are_weights: bool) -> None:
+        sheet.row(at, name, values, heaviest if are_weights else scale, are_weights=are_weights)
+
+    grids = (("Image", image, 0), ("Filter", kernel, 4), ("Result", square.reshape(2, 2), 7))
+    for name, values, left in grids:
         sheet.label((left, 0), name)
         for down, cells in enumerate(values):
-            strong = np.abs(kernel).max() if values is kernel else scale
-            sheet.row((left, 0.9 + down), f"{name}, row {down + 1}", cells, colour, strong)
-    lines = (
-        ("The image in one row, with a 0 after each of its rows", line, BLUE, scale),
-        ("The filter in one row, with zeros between its rows", sparse, GREY, np.abs(kernel).max()),
-        ("Definition 4: convolve, keep four positions, ReLU", row, GREEN, scale),
-    )
-    for index, (name, values, colour, strong) in enumerate(lines):
+            draw((left, 0.9 + down), f"{name}, row {down + 1}", cells, values is kernel)
+    lines = {
+        "The image in one row, with a 0 after each of its rows": line,
+        "The filter in one row, with zeros between its rows": sparse,
+        "The result: slide, keep four sums, ReLU": row,
+    }
+    for index, (name, values) in enumerate(lines.items()):
         sheet.label((0, top := 4.2 + 2 * index), name)
-        sheet.row((0, top + 0.9), name, values, colour, strong)
+        draw((0, top + 0.9), name, values, values is sparse)
     for cell in range(len(row)):
         (_, pixel), (taps, along) = (each.geometry[0].reads(cell) for each in pair)
         reads = [(p % 3, 0.9 + p // 3) for p in pixel]
@@ -79,15 +78,16 @@ def view(pixels: Array, weights: Array) -> View:
         for reader in twins:
             sheet.link(reader, [*reads, *twins])
     gap = float(np.abs(square - row).max())
-    sentence = (
-        "The paper ends by asking about matrix convolution, which is what images get. It needs no "
-        "new definition: lay the image out in one row, and it is an ordinary convolution with a "
-        f"sparse filter of {plural(len(sparse), 'tap')} and a downsampling set. Here the two "
-        f"results differ by {number(gap)} (measured)."
+    sentence = "Pictures need no new theory: lay one out in a row, and the same layer does the job."
+    evidence = (
+        "The paper ends by asking about filters that slide both ways. In one row, that is a filter "
+        f"of {plural(len(sparse), 'weight')}, some of them 0. The two results differ by "
+        f"{number(gap)} (measured)."
     )
     caption = (
-        "Point at a green cell to see what it reads, both ways. As in any true convolution the "
-        "filter lies on its window reversed. Networks for pictures are stored and counted on two "
-        "axes, without the zeros."
+        "Point at a cell of either result to see what it reads. As in any true convolution, the "
+        "filter lies on its window reversed."
     )
-    return View(sentence, (sheet.figure("Matrix convolution", 34, (7, 0.9)),), caption)
+    return View(
+        sentence, (sheet.figure("Matrix convolution", 34, (7, 0.9)),), caption, evidence=evidence
+    )

@@ -17,13 +17,14 @@ from mdcnn.views.overview.panels import section
 from mdcnn.views.paper import charts, claims, example, matrix, questions, sheets, theorems
 from mdcnn.views.paper.example import Example
 
-PAPER = Page("Paper")
-_MATRICES = "Convolution and downsampling, as matrices"
-_LEMMA_11 = "Lemma 11: a weighted sum from short filters"
-_LEMMA_14 = "Lemma 14: a curve from straight pieces"
-_LEMMA_16 = "Lemma 16: one bend a layer"
-_QUESTIONS = "The open questions: do depth and convolution pay?"
-_THEOREMS = "The two theorems: how deep for an accuracy?"
+PAPER = Page("Paper", "What does the paper prove?")
+_LEMMA_11 = "Step 1: short filters add up all the inputs (Lemma 11)"
+_LEMMA_14 = "Step 2: straight pieces can draw a curve (Lemma 14)"
+_LEMMA_16 = "Step 3: each layer adds one bend (Lemma 16)"
+_THEOREMS = "The result: how deep is deep enough? (Theorems 6 and 9)"
+PROOF = (_LEMMA_11, _LEMMA_14, _LEMMA_16, _THEOREMS)
+_QUESTIONS = "Do depth and convolution pay?"
+_MATRICES = "Why is a filter a matrix?"
 _IMAGE = ("image", "image_filter")
 
 PROVENANCE = (
@@ -36,28 +37,16 @@ PROVENANCE = (
 @PAPER.panel(LEAD, "What a channel is")
 def lead(context: Context) -> View:
     """What a channel is, on the small example."""
+    small = Example.of(context.settings)
     sentence = (
-        "A channel is a row of numbers, made by sliding a small filter along the layer before; "
-        "with enough layers, four channels can imitate any continuous function."
+        "With enough layers, a network of just four channels can imitate any continuous function."
     )
-    caption = (
-        "This is a tiny multichannel deep convolutional network, or MDCNN. Each cell weighs the "
-        "cells that it reads by its filter, and adds them; a negative sum becomes 0, which is "
-        "called ReLU. Point at a cell to see what it reads."
+    evidence = (
+        "A channel is a row of numbers, made by sliding a filter, a few weights, along the rows "
+        f"before it. In this tiny network, {sheets.worked_cell(small)}."
     )
-    return View(sentence, (sheets.channels(Example.of(context.settings)),), caption)
-
-
-@PAPER.panel("matrices", "Convolution as a matrix", fold=_MATRICES)
-def matrices(context: Context) -> View:
-    return sheets.downsamplings(Example.of(context.settings))
-
-
-@PAPER.panel(
-    "multichannel", "Several channels as matrices", fold=_MATRICES, controls=example.TYPED[3:]
-)
-def multichannel(context: Context) -> View:
-    return sheets.multichannel(Example.of(context.settings))
+    caption = "Point at a cell to see what it reads. A negative sum becomes 0: that rule is ReLU."
+    return View(sentence, (sheets.channels(small),), caption, evidence=evidence)
 
 
 @PAPER.panel("lemma-11", "Lemma 11", fold=_LEMMA_11, controls=("lemma_taps",))
@@ -68,9 +57,7 @@ def lemma_11(context: Context) -> View:
 def _whose(problem: Problem, context: Context) -> str:
     if context.problem and problem.key == context.problem.key:
         return f" The target is the sidebar's: {problem.label}."
-    wanted = "a ridge function with a known bound"
-    wanted = wanted if problem.is_ridge else "a Sobolev function of a few inputs"
-    return f" The target here is {problem.label}. To change it, choose {wanted} in the sidebar."
+    return f" The target here is {problem.label}, since this result is not shown for the sidebar's."
 
 
 @PAPER.panel("lemma-14", "Lemma 14", fold=_LEMMA_14, controls=("lemma_n",))
@@ -78,19 +65,18 @@ def lemma_14(context: Context) -> View:
     problem, n = theorems.ridge_problem(context.problem), context.settings.lemma_n
     result = interpolant(problem, n)
     assert result.fit and result.score is not None and result.bound is not None
-    sentence = (
-        f"Join {2 * n + 1} evenly spaced points of a curve with straight lines. That broken line "
-        f"is a sum of {result.fit.terms} ReLU terms, one for each point and two just "
-        "outside. It is "
-        f"off by at most {at_most(result.score)} (measured), where the bound is "
-        f"{at_most(result.bound)} (proved)."
+    sentence = "Join points of a curve with straight lines. Each bend in that line is one ReLU."
+    evidence = (
+        f"With {2 * n + 1} evenly spaced points it takes {result.fit.terms} ReLU terms (counted), "
+        f"two of them just outside. It is off by at most {at_most(result.score)} (measured), under "
+        f"a bound of {at_most(result.bound)} (proved)."
     )
     caption = (
         "If |g(u) − g(v)| ≤ L |u − v|^α for the curve g, the error is at most L/(2N)^α. That is "
         "our sharper form of the usual 2L/N^α."
     )
     figure = replace(section(result, 1), title="Lemma 14")
-    return View(sentence, (figure,), caption + _whose(problem, context))
+    return View(sentence, (figure,), caption + _whose(problem, context), evidence=evidence)
 
 
 @PAPER.panel("lemma-16", "Lemma 16", fold=_LEMMA_16, controls=("lemma_layer", "lemma_n"))
@@ -115,14 +101,14 @@ def lemma_16(context: Context) -> View:
         for name, (title, span) in drawn.items()
     )
     sentence = (
-        "Three channels add up that sum, one term a layer, so more bends cost depth and not "
-        f"width. In layer {step}: {layer.caption}"
+        "Three channels add up the bends, one a layer, so more bends cost depth and not width."
     )
+    evidence = f"In layer {step}: {layer.caption}"
     caption = (
-        "“total” follows the target, the wide band, as far as the bends that it has, and then "
-        "runs straight on. A term joins it one layer after it is made."
+        "t is the weighted sum from step 1. “total” follows the target, the wide band, as far as "
+        "the bends that it has, and then runs straight on."
     )
-    return View(sentence, figures, caption + _whose(problem, context))
+    return View(sentence, figures, caption + _whose(problem, context), evidence=evidence)
 
 
 def _curve(title: str, problem: Problem, plan: Plan) -> tuple[list[sweeps.Summary], Figure]:
@@ -143,24 +129,22 @@ def theorem_6(context: Context) -> View:
     enough = (
         "no network within our limits is found to reach it"
         if found.shortfall
-        else f"with the same even knots, {found.network.outline.depth:,} are enough (measured)"
+        else f"in practice {found.network.outline.depth:,} are enough (measured)"
     )
     sentence = (
-        "Theorem 6: three channels approximate any ridge function, one that varies along a single "
-        "direction, if its curve is not too rough. Lemma 11 finds the position along "
-        "the ridge, and "
-        f"Lemma 16 draws the curve. For {_named(problem)}, an error of {accuracy:g} is guaranteed "
-        f"by {count(theorems.proved_depth(problem, spec, accuracy))} layers "
-        f"(proved); {enough}."
+        "Theorem 6: three channels suffice for a ridge, a target that varies in one direction."
+    )
+    evidence = (
+        f"For {_named(problem)}, an error of {accuracy:g} is guaranteed by "
+        f"{count(theorems.proved_depth(problem, spec, accuracy))} layers (proved); {enough}."
     )
     caption = (
         "The depth is k + 2N + 4, where k = ⌈(d − 1)/(s − 1)⌉ = "
         f"{inner_product.layers(plan.layout)} "
         "for d inputs and filters of size s. More inputs add to k, and not to the error."
     )
-    return View(
-        sentence, (_curve("Theorem 6", problem, plan)[1],), caption + _whose(problem, context)
-    )
+    figure = _curve("Theorem 6", problem, plan)[1]
+    return View(sentence, (figure,), caption + _whose(problem, context), evidence=evidence)
 
 
 @PAPER.panel("theorem-9", "Theorem 9", fold=_THEOREMS)
@@ -178,20 +162,18 @@ def theorem_9(context: Context) -> View:
             f"none drawn here reaches {accuracy:g}; {row['depth']:,} layers reach "
             f"{at_most(row['max_error'])}"
         )
-    sentence = (
-        "Theorem 9: four channels approximate any smooth enough function. Lemma 11 makes one ReLU "
-        "term after another, and a fourth channel adds them up. Its bound has an unknown constant, "
-        "so it names no depth for an accuracy. It gives only a rate: for "
-        f"{_named(problem)}, a bound ten times smaller takes about "
-        f"{number(claims.tenfold(problem.domain.dim))} times the depth. With terms that we "
-        f"search for, {found} (measured)."
+    sentence = "Theorem 9: four channels suffice for any smooth enough target."
+    evidence = (
+        f"It gives a rate and no depth: for {_named(problem)}, a bound ten times smaller takes "
+        f"about {number(claims.tenfold(problem.domain.dim))} times the layers (proved). With "
+        f"bends that we search for, {found} (measured)."
     )
     caption = (
-        "For m terms the depth is (m + 1)(k + 1), and the rate is √(log m) / m^(1/2 + 1/d). The "
+        "For m bends the depth is (m + 1)(k + 1), and the rate is √(log m) / m^(1/2 + 1/d). The "
         f"function needs more than d/2 + 2 derivatives, so here {problem.target.least_order}. "
         "Only the dashed line's slope means anything, not its height."
     )
-    return View(sentence, (figure,), caption + _whose(problem, context))
+    return View(sentence, (figure,), caption + _whose(problem, context), evidence=evidence)
 
 
 @PAPER.panel("square", "How depth squares", fold=_QUESTIONS, controls=("square_layers",))
@@ -209,7 +191,19 @@ def sharing(context: Context) -> View:
     return questions.sharing()
 
 
-@PAPER.panel("images", "The open question on images", controls=_IMAGE)
+@PAPER.panel("matrices", "Convolution as a matrix", fold=_MATRICES)
+def matrices(context: Context) -> View:
+    return sheets.downsamplings(Example.of(context.settings))
+
+
+@PAPER.panel(
+    "multichannel", "Several channels as matrices", fold=_MATRICES, controls=example.TYPED[3:]
+)
+def multichannel(context: Context) -> View:
+    return sheets.multichannel(Example.of(context.settings))
+
+
+@PAPER.panel("images", "The open question on images", fold="What about pictures?", controls=_IMAGE)
 def images(context: Context) -> View:
     notes: list[str] = []
     typed = (example.typed_numbers(name, getattr(context.settings, name), notes) for name in _IMAGE)

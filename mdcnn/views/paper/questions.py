@@ -5,7 +5,7 @@ import pandas as pd
 
 from mdcnn.architectures import ARCHITECTURES, DEEP, DENSE
 from mdcnn.charts.figure import Figure
-from mdcnn.charts.style import ROLES
+from mdcnn.charts.style import ERROR, ROLES
 from mdcnn.experiment.construct import construct
 from mdcnn.experiment.function_problem import FunctionProblem
 from mdcnn.experiment.spec import Spec, TargetSpec
@@ -36,24 +36,23 @@ def square(folds: int) -> View:
     drawn = {
         "zigzag": ("The zigzag", (-0.05, 1.05), ROLES["zigzag"]),
         "total": ("The total, on x²", (-0.1, 1.1), ROLES["total"]),
-        "gap": ("What is left, magnified", (0.0, 1.1 * float(gap.max())), ROLES["bend"]),
+        "gap": ("The error, magnified", (0.0, 1.1 * float(gap.max())), ERROR),
     }
     figures = tuple(
         Figure(f"Squaring: {name}", charts.channel(name, title, colour, span), {"channels": data})
         for name, (title, span, colour) in drawn.items()
     )
-    sentence = (
-        "The paper asks how these networks relate to fully connected ones. Its own constructions "
-        "copy a shallow sum, so they cannot beat it; but a deep network can also compose. Each "
-        f"layer here folds the last one's zigzag, and after {plural(folds, 'layer')} x² is within "
-        f"{at_most(float(np.abs(gap).max()))} (measured). With "
-        f"{len(result.network.layers)} it is within {at_most(result.bound)} (proved)."
+    sentence = "Depth pays when each layer builds on the last: here, each folds a zigzag again."
+    evidence = (
+        f"After {plural(folds, 'layer')}, x² is within {at_most(float(np.abs(gap).max()))} "
+        f"(measured). With {len(result.network.layers)} it is within {at_most(result.bound)} "
+        "(proved)."
     )
     caption = (
-        "The zigzag is Yarotsky's idea. Folding with several hinges at once, and compiling any "
-        "formula from such squares inside the paper's definition, is ours."
+        "The paper's own networks copy a shallow sum, so they cannot beat it. The zigzag is "
+        "Yarotsky's idea; building any formula from it, by the paper's rules, is ours."
     )
-    return View(sentence, figures, caption)
+    return View(sentence, figures, caption, evidence=evidence)
 
 
 def sawtooth(folds: int) -> View:
@@ -61,14 +60,15 @@ def sawtooth(folds: int) -> View:
     result = construct(problem, Spec(DEEP, accuracy=_ACCURACY))
     assert result.bound
     shape = result.network.outline
-    sentence = (
-        f"The paper also asks what they can express. These {2**folds:,} strokes take "
-        f"{plural(shape.depth, 'layer')} and {plural(shape.units, 'unit')} (counted), and are "
-        f"exact to {at_most(result.bound)} (proved). A shallow network bends once for each "
-        f"unit, so it needs {2**folds - 1:,} to be off by under 1 (proved)."
+    sentence = "Each layer doubles the teeth, where a shallow network must double its size."
+    evidence = (
+        f"These {2**folds:,} strokes take {plural(shape.depth, 'layer')} and "
+        f"{plural(shape.units, 'unit')} (counted), and are exact to {at_most(result.bound)} "
+        f"(proved). A shallow network bends once for each unit, so it needs {2**folds - 1:,} to "
+        "be off by under 1 (proved)."
     )
-    caption = "The sawtooth is Telgarsky's example, and not the paper's."
-    return View(sentence, (section(result, 1),), caption)
+    caption = "A unit is one number that the network works out. The example is Telgarsky's."
+    return View(sentence, (section(result, 1),), caption, evidence=evidence)
 
 
 def sharing() -> View:
@@ -77,15 +77,17 @@ def sharing() -> View:
     sizes = {(label, dim): size for label, dim, size in rows}
     most = max(dim for _, dim in sizes)
     shared, dense = (sizes[ARCHITECTURES[name].label, most] for name in (DEEP, DENSE))
-    sentence = (
-        "A deep dense network can fold too, so what does convolution add? It does the same work at "
-        f"every position with the same filters. For Rosenbrock's valley in {most:g} dimensions, "
-        f"within {_ACCURACY:g} (proved), it stores {shared:,} parameters, and the dense network "
+    sentence = "Convolution pays when every input needs the same work: one filter does it all."
+    evidence = (
+        f"For Rosenbrock's valley with {most:g} inputs, within {_ACCURACY:g} (proved), it stores "
+        f"{shared:,} parameters, and a dense network, which has no filters, "
         f"{number(dense / shared)} times that (counted)."
     )
     caption = (
         "This comparison is ours. The convolutional count still grows, because the paper gives "
         "every position a bias of its own."
     )
-    figure = cost_figure("dimension", "Dimension", "stored", costs.frame("dimension", rows))
-    return View(sentence, (figure,), caption)
+    figure = cost_figure(
+        "dimension", "Inputs (dimension)", "stored", costs.frame("dimension", rows)
+    )
+    return View(sentence, (figure,), caption, evidence=evidence)

@@ -4,7 +4,6 @@ import numpy as np
 
 from mdcnn.arrays import Array, Indices
 from mdcnn.charts.figure import Figure
-from mdcnn.charts.style import BLUE, GREEN, GREY, ORANGE, PINK, ROLES
 from mdcnn.panels import View
 from mdcnn.settings_table import KEEPS
 from mdcnn.text import plural
@@ -12,7 +11,6 @@ from mdcnn.views.paper import example as examples
 from mdcnn.views.paper.charts import Sheet, written
 from mdcnn.views.paper.example import Example
 
-_COLOURS = ((BLUE,), (ORANGE, PINK), (GREEN,))  # of each layer's channels, from the input on
 _HEADED = 1.7  # the height of a row with a label above it
 _KNOWN = {(1.0, -1.0): ", finds rises", (-1.0, 1.0): ", finds falls"}
 
@@ -39,17 +37,36 @@ def channels(example: Example) -> Figure:
         for channel, values in enumerate(state):
             sheet.label((0, top), names[number][channel])
             rows.append(row := top + 0.85)
-            sheet.row((0, row), names[number][channel], values, _COLOURS[number][channel], scale)
+            sheet.row((0, row), names[number][channel], values, scale)
             top += _HEADED
             for cell in range(len(values) * bool(number)):
                 _, read = example.network.geometry[number - 1].reads(cell)
                 sheet.link((cell, row), [(column, above) for above in before for column in read])
         before = rows
-    strongest = (int(states[1][0].argmax()), 0.7 + _HEADED)
-    return sheet.figure("What a channel is", 42, strongest)
+    return sheet.figure("What a channel is", 42, (_strongest(example), 0.7 + _HEADED))
 
 
-def _product(title: str, filters: Array, state: Array, keep: Indices, layer: int) -> Figure:
+def _strongest(example: Example) -> int:
+    return int(example.states()[1][0].argmax())
+
+
+def worked_cell(example: Example) -> str:
+    """The sum that makes the cell which is outlined at first."""
+    cell, network = _strongest(example), example.network
+    taps, read = network.geometry[0].reads(cell)
+    pairs = list(zip(network.layers[0].filters[0, 0, taps], example.x[read], strict=True))
+
+    def factor(value: float) -> str:
+        return f"({written(value)})" if value < 0 else written(value)
+
+    total = sum(weight * value for weight, value in pairs)
+    products = " + ".join(f"{factor(weight)} × {factor(value)}" for weight, value in pairs)
+    return f"cell {cell + 1} of channel 1 is {products} = {written(total)}" + (
+        ", which ReLU makes 0" * bool(total < 0)
+    )
+
+
+def _product(title: str, filters: Array, state: Array, keep: Indices) -> Figure:
     """One output channel: a Toeplitz matrix for each of the (in, taps) filters, under its input."""
     sheet, width = Sheet(), state.shape[1]
     matrices = [examples.toeplitz(taps, width) for taps in filters]
@@ -58,24 +75,15 @@ def _product(title: str, filters: Array, state: Array, keep: Indices, layer: int
     sheet.label((0, 0), title)
     for channel, (matrix, values) in enumerate(zip(matrices, state, strict=True)):
         left = channel * (width + 0.4)
-        sheet.row(
-            (left, 1), f"Input channel {channel + 1}", values, _COLOURS[layer][channel], scale
-        )
+        sheet.row((left, 1), f"Input channel {channel + 1}", values, scale)
         for row, weights in enumerate(matrix):
             name = f"Matrix {channel + 1}, row {row + 1}"
             sheet.row(
-                (left, 2.4 + row), name, weights, GREY, np.abs(filters).max(), row not in keep
+                (left, 2.4 + row), name, weights, np.abs(filters).max(), row not in keep, True
             )
     sheet.label((end, 1.4), "Sum")
     for row, value in enumerate(np.asarray(result)):
-        sheet.row(
-            (end, 2.4 + row),
-            f"Sum {row + 1}",
-            value[None],
-            _COLOURS[layer + 1][0],
-            scale,
-            row not in keep,
-        )
+        sheet.row((end, 2.4 + row), f"Sum {row + 1}", value[None], scale, row not in keep)
         read = [
             (channel * (width + 0.4) + column, at)
             for channel, matrix in enumerate(matrices)
@@ -90,31 +98,27 @@ def downsamplings(example: Example) -> View:
     filters, width = example.network.layers[0].filters[0], len(example.x)
     taps = filters.shape[1]
     sets = {f"{KEEPS[end]} {width}": examples.kept(end, width, taps) for end in ("first", "last")}
-    figures = (_product(title, filters, example.x[None], keep, 0) for title, keep in sets.items())
-    sentence = (
-        f"Sliding the filter {_listed(filters[0])} along {width} cells gives "
-        f"{width + taps - 1} sums. "
-        "That is a product with a Toeplitz matrix, whose every row holds the filter, reversed and "
-        f"moved on by one. Downsampling keeps only the first or the last {width} rows, so the "
-        "network never widens."
+    figures = (_product(title, filters, example.x[None], keep) for title, keep in sets.items())
+    sentence = "Sliding a filter is multiplying by a matrix whose rows all hold that filter."
+    evidence = (
+        f"The filter {_listed(filters[0])} on {width} cells gives {width + taps - 1} sums "
+        f"(counted). Downsampling keeps only the first or the last {width}, so the network never "
+        "widens."
     )
     caption = (
-        "The input lies on top. Multiply a grey row by it, cell by cell, and add, to get that "
-        "row's sum. Faint rows are dropped. ReLU then turns negative sums into 0."
+        "The input lies on top. Multiply a grey row of this Toeplitz matrix by it, cell by cell, "
+        "and add, to get that row's sum. Faint rows are dropped."
     )
-    return View(sentence, tuple(figures), caption)
+    return View(sentence, tuple(figures), caption, evidence=evidence)
 
 
 def multichannel(example: Example) -> View:
     layer = example.network.layers[1]
     figure = _product(
-        "Layer 2 reads both channels", layer.filters[0], example.states()[1], layer.keep, 1
+        "Layer 2 reads both channels", layer.filters[0], example.states()[1], layer.keep
     )
-    sentence = (
-        "With several channels, each has its own filter and matrix, and the products are added. "
-        "That is multichannel convolution. A real layer also adds a bias to each cell before ReLU."
-    )
-    return View(sentence, (figure,))
+    sentence = "With several channels, each has its own filter, and the results are added."
+    return View(sentence, (figure,), "A real layer also adds a set number, its bias, to each cell.")
 
 
 def lemma_11(x: Array, filter_size: int) -> View:
@@ -124,23 +128,24 @@ def lemma_11(x: Array, filter_size: int) -> View:
     scale = max(np.abs(state).max() for state in states)
     for row, (name, values) in enumerate({"weights": a, "input": x}.items()):
         sheet.label((0, row), name)
-        sheet.row((left, row), name, values, (GREY, BLUE)[row], scale)
+        sheet.row((left, row), name, values, scale, are_weights=values is a)
     for number, (layer, state) in enumerate(zip(network.layers, states, strict=True), 1):
         sheet.label((left, top), f"Layer {number} adds {layer.caption}")
         for row, (name, values) in enumerate(zip(layer.names or (), state, strict=True), 1):
             sheet.label((0, top + row), name)
-            sheet.row((left, top + row), f"Layer {number}, {name}", values, ROLES[name], scale)
+            sheet.row((left, top + row), f"Layer {number}, {name}", values, scale)
         sheet.link(answer := (left + len(x) - 1, top + 1), [])
         top += 4.2
     shape = network.outline
-    sentence = (
-        f"A short filter cannot see all {len(x)} inputs at once. So one channel, “shifted”, slides "
-        "them along; “sum” gathers their weighted sum in its last cell; and “data” keeps a copy. "
-        f"After {plural(shape.depth, 'layer')} that cell holds {written(network(x[None])[0])} "
-        f"(measured), and the weights times the input make {written(float(a @ x))}."
+    sentence = f"A short filter cannot see all {len(x)} inputs, so the layers pass them along."
+    evidence = (
+        f"After {plural(shape.depth, 'layer')} the outlined cell holds "
+        f"{written(network(x[None])[0])} (measured), and the weights times the input make "
+        f"{written(float(a @ x))}."
     )
     caption = (
-        "The input is the example's. Each cell also carries an offset that keeps ReLU from "
-        "clipping it, which is taken off here."
+        "“shifted” slides the inputs along, “sum” gathers them in its last cell, and “data” keeps "
+        "a copy. Each cell also carries an offset, hidden here, so that ReLU never cuts it to 0."
     )
-    return View(sentence, (sheet.figure("Lemma 11, cell by cell", 28, answer),), caption)
+    figure = sheet.figure("Lemma 11, cell by cell", 28, answer)
+    return View(sentence, (figure,), caption, evidence=evidence)
