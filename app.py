@@ -5,8 +5,9 @@ import streamlit as st
 from mdcnn import server
 
 if __name__ == "__main__":  # Streamlit runs this file to draw each page
-    from mdcnn import shell
+    from mdcnn import shell, turns
 
-    shell.run()
+    with turns.taken():
+        shell.run()
 else:  # `streamlit run` imports it once, to build the server
     app = st.App(__file__, **server.under_streamlit_run())

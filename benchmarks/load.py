@@ -1,9 +1,10 @@
-"""Thirty visitors move sliders while two train, on loopback: `python -m benchmarks.load`.
+"""Thirty visitors move sliders while three more train, on loopback: `python -m benchmarks.load`.
 
-Visitors speak Streamlit's websocket protocol and paint nothing. Some paste a table whose outcome
-has a name of their own, which must never reach anybody else.
+Visitors ask again the moment that they are answered. Some paste a table whose outcome has a name
+of their own, which must never reach anybody else.
 """
 
+import argparse
 import asyncio
 import random
 import re
@@ -11,14 +12,12 @@ import statistics
 import time
 
 import psutil
-from streamlit.proto.BackMsg_pb2 import BackMsg
-from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from streamlit.proto.WidgetStates_pb2 import WidgetState
-from websockets.asyncio.client import ClientConnection, connect
 
 from tests.browser.driver import server
+from tests.wire import Client
 
-VISITORS, TRAINERS, ROUNDS, CHANGES_A_ROUND, MOST_SECONDS = 30, 2, 4, 17, 900
+VISITORS, TRAINERS, CHANGES_A_ROUND, MOST_SECONDS = 30, 3, 17, 1800
 PAGES = ["", "layers", "errors", "compare"]
 QUERIES = [
     "",
@@ -29,63 +28,20 @@ QUERIES = [
 ]
 
 
-class Client:
-    def __init__(self, socket: ClientConnection, number: int, page: str, query: str) -> None:
-        self.socket, self.number, self.page, self.query = socket, number, page, query
-        self.widgets, self.faults, self.names, self.live = {}, [], set(), None
-        self.page_hash = ""
+class Visitor(Client):
+    def __init__(self, address: str, number: int, page: str, query: str) -> None:
+        super().__init__(address, page, query)
+        self.number, self.names = number, set()
 
     async def run(self, *states: WidgetState, fragment: str = "") -> float:
-        message, start = BackMsg(), time.perf_counter()
-        state = message.rerun_script
-        state.query_string, state.page_name, state.fragment_id = self.query, self.page, fragment
-        state.page_script_hash = self.page_hash
-        state.widget_states.widgets.extend(states)
-        self.live = self.live if fragment else None
-        await self.socket.send(message.SerializeToString())
-        async for data in self.socket:
-            reply = ForwardMsg.FromString(data)
-            self.names |= {int(number) for number in re.findall(rb"secret(\d+)x", data)}
-            self._note(reply)
-            if (
-                reply.HasField("script_finished")
-                and reply.script_finished != reply.FINISHED_EARLY_FOR_RERUN
-            ):
-                break
-        return time.perf_counter() - start
-
-    def _note(self, reply: ForwardMsg) -> None:
-        if reply.HasField("page_info_changed"):
-            self.query = reply.page_info_changed.query_string
-        if reply.HasField("navigation"):
-            self.page_hash = reply.navigation.page_script_hash
-        if reply.HasField("stop_auto_rerun"):
-            self.live = None
-        if reply.HasField("auto_rerun"):
-            self.live = reply.auto_rerun
-        kind = reply.delta.new_element.WhichOneof("type")
-        element = getattr(reply.delta.new_element, kind) if kind else None
-        if kind == "exception" or (kind == "alert" and element.format == element.ERROR):
-            self.faults.append(str(element))
-        elif hasattr(element, "id") and hasattr(element, "label"):
-            self.widgets[element.label] = element
-
-    def press(self, label: str) -> WidgetState:
-        return WidgetState(id=self.widgets[label].id, trigger_value=True)
+        seconds = await super().run(*states, fragment=fragment)
+        self.names |= set(map(int, re.findall(rb"secret(\d+)x", b"".join(self.received))))
+        return seconds
 
 
-async def arrive(address: str, number: int, page: str, query: str) -> Client:
-    url = address.replace("http", "ws") + "/_stcore/stream"
-    socket = await connect(
-        url,
-        origin=address,
-        subprotocols=["streamlit"],
-        max_size=None,
-        ping_interval=None,
-        proxy=None,
-    )
-    client = Client(socket, number, page, query)
-    await client.run()
+async def arrive(address: str, number: int, page: str, query: str) -> Visitor:
+    client = Visitor(address, number, page, query)
+    await client.connect()
     if "table" in query:
         rows = (f"{i % 13}\t{i % 7}\t{(i % 13 - number / 3) ** 2 + i % 7:.2f}" for i in range(91))
         cells = "\n".join([f"a\tb\tsecret{number}x", *rows])
@@ -122,8 +78,8 @@ async def watch(process: psutil.Process, sizes: list[float]) -> None:
         await asyncio.sleep(0.2)
 
 
-async def crowd(address: str, process: psutil.Process) -> None:
-    sizes, frames, rng = [], [], random.Random(0)
+async def crowd(address: str, process: psutil.Process, changes: int) -> None:
+    sizes, frames, answers, rng = [], [], [], random.Random(0)
     background = [asyncio.create_task(watch(process, sizes))]
     trainers = [
         await arrive(address, 100 + n, "train", f"target=gaussian&seed={n}")
@@ -133,29 +89,37 @@ async def crowd(address: str, process: psutil.Process) -> None:
     visitors = await asyncio.gather(
         *(arrive(address, n, PAGES[n % 4], f"{QUERIES[n % 5]}&seed={n}") for n in range(VISITORS))
     )
-    print("| Changes | Median answer | 95th percentile | Server memory |\n|---|---|---|---|")
-    for done in range(1, ROUNDS + 1):
-        drawn = len(frames)
+    print("| Changes | Median answer | 95th percentile | Server CPU a change | Server memory |")
+    print("|---|---|---|---|---|")
+    start = time.monotonic()
+    while len(answers) < changes:
+        drawn, used = len(frames), sum(process.cpu_times()[:2])
         times = [t for own in await asyncio.gather(*(slide(v, rng) for v in visitors)) for t in own]
         assert len(frames) > drawn, "the trainers must be training throughout"
+        answers += times
         middle, slow = statistics.median(times), statistics.quantiles(times, n=20)[-1]
-        print(
-            f"| {done * len(times):,} | {middle:.2f} s | {slow:.1f} s | {sizes[-1]:,.0f} MB |",
-            flush=True,
-        )
+        cpu = 1000 * (sum(process.cpu_times()[:2]) - used) / len(times)
+        row = f"{len(answers):,} | {middle:.2f} s | {slow:.1f} s | {cpu:.0f} ms"
+        print(f"| {row} | {sizes[-1]:,.0f} MB |", flush=True)
     for task in background:
         assert not task.done(), task.exception()
         task.cancel()
     faults = [fault for client in [*visitors, *trainers] for fault in client.faults]
     leaks = sum(len(client.names - {client.number}) for client in [*visitors, *trainers])
-    print(f"\nPeak memory {max(sizes):,.0f} MB (target 1,500); {len(frames)} training frames;")
+    print(f"\nMedian of all {statistics.median(answers):.2f} s (target 1), ", end="")
+    print(f"mean {statistics.mean(answers):.2f} s, in {time.monotonic() - start:.0f} s;")
+    print(f"peak memory {max(sizes):,.0f} MB (target 1,500); {len(frames)} training redraws;")
     print(f"{len(faults)} errors; {leaks} names seen by another visitor.")
     assert not faults and not leaks, faults[:3]
 
 
 def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--changes", type=int, default=10_000, help="at least so many")
+    changes = parser.parse_args().changes
     with server() as (address, process):
-        asyncio.run(asyncio.wait_for(crowd(address, psutil.Process(process.pid)), MOST_SECONDS))
+        work = crowd(address, psutil.Process(process.pid), changes)
+        asyncio.run(asyncio.wait_for(work, MOST_SECONDS))
 
 
 if __name__ == "__main__":

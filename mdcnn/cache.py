@@ -9,7 +9,7 @@ from weakref import WeakValueDictionary
 
 from cachetools import LRUCache
 
-from mdcnn import limits
+from mdcnn import limits, turns
 
 T = TypeVar("T")
 _MISSING = object()
@@ -26,13 +26,18 @@ class Cache:
     def get(self, key: Hashable, compute: Callable[[], T]) -> T:
         with self._lock:
             computing = self._busy.setdefault(key, threading.RLock())
-        with computing:
+        if not computing.acquire(blocking=False):
+            turns.step_aside()
+            computing.acquire()
+        try:
             with self._lock:
                 value: Any = self._values.get(key, _MISSING)
             if value is _MISSING:
                 value = compute()
                 self.put(key, value)
             return value
+        finally:
+            computing.release()
 
     def put(self, key: Hashable, value: object) -> None:
         """Also the way to have a value measured again after it has grown."""

@@ -1,5 +1,6 @@
 """Start the dashboard: run Streamlit's app on a socket of our own, and say where it is."""
 
+import asyncio
 import gc
 import os
 import socket
@@ -13,7 +14,7 @@ from typing import Any
 from mdcnn import files
 from mdcnn.checks import check_type
 from mdcnn.limits import PORT
-from mdcnn.server import room
+from mdcnn.server import room, upkeep
 from mdcnn.server.addresses import (
     LOOPBACK,
     address_of,
@@ -67,10 +68,13 @@ def _options(
 
     @asynccontextmanager
     async def lifespan(_: object) -> AsyncIterator[None]:
+        upkeep.prepare()
         room.hand_out(str(public) if public else url_for_others(host, urls))
         for task in (_warm_up, *at_start):
             threading.Thread(target=task, daemon=True).start()
+        tidying = asyncio.create_task(upkeep.keep_tidy())
         yield
+        tidying.cancel()
         room.hand_out(None)
 
     names = {"localhost", address_of(host), *reachable_names(host, address_of(host))}

@@ -144,7 +144,7 @@ def _progress_bar() -> Iterator[None]:
             place.progress(fraction, show.plain(text))
             due = time.monotonic() + 0.1
 
-    with progress.listen(draw):
+    with progress.also(draw):
         yield
     place.empty()
 

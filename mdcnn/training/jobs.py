@@ -8,7 +8,7 @@ from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from mdcnn import limits
+from mdcnn import limits, turns
 from mdcnn.errors import InputError
 from mdcnn.threads import one_core
 from mdcnn.training.run import Run, budget
@@ -16,6 +16,7 @@ from mdcnn.training.snapshot import Snapshot
 
 State = Literal["waiting", "running", "paused", "done", "failed"]
 _TOGETHER = 3  # runs of one job that are alive at once
+_REST, _LONGEST_REST = 4, 1.0  # while pages wait: seconds of rest for each of work, and at most
 
 
 @dataclass(frozen=True)
@@ -92,13 +93,13 @@ class Job:
             if self._state not in ("done", "failed"):
                 self._halt("done")
 
-    def _ask(self, turns: float) -> None:
+    def _ask(self, owed: float) -> None:
         with self._pool.lock:
             self._polled = time.monotonic()
             if self._state == "paused":
                 self._pool.admit(self)
             if self._state in ("waiting", "running"):
-                self._owed, self._message = turns, None
+                self._owed, self._message = owed, None
 
     def _halt(self, state: State, message: str | None = None) -> None:
         """Go to "paused", "done" or "failed", and leave the queue."""
@@ -204,7 +205,10 @@ class Pool:
         me = threading.current_thread()
         with one_core():
             while True:
+                began = time.thread_time()
                 self._serve(job)
+                if turns.is_crowded():
+                    time.sleep(min(_REST * (time.thread_time() - began), _LONGEST_REST))
                 with self.lock:
                     if job._state == "running":
                         continue

@@ -1,12 +1,13 @@
 """The editor on a page, and the feed that brings it frames without redrawing it."""
 
 from collections.abc import Callable
-from itertools import count
+from itertools import cycle
 from typing import Any
 
 import msgspec
 import streamlit as st
 
+from mdcnn.ui import session
 from mdcnn.views import editor
 
 # Streamlit calls these again for new data, on the same element.
@@ -26,7 +27,7 @@ export default function ({ data }) {
 """
 _HIDDEN = "<style>[class*=st-key-feed-] { display: none; }</style>"
 _KEY = "editor"
-_frames = count()
+_FEED_KEYS = 32  # more than one run uses; Streamlit remembers every key that it has ever seen
 
 
 def message() -> object:
@@ -45,4 +46,5 @@ def draw(payload: dict[str, Any], on_edit: Callable[..., Any]) -> None:
 def feed(frame: dict[str, Any]) -> None:
     """One run may send many frames, and Streamlit wants no two elements alike."""
     component = st.components.v2.component("mdcnn_feed", js=_FEED, isolate_styles=False)
-    component(data=msgspec.json.encode(frame), key=f"feed-{next(_frames)}")
+    numbers = session.kept("feed keys", lambda: cycle(range(_FEED_KEYS)))
+    component(data=msgspec.json.encode(frame), key=f"feed-{next(numbers)}")

@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 import streamlit as st
 
+from mdcnn import turns
 from mdcnn.training import Status
 from mdcnn.views.train.runs import WatchedJob, is_active
 
@@ -39,7 +40,7 @@ def live(watched: WatchedJob, draw: Callable[[Status], None], burst: int = 1) ->
                 with place.container():
                     draw(status)
                 pause = max(due - time.monotonic(), 0.0)
-            if time.monotonic() + pause >= end:
+            if time.monotonic() + pause >= end or turns.is_crowded():
                 break
             time.sleep(pause)
 

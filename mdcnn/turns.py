@@ -1,0 +1,102 @@
+"""Visitors take turns, so that a quick answer never waits for somebody's long fit.
+
+Python runs one thread at a time. Thirty that all try at once finish together, and late, so pages
+are drawn a few at a time, in order. One that proves slow moves to a lane of its own.
+"""
+
+import math
+import os
+import threading
+import time
+from collections import deque
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+from mdcnn import progress
+
+_QUICK_SECONDS = 0.15  # of processor time; then a page is slow
+_CALM_SECONDS = 1.0  # with nobody waiting; then the server is no longer crowded
+
+
+class Lane:
+    """First come, first served. A place lapses after `seconds`, so nobody can block the lane."""
+
+    def __init__(self, width: int, seconds: float) -> None:
+        self._width, self.seconds = width, seconds
+        self._lock = threading.Lock()
+        self._waiting: deque[threading.Event] = deque()
+        self._inside: dict[threading.Event, float] = {}  # when each place lapses
+        self.last_queue = -math.inf  # when somebody was last seen waiting
+
+    def enter(self, place: threading.Event) -> None:
+        place.clear()
+        self._waiting.append(place)
+        self._admit()
+        while not place.wait(self.seconds / 4):
+            self._admit()
+
+    def leave(self, place: threading.Event) -> None:
+        with self._lock:
+            self._inside.pop(place, None)
+        self._admit()
+
+    def _admit(self) -> None:
+        with self._lock:
+            now = time.monotonic()
+            self._inside = {place: end for place, end in self._inside.items() if end > now}
+            while self._waiting and len(self._inside) < self._width:
+                place = self._waiting.popleft()
+                self._inside[place] = now + self.seconds
+                place.set()
+            if self._waiting:
+                self.last_queue = now
+
+
+QUICK = Lane(2, 0.5)
+SLOW = Lane(min(max((os.cpu_count() or 1) // 2, 1), 4), 1.0)
+
+
+class _Turn:
+    def __init__(self) -> None:
+        self._place, self._lane = threading.Event(), QUICK
+        self._slow_from, self._until = time.thread_time() + _QUICK_SECONDS, 0.0
+        QUICK.enter(self._place)
+
+    def leave(self) -> None:
+        self._lane.leave(self._place)
+
+    def on_progress(self, fraction: float, text: str) -> None:
+        """Slow work goes to the back of its lane twice in each place's time."""
+        if time.monotonic() >= self._until and time.thread_time() >= self._slow_from:
+            self.leave()
+            self._lane = SLOW
+            SLOW.enter(self._place)
+            self._until = time.monotonic() + SLOW.seconds / 2
+
+
+_turn: ContextVar[_Turn | None] = ContextVar("turn", default=None)
+
+
+@contextmanager
+def taken() -> Iterator[None]:
+    """Wait for a turn to draw a page."""
+    turn = _Turn()
+    token = _turn.set(turn)
+    try:
+        with progress.also(turn.on_progress):
+            yield
+    finally:
+        _turn.reset(token)
+        turn.leave()
+
+
+def step_aside() -> None:
+    """Let the next visitor in, before waiting for something other than the processor."""
+    if turn := _turn.get():
+        turn.leave()
+
+
+def is_crowded() -> bool:
+    """Are visitors waiting for their pages? Work in the background should then hold back."""
+    return time.monotonic() - max(QUICK.last_queue, SLOW.last_queue) < _CALM_SECONDS
