@@ -75,3 +75,15 @@ def test_the_settings_keep_the_dashboard_private_and_admit_the_largest_file():
     assert settings["server"]["address"] == "127.0.0.1"
     assert settings["browser"]["gatherUsageStats"] is False
     assert settings["server"]["maxUploadSize"] >= limits.NETWORK_FILE.most
+
+
+def test_requirements_txt_lists_the_projects_dependencies():
+    lines = (ROOT / "requirements.txt").read_text(encoding="utf-8").splitlines()
+    assert [line for line in lines if not line.startswith("#")] == PROJECT["dependencies"]
+
+
+def test_the_docker_image_gets_all_that_the_wheel_does():
+    lines = (ROOT / ".dockerignore").read_text(encoding="utf-8").splitlines()
+    settings = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
+    wheel = settings["tool"]["hatch"]["build"]["targets"]["wheel"]
+    assert {f"!{name}" for name in (*wheel["packages"], *wheel["force-include"])} <= set(lines)
