@@ -1,5 +1,6 @@
 """The design editor: its edits, its counts and its frames."""
 
+from dataclasses import replace
 from functools import reduce
 
 import numpy as np
@@ -18,6 +19,7 @@ from mdcnn.views.editor.stacks import Stacks
 from mdcnn.views.train import designing
 from mdcnn.views.train.runs import LiveRun, Setup
 from mdcnn.views.train.state import TrainingState
+from mdcnn.views.why import race
 
 LINE = "2x3 4x5/2 6xall flat"
 
@@ -122,6 +124,31 @@ def test_editing_a_construction_goes_on_from_a_design_of_its_size():
     drawn = tab.send(edit("step", 1, amount=1), edit("step", 1, amount=-1))
     assert tab.setup.tuned is None and drawn["totals"]["stored"] == stored
     assert tab.send(edit("undo"), edit("undo"))["isTuned"]
+
+
+def opening(network):
+    tab = Tab()
+    tab.state.visitor.show_own(loaded_result(replace(network, grid=None)))
+    return tab
+
+
+def test_an_opened_network_is_studied_as_the_design_of_its_shape():
+    tab = opening(positive(LINE, (8,)))
+    assert tab.setup.tuned
+    plan = race.planned("ablate", designing.designed(tab.setup), Settings())
+    assert (
+        plan.spec.design == LINE
+        and plan.variants[0].stored == tab.setup.tuned.network.outline.stored
+    )
+
+
+def test_a_shape_that_is_no_design_says_why_and_leads_to_the_nearest():
+    unpadded = Layer(np.ones((2, 1, 3)), np.arange(2, 8), np.zeros((2, 6)), shared_bias=True)
+    tab = opening(Network(np.zeros(8), np.ones(8), (unpadded,), np.ones((2, 6)), 0.0))
+    with pytest.raises(designing.NoDesign, match="layer 1 pads"):
+        designing.designed(tab.setup)
+    designing.to_nearest(tab.state, tab.setup)
+    assert str(designing.designed(tab.setup).design) == "2x3 flat"
 
 
 def test_an_opened_network_is_a_start_only_where_it_fits():

@@ -38,6 +38,6 @@ def test_an_uploaded_model_is_measured_compared_and_trained(visit):
         tab.go(page)
         assert words in tab.text
     tab.go("Train")
-    assert "Before fine-tuning" in tab.lead
+    assert "It comes with its weights" in tab.lead
     tab.page.get_by_role("button", name="Step").first.click()
     tab.page.get_by_text("After 1 step").wait_for(timeout=60_000)

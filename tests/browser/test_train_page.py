@@ -94,7 +94,7 @@ def test_an_image_is_drawn_and_edited_by_touch_on_a_phone(visit):
     tab = visit(
         "train?target=table&example=shapes&design=4x3/2+4x3+mean", width=390, has_touch=True
     )
-    assert "of test rows right" in tab.lead
+    assert "of unseen examples right" in tab.text
     assert tab.page.locator("canvas.fit").evaluate(COLOURS) > 20
     button(tab, "More channels in layer 2").tap()
     button(tab, "Add a layer at place 1").tap()

@@ -1,6 +1,7 @@
 import re
 
 import pytest
+from playwright.sync_api import expect
 
 QUICK = "train?target=rosenbrock&dim=4&design=4x3*2+mean&race_seeds=1&run_seconds=0.1"
 
@@ -12,7 +13,9 @@ def finish(tab, noun):
 
 
 def test_one_press_gives_an_ablation_that_can_be_exported_and_kept(visit):
-    tab = visit(f"{QUICK}&samples=64&study=ablate")
+    tab = visit(f"{QUICK}&samples=64")
+    tab.click("Why it works")
+    expect(tab.page.get_by_role("button", name="Start the ablation")).to_be_in_viewport()
     finish(tab, "ablation")
     assert "no stride to remove" in tab.text and "1x3*2 mean" in tab.text and tab.marks()[-1] > 12
     tab.click("Export and reproduce")

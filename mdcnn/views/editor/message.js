@@ -17,10 +17,11 @@ function messageFor({ design, columns, inSight, selected, lit, hasKeys }, frame)
   if (hasKeys) return ["hint", KEYS];
   const hint = design.isTuned
     ? "It has its weights; an edit starts afresh from the nearest design."
-    : "Point at a cell to light up what it sees.";
+    : "A stack is a layer’s channels, and their numbers are cells. A filter weighs a few cells, " +
+      "one for each tap. Point at a cell to see its inputs.";
   if (!frame) return ["hint", hint];
   const isCut = ({ isLayer, index, channels }) =>
     isLayer && channels > frame.layers[index].cells.count;
   const which = inSight.some(isCut) ? "the first channels" : "each channel";
-  return ["hint", `${hint} The small pictures show ${which}: ${frame.about}.`];
+  return ["hint", `${hint} Small pictures show ${which}: ${frame.about}.`];
 }

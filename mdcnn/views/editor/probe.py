@@ -57,8 +57,8 @@ def _curve(result: Result, data: Data, points: int) -> Probe:
         ridge = target and target.ridge
         along = data.domain.to_unit(x) @ ridge.direction if ridge else x[:, 0]
         backdrop["samples"] = floats(np.column_stack([along, y]))
-    name = "t" if path.name == plot_points.ALONG_RIDGE else path.name
-    return Probe("curve", path.x, (points,), f"the mean over cells, as {name} varies", backdrop)
+    name = "the input" if path.name == plot_points.ALONG_RIDGE else path.name
+    return Probe("curve", path.x, (points,), f"its mean, as {name} varies", backdrop)
 
 
 def _map(result: Result, data: Data, side: int) -> Probe:

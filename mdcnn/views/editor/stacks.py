@@ -93,6 +93,18 @@ class Stacks:
         )
         return Design(tuple(words), self.readout)
 
+    def unlike(self, blueprint: Blueprint) -> str:
+        """Where a network's shape first differs from its nearest design's. Empty if nowhere."""
+        layers = zip(self.layers, self.geometry, blueprint.layers, strict=True)
+        for number, (stack, geometry, placed) in enumerate(layers, 1):
+            if stack.word != placed.word:
+                return f"layer {number:,} has more channels, taps or stride than a design may"
+            if geometry.taps != placed.taps:
+                return f"the filters of layer {number:,} have a shape that no design has"
+            if not np.array_equal(geometry.keep, placed.keep):
+                return f"layer {number:,} pads, pools or keeps its cells as no design does"
+        return ""
+
 
 def shape_text(channels: int, grid: Grid) -> str:
     return "×".join(map(str, (channels, *grid)))

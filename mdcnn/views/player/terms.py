@@ -14,6 +14,7 @@ MEANINGS = {
     "zigzag": "a line folded to and fro",
     "offset": "added to shield a value from ReLU",
     "parameter": "a number that training adjusts",
+    "readout": "the last weighted sum, which gives the output",
 }
 
 

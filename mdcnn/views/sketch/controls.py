@@ -11,16 +11,20 @@ import streamlit as st
 from mdcnn.settings_table import TABLE
 from mdcnn.ui import controls, folds, session, show
 from mdcnn.ui.own_table import OwnTable
+from mdcnn.views.player import colours
 from mdcnn.views.sketch import rows
 
 TITLE = "Draw your own target"
-_COLOURS = {1: "Orange, +1", -1: "Blue, −1"}
+_COLOURS = {1: "Amber, +1", -1: "Purple, −1"}
 _HTML = '<canvas role="img" aria-label="The drawing pad"></canvas>'
-_CSS = """
+_CSS = (
+    colours.properties("canvas")
+    + """
 canvas { display: block; width: min(100%, 640px); height: 240px; cursor: crosshair;
-  touch-action: none; border: 1px solid #858b9870; border-radius: 8px; background: #858b9814; }
+  touch-action: none; border: 1px solid var(--line); border-radius: 8px; background: var(--wash); }
 canvas.plane { width: 280px; height: 280px; }
 """
+)
 
 
 @dataclass
@@ -101,4 +105,4 @@ def _choice(
 
 @cache
 def _script() -> str:
-    return files(__package__).joinpath("pad.js").read_text("utf-8")
+    return colours.constants() + files(__package__).joinpath("pad.js").read_text("utf-8")

@@ -2,7 +2,7 @@
 
 const COLUMNS = 96; // of a curve
 const SPACING = 0.07; // between the samples that a drag leaves
-const COLOURS = { 1: "#e69f00", "-1": "#2b87c8" };
+const COLOURS = { 1: TARGET, "-1": NEGATIVE };
 
 export default function ({ parentElement, data, setTriggerValue }) {
   const pad = (parentElement.pad ??= start(parentElement));

@@ -4,7 +4,7 @@ import altair as alt
 
 from mdcnn.charts import style
 from mdcnn.charts.figure import on, template
-from mdcnn.charts.style import BLUE, PINK, axis, coloured, hover
+from mdcnn.charts.style import CONTEXT, ERROR, axis, coloured, hover
 
 SPLIT = ("Training", "Test")
 
@@ -14,11 +14,13 @@ def errors(of_classes: bool, height: int = 300) -> alt.LayerChart:
     """Data "curves": examples, step, error, dot."""
     steps = axis("Step", tickCount=4, tickMinStep=1, format=",d")
     x = alt.X("step:Q", scale=alt.Scale(nice=False, domainMin=0), axis=steps)
-    y = style.log_y("error", "RMS error (measured)")
+    y = style.log_y("error", "Typical error (RMS, measured)")
     if of_classes:
         y = alt.Y("error:Q", axis=axis("Share wrong (measured)", format=".0%"))
     tooltip = ["examples:N", *hover(step="Step", error="Error")]
-    curves = on("curves").encode(x, y, coloured("examples", SPLIT, [PINK, BLUE]), tooltip=tooltip)
+    curves = on("curves").encode(
+        x, y, coloured("examples", SPLIT, [CONTEXT, ERROR]), tooltip=tooltip
+    )
     training = curves.transform_filter("datum.examples == 'Training'")
     return alt.layer(
         # The training error is the wider line, since the test error often lies on top of it.

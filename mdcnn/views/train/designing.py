@@ -20,6 +20,10 @@ from mdcnn.views.train.runs import Setup
 from mdcnn.views.train.state import TrainingState, Trial
 
 
+class NoDesign(InputError):
+    """No design has the shape of the network in the editor."""
+
+
 def in_hand(training: TrainingState, context: Context) -> Context:
     """With the visitor's latest settings, and an opened network only if that is the start."""
     visitor, draft = training.visitor, training.draft
@@ -60,6 +64,26 @@ def stacks_of(setup: Setup) -> Stacks:
     if tuned := setup.tuned:
         return tuned.derived("stacks", lambda: Stacks.of_network(tuned.network))
     return payload.counted(setup.problem.blueprint(setup.design))
+
+
+def designed(setup: Setup) -> Setup:
+    """For training from random weights: a network's own shape as a design, or else why not."""
+    if not setup.tuned:
+        return setup
+    stacks = stacks_of(setup)
+    design = stacks.nearest_design()
+    if reason := stacks.unlike(setup.problem.blueprint(design)):
+        raise NoDesign(
+            f"The studies change a design, and this network's shape is not one: {reason}. "
+            "Go on from the nearest design, or start from another."
+        )
+    return Setup(setup.problem, replace(setup.spec, design=str(design)))
+
+
+def to_nearest(training: TrainingState, setup: Setup) -> None:
+    """Leave a network's weights for the design that is most like it."""
+    training.draft.go(_drawn(stacks_of(setup).nearest_design()))
+    _adopt(training)
 
 
 def drawing(training: TrainingState, setup: Setup) -> payload.Payload:
@@ -116,7 +140,7 @@ def _opened(training: TrainingState) -> Result | None:
 
 
 def _apply(training: TrainingState, context: Context, edit: Edit) -> None:
-    visitor, draft, context = training.visitor, training.draft, in_hand(training, context)
+    draft, context = training.draft, in_hand(training, context)
     assert context.problem
     match edit.kind:
         case "undo":
@@ -136,7 +160,12 @@ def _apply(training: TrainingState, context: Context, edit: Edit) -> None:
             design = stacks_of(setup).nearest_design() if setup.tuned else setup.design
             if (new := edits.edited(design, edit)) != design:
                 draft.go(_drawn(new))
-    visitor.adopt(replace(visitor.settings, train=draft.present.train, design=draft.present.design))
+    _adopt(training)
+
+
+def _adopt(training: TrainingState) -> None:
+    visitor, chosen = training.visitor, training.draft.present
+    visitor.adopt(replace(visitor.settings, train=chosen.train, design=chosen.design))
 
 
 def _start(training: TrainingState, problem: Problem, name: str) -> Choice:

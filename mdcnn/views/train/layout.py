@@ -11,12 +11,20 @@ from mdcnn.training import Status
 from mdcnn.ui import controls, folds, session, show
 from mdcnn.views.editor import controls as editor
 from mdcnn.views.editor import payload
+from mdcnn.views.player import terms
 from mdcnn.views.sketch import controls as sketch
 from mdcnn.views.train import controls as run_controls
 from mdcnn.views.train import designing, moments, panels, state, wording
 from mdcnn.views.train.runs import LiveRun, Setup, is_active, is_over
 from mdcnn.views.why import controls as why
 
+_TERMS = ("channel", "cell", "filter", "stride", "ReLU", "parameter", "readout")
+_BUTTONS_WIDTH = 336  # pixels: three buttons, above two
+# On a phone the words stand above the buttons, which must not move as the words wrap.
+_ROOM = """<style>
+[data-testid=stLayoutWrapper]:has(> .st-key-standing) { min-width: min(100%, 420px); }
+@media (max-width: 640px) { .st-key-standing { min-height: 7.2rem; } }
+</style>"""
 _BURST = 9  # frames
 _SETTLING = 0.3  # seconds without another edit, before a design is given weights
 
@@ -34,24 +42,30 @@ def draw(context: Context) -> None:
 
     # The editor is drawn first, and never moves, so that it answers at once and keeps its focus.
     _hold_place()
-    buttons, headline = st.container(horizontal=True, vertical_alignment="center"), st.container()
+    st.html(_ROOM)
+    with st.container(horizontal=True):
+        words = st.container(key="standing")
+        buttons = st.container(horizontal=True, width=_BUTTONS_WIDTH)
     with st.container():
         editor.draw(drawn, lambda: designing.take(training, context, editor.message()))
-    with headline:
+    with words:
+        show.question(setup.problem.subject)
         run = _run(setup, is_sound=not drawn["fault"])
     with buttons:
         _buttons(run)
-        show.question(setup.problem.subject)
+        why.shortcuts(run)
     with st.container():
+        st.caption(terms.explained(_TERMS))
         show.notes(context.notes)
         _set_aside(setup)
 
+    if run:
+        why.draw(context)
     sketch.draw()
     title = "Method and seed" if context.table else "Method, samples and noise"
     folds.fold(title, lambda: _method(context))
     if run:
         folds.fold("Charts and counts", lambda: _charts(context, run))
-        why.draw(context)
         folds.panels(panels.TRAIN, context)
 
 
@@ -109,6 +123,7 @@ def _frame(run: LiveRun, status: Status) -> None:
     snapshot = run.snapshot
     frame = moments.frame(training, run, snapshot, status)  # first, so that both arrive together
     show.paragraph(wording.headline(snapshot, run.setup), "lead")
+    show.paragraph(wording.evidence(snapshot, run.setup.problem), "evidence")
     editor.feed(frame)
 
 

@@ -13,7 +13,7 @@ from mdcnn.views.editor.charts import stacks
 from mdcnn.views.overview import panels as overview
 from mdcnn.views.train import charts, wording
 
-TRAIN = Page("Train")
+TRAIN = Page("Train", "Can your own design learn this?")
 
 _POINTS = 200  # of a history that are drawn
 
@@ -28,17 +28,18 @@ def lead(context: Context) -> View:
     is_tuned = is_constructed or "start" in (context.result.network.settings or {})
     figures = fitted.figures[:2]  # of maps, the target and the network
     sentence = f"{wording.standing(snapshot, problem, is_tuned)}."
+    evidence = wording.evidence(snapshot, problem)
     if not snapshot.steps:
-        return View(sentence, figures, fitted.caption)
+        return View(sentence, figures, fitted.caption, evidence=evidence)
     if is_constructed and snapshot.best.step:
-        sentence += f" {wording.largest(context.result, context.constructed)}"
+        evidence += f" {wording.largest(context.result, context.constructed)}"
     caption = (
         f"{fitted.caption} The best network so far is drawn, and marked by the dots, from "
         f"{snapshot.seconds:.1f} seconds of training by {snapshot.method}. Test error is on "
         "examples that it never learns from."
     )
     history = _history(snapshot, bool(problem.classes))
-    return View(sentence.strip(), (*figures, history), caption.strip())
+    return View(sentence, (*figures, history), caption.strip(), evidence=evidence.strip())
 
 
 @TRAIN.panel("inside", "Inside the network", fold=False, needs_rows=False)
@@ -47,7 +48,7 @@ def inside(context: Context) -> View:
     layers, stored = network.outline.depth, network.outline.stored
     sentence = f"It has {plural(layers, 'layer')} and {plural(stored, 'parameter')} (counted)."
     caption = (
-        "Each stack is a layer's channels, with its design above and its shape below. An orange "
+        "Each stack is a layer's channels, with its design above and its shape below. A grey "
         "wedge is the window that one cell reads."
     )
     return View(sentence, (stacks(network),), caption)

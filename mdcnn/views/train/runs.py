@@ -114,6 +114,8 @@ class LiveRun(WatchedJob):
         super().__init__(setup, {"run": lambda: run}, None)
         self.run: Run | None = run  # until it retires
         self.begun = self.playing = self._slow = False
+        # A classifier learns little by little, so its first steps need no slowing.
+        self._slow_steps = 0 if setup.problem.classes else SLOW_STEPS
         self.probe = Probe.of(self.preview(run.snapshot), run.data)
         self._last = run.snapshot  # once it has retired
         self._results: dict[bool, tuple[Snapshot, Result]] = {}
@@ -134,9 +136,12 @@ class LiveRun(WatchedJob):
         self.run, self._results = None, {True: (self._last, result)}
 
     def play(self) -> None:
-        (self.job.step if self.snapshot.steps < SLOW_STEPS else self.job.play)()
+        (self.job.step if self.snapshot.steps < self._slow_steps else self.job.play)()
         self.begun, self.playing, self._rested = True, True, False
-        self._slow, self._until = self.snapshot.steps < SLOW_STEPS, self.snapshot.seconds + STINT
+        self._slow, self._until = (
+            self.snapshot.steps < self._slow_steps,
+            self.snapshot.seconds + STINT,
+        )
         self._due = time.monotonic() + _SLOW_SECONDS
 
     def step(self) -> None:
@@ -150,7 +155,7 @@ class LiveRun(WatchedJob):
     def _advance_slowly(self) -> None:
         state = self.job.poll().state
         # A single step gives up its worker, and nobody should have to queue for each one.
-        self._slow = self.snapshot.steps < SLOW_STEPS and state != "waiting"
+        self._slow = self.snapshot.steps < self._slow_steps and state != "waiting"
         if not self._slow:
             self.job.play()
         elif state == "paused" and time.monotonic() >= self._due:

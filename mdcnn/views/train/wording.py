@@ -8,26 +8,36 @@ from mdcnn.views.train.runs import Setup
 
 
 def standing(snapshot: Snapshot, problem: Problem, is_tuned: bool) -> str:
-    """How well the run's best network does, without a full stop."""
-    error, first = snapshot.best.test, snapshot.history[0].test
-    what = f"the predicted {problem.dataset.outcome}" if problem.dataset else "it"
-    does = f"{what} is typically off by {number(error)} (measured)"
-    if problem.classes:
-        is_estimate = snapshot.steps and not snapshot.ended  # pooled over its latest steps
-        share = f"about {1 - error:.0%}" if is_estimate else share_text(1 - error)
-        does = f"it gets {share} of test rows right (measured)"
+    """How far the run's best network has come, without a full stop."""
     if not snapshot.steps:
-        return f"{'Before fine-tuning' if is_tuned else 'With random weights'} {does}"
-    sentence = f"After {plural(snapshot.steps, 'step')} {does}"
+        return "It comes with its weights" if is_tuned else "Not yet: its weights are random"
+    after = f"After {plural(snapshot.steps, 'step')}"
     if not snapshot.best.step:
-        return f"{sentence}, unchanged from the start"
-    return sentence if problem.classes else f"{sentence}, {compared(error, first)} at the start"
+        return f"{after} it has not improved"
+    if problem.classes:
+        return f"{after} it gets {_share_right(snapshot)} right"
+    return f"{after} it is {compared(snapshot.best.test, snapshot.history[0].test)} at the start"
 
 
 def headline(snapshot: Snapshot, setup: Setup) -> str:
-    aim = "improve it" if setup.tuned else "watch it learn"
-    ending = "." if snapshot.steps else f"; press Play to {aim}."
+    ending = (
+        "." if snapshot.steps else f"; press Play to {'improve them' if setup.tuned else 'train'}."
+    )
     return standing(snapshot, setup.problem, bool(setup.tuned)) + ending
+
+
+def evidence(snapshot: Snapshot, problem: Problem) -> str:
+    error, first = snapshot.best.test, snapshot.history[0].test
+    now, before = f"typically off by {number(error)} on unseen examples", number(first)
+    if problem.classes:
+        now, before = f"{_share_right(snapshot)} of unseen examples right", share_text(1 - first)
+    return f"Measured: {now}{f', from {before} at the start' * bool(snapshot.best.step)}."
+
+
+def _share_right(snapshot: Snapshot) -> str:
+    is_estimate = snapshot.steps and not snapshot.ended  # pooled over its latest steps
+    share = 1 - snapshot.best.test
+    return f"about {share:.0%}" if is_estimate else share_text(share)
 
 
 def largest(trained: Result, constructed: Result) -> str:

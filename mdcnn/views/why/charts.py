@@ -4,25 +4,15 @@ import altair as alt
 
 from mdcnn.charts import style
 from mdcnn.charts.figure import on, template
-from mdcnn.charts.style import (
-    BLUE,
-    FAINT,
-    GREEN,
-    GREY,
-    LIGHT_BLUE,
-    ORANGE,
-    PINK,
-    RED,
-    axis,
-    coloured,
-    hover,
-)
-from mdcnn.studies.variants import DENSE, LINEAR, MULTICHANNEL, OWN, SINGLE
+from mdcnn.charts.style import CONTEXT, FAINT, NETWORK, ONE_CHANNEL, axis, coloured, hover
+from mdcnn.studies.variants import DENSE, MULTICHANNEL, OWN, SINGLE
 
 CONSTRUCTED = "Constructed"
-_COLOURS = {OWN: BLUE, MULTICHANNEL: LIGHT_BLUE, SINGLE: RED, DENSE: GREEN, LINEAR: PINK}
-_COLOURS |= {"MDCNN": BLUE, "DCNN": RED, "FNN": GREEN}  # in the races of early scene files
-_EFFECTS = {"helps": BLUE, "hurts": ORANGE, "none": GREY}
+_COLOURS = {OWN: NETWORK, MULTICHANNEL: style.LIGHT_BLUE, CONSTRUCTED: style.DARK_BLUE}
+_COLOURS |= {SINGLE: ONE_CHANNEL, DENSE: style.DENSE}  # the linear model is a baseline, in grey
+_COLOURS |= {"MDCNN": NETWORK, "DCNN": ONE_CHANNEL, "FNN": style.DENSE}  # in early scene files
+# A bar is the error that comes without an ingredient: more, less, or no different.
+_EFFECTS = {"helps": style.ERROR, "hurts": style.NEGATIVE, "none": CONTEXT}
 _HEIGHT = 340
 
 
@@ -51,7 +41,7 @@ def worth(for_classes: bool) -> alt.LayerChart:
     rows, title = on("rows"), "Share right" if for_classes else "RMS error"
     return alt.layer(
         on("band").mark_rect(color=FAINT).encode(x, x2="end:Q"),
-        rows.mark_rule(color=GREY).encode(x=alt.X("start:Q")),
+        rows.mark_rule(color=CONTEXT).encode(x=alt.X("start:Q")),
         rows.mark_point(opacity=0).encode(y),  # keeps the rows that have no bar
         rows.mark_bar(size=18, opacity=0.75).encode(x, y, colour, x2="start:Q"),
         on("seeds")
@@ -102,10 +92,10 @@ def race(names: tuple[str, ...], for_classes: bool) -> alt.LayerChart:
 
 def _score(field: str, for_classes: bool) -> alt.Y:
     if not for_classes:
-        return style.log_y(field, "RMS error (measured)")
+        return style.log_y(field, "Typical error (RMS, measured)")
     shares = axis("Share right (measured)", format=".0%")
     return alt.Y(f"{field}:Q", scale=alt.Scale(domain=[0, 1]), axis=shares)
 
 
 def _colours(names: tuple[str, ...]) -> alt.Color:
-    return coloured("network", names, [_COLOURS.get(name, GREY) for name in names])
+    return coloured("network", names, [_COLOURS.get(name, CONTEXT) for name in names])

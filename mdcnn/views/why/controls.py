@@ -13,11 +13,30 @@ from mdcnn.studies.trials import RACE, VARY
 from mdcnn.studies.variants import KNOBS
 from mdcnn.training import Status
 from mdcnn.ui import controls, folds, session, show
-from mdcnn.views.train import state
+from mdcnn.views.train import designing, state
 from mdcnn.views.train.controls import live
-from mdcnn.views.train.runs import Setup, is_active, is_over
+from mdcnn.views.train.runs import LiveRun, Setup, is_active, is_over
 from mdcnn.views.why import figures, panels, wording
 from mdcnn.views.why.race import Study, planned
+
+
+def shortcuts(run: LiveRun | None) -> None:
+    """Buttons for the first screen, which lead to the studies below it."""
+
+    def go(command: str) -> None:
+        assert run
+        run.pause()  # it will be out of sight
+        folds.reveal(panels.FOLDS[command])
+
+    for command, label in wording.SHORTCUTS.items():
+        st.button(
+            label,
+            on_click=go,
+            args=(command,),
+            disabled=run is None,
+            icon=":material/arrow_downward:",
+            help=wording.INVITATIONS[command],
+        )
 
 
 def draw(context: Context) -> None:
@@ -40,8 +59,13 @@ def _study(command: str, context: Context) -> None:
         controls.setting("race_seeds", place=command, width=130)
         controls.setting("run_seconds", place=command, width=150)
     with st.container(), show.input_errors():
-        plan = planned(command, setup, context.settings)
-        show.notes([wording.no_design(plan)] * bool(setup.tuned))
+        try:
+            plan = planned(command, designing.designed(setup), context.settings)
+            show.notes([wording.from_scratch(plan)] * bool(setup.tuned))
+        except designing.NoDesign as refusal:
+            show.notes([str(refusal)])
+            leave = partial(designing.to_nearest, state.current(), setup)
+            st.button("Use the nearest design", f"nearest: {command}", on_click=leave)
     with button:
         _button(command, setup, study, plan)
     if study and study.plan.problem.key != setup.problem.key:

@@ -15,8 +15,8 @@ FOLDS = {
 }
 _NAMES = {ABLATE: "ablation", VARY: "samples", RACE: "race"}  # as scene files hold them
 _KEYS = {
-    ABLATE: "Each dot is one seed, and the band is the design's own spread. A difference within "
-    "the spread is called none.",
+    ABLATE: "Each dot is one seed (a random start), and the band is the design's own spread. "
+    "A difference within the spread is called none.",
     VARY: "A line is the median over the seeds, and its band is their spread.",
     RACE: "Each line is one seed's best network so far. One that ends early had stopped improving.",
 }

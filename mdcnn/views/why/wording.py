@@ -9,9 +9,13 @@ from mdcnn.training import Status
 from mdcnn.views.train import wording as run_wording
 
 NOUNS = {ABLATE: "ablation", VARY: "sweep", RACE: "race"}
+SHORTCUTS = {ABLATE: "Why it works", VARY: "Sweep a number"}
 INVITATIONS = {
-    ABLATE: "Take one ingredient at a time out of your design, train again, and see what is lost.",
-    VARY: "Train your design and its rivals again and again, changing only one number.",
+    ABLATE: "Take six ingredients out of your design, one at a time, train again, and see what is "
+    "lost: channels, weight sharing (one filter for every place), locality (reading neighbours), "
+    "downsampling (skipping cells), depth and ReLU.",
+    VARY: "Train your design and its rivals again and again, changing only one number: the "
+    "samples, the noise, the channels, the taps or the depth.",
     RACE: "Which kind of network learns this best? All start from random weights.",
 }
 
@@ -25,11 +29,8 @@ def effort(plan: Study) -> str:
     )
 
 
-def no_design(plan: Study) -> str:
-    return (
-        "A constructed or opened network has no design to change, so this trains "
-        f"{plan.spec.design} from random weights."
-    )
+def from_scratch(plan: Study) -> str:
+    return f"This network has the design {plan.spec.design}, which is trained from random weights."
 
 
 def progress(findings: Findings, status: Status) -> str:
