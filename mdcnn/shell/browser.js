@@ -1,11 +1,14 @@
 // What only the browser can do for every page. `pages` are the names in their addresses.
 
+const SLIDE_MS = 350; // until the sidebar has opened or closed
+
 function mendBrowser(pages) {
   if (window.mdcnnMended) return;
   window.mdcnnMended = true;
   shareTheme(pages);
   keepOneStepForEachAction();
   bringMarksIntoView();
+  passFocusBetweenSidebarButtons();
 }
 
 /** Streamlit stores the theme under the path at which the tab was loaded, so another path lost it. */
@@ -40,4 +43,14 @@ function bringMarksIntoView() {
     target.closest("[data-testid=stVerticalBlock]").scrollIntoView({ block: "nearest" });
     target.hidden = true;
   });
+}
+
+/** The button that opens or closes the sidebar vanishes when pressed, so its opposite takes over. */
+function passFocusBetweenSidebarButtons() {
+  const buttons = ["[data-testid=stExpandSidebarButton]", "[data-testid=stSidebarCollapseButton] button"];
+  addEventListener("click", ({ target, detail }) => {
+    const pressed = buttons.findIndex((button) => target.closest?.(button));
+    if (pressed < 0 || detail) return; // a pointer needs no focus
+    setTimeout(() => document.querySelector(buttons[1 - pressed])?.focus(), SLIDE_MS);
+  }, true);
 }

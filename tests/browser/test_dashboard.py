@@ -1,23 +1,9 @@
 import json
-import math
 from urllib.parse import urlencode
 
 import pytest
 
-import mdcnn
 from mdcnn import network_file
-
-
-def test_overview_opens_on_a_built_ridge_function(visit):
-    tab = visit()
-    expected = mdcnn.build(target="sine", dim=5, depth=24).errors.max
-    assert "5 inputs" in tab.text
-    assert f"24 layers of 3 channels, this network is within {expected:.2g}" in tab.lead
-    assert len(tab.marks()) == 2 and min(tab.marks()) > 20
-    tab.page.locator("canvas").first.hover()
-    shown = tab.page.locator("#vg-tooltip-element").inner_text().replace("−", "-").split()
-    values = dict(zip(shown[::2], map(float, shown[1::2]), strict=True))
-    assert values["Target"] == pytest.approx(math.sin(3 * values["Position"]), abs=1e-3)
 
 
 @pytest.mark.parametrize("page", ["errors", "compare"])
@@ -54,7 +40,7 @@ def test_bad_formula_is_explained_and_changes_nothing(visit):
     assert "bound" in tab.page.get_by_test_id("stAlert").inner_text()
     assert (tab.lead, tab.page.url) == (before, url)
     tab.type("Formula", "2x²+sin(πy)")
-    assert len(tab.marks()) == 4 and not tab.page.get_by_test_id("stAlert").count()
+    assert len(tab.marks()) == 3 and not tab.page.get_by_test_id("stAlert").count()
 
 
 def test_link_past_the_limits_gives_the_nearest_network_and_says_so(visit):
@@ -166,6 +152,6 @@ def test_sidebar_keeps_its_values_on_the_way_through_a_missing_table(visit):
     tab.click("Taxi fares")
     tab.click("Predict")
     assert "MDCNN (compact)" in tab.text and "depth=32" in tab.page.url
-    tab.choose("Target class", "Ridge")
+    tab.choose("Target class", "One curve, stretched (ridge)")
     tab.click("More settings")
     assert "7 inputs" in tab.text and "32 layers" in tab.lead

@@ -1,5 +1,7 @@
 """Typing a formula."""
 
+from mdcnn.targets.gallery import FAMILIES
+
 
 def sidebar(visitor):
     return visitor.page.get_by_test_id("stSidebar")
@@ -19,6 +21,6 @@ def test_a_formula_is_typeset_or_stays_in_its_box_with_the_reason(visit):
 
 def test_bad_text_in_a_link_does_not_lock_the_class_menu(visit):
     visitor = visit("?target=gaussian&dim=2&depth=8&formula=1/t&direction=0,0")
-    for label, subject in (("Ridge", "Sine"), ("My formula", "cos(8t)")):
+    for label, subject in ((FAMILIES["ridge"], "Sine"), ("My formula", "cos(8t)")):
         visitor.choose("Target class", label)
         assert subject in visitor.text

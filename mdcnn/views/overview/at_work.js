@@ -50,7 +50,7 @@ function drawFilter(pen, before, column) {
 
 /** Under a stack: its answer so far over the target, with a dot for the input on show. */
 function drawTotal(pen, { middle, pitch, total }, { target, output }, place) {
-  const [width, height] = [Math.min(pitch - 8, 84), 54];
+  const [width, height] = [Math.min(pitch - 8, 84), 62];
   const [left, top] = [middle - width / 2, TILES.top + 4];
   const all = [...(target ?? []), ...output];
   const [low, span] = [Math.min(...all), Math.max(...all) - Math.min(...all) || 1];
@@ -99,7 +99,7 @@ function drawAtWork(pen, data, place) {
   }
   const lines = columns[1].total ? ["Answer", "so far"] : ["Channels’", "responses"];
   lines.forEach((line, i) =>
-    pen.text(line, columns[0].middle, TILES.top + 24 + 15 * i, { align: "center", alpha: 0.7 }),
+    pen.text(line, columns[0].middle, TILES.top + 28 + 15 * i, { align: "center", alpha: 0.7 }),
   );
 }
 
@@ -109,7 +109,7 @@ function mountAtWork(element) {
     role: "img",
     "aria-label": "The network at work: an input, its layers as stacks of channels, and the output",
   });
-  canvas.style.cssText = `display: block; width: 100%; height: ${SCALE * (TILES.top + 60)}px; touch-action: pan-y;
+  canvas.style.cssText = `display: block; width: 100%; height: ${SCALE * (TILES.top + TILES.height)}px; touch-action: pan-y;
     cursor: ew-resize; outline-color: var(--st-background-color); transition: color 1ms`;
   element.append(canvas);
   const pen = new Pen(canvas);

@@ -32,7 +32,7 @@ def draw(context: Context) -> None:
     is_opening = context.settings.target == Settings.target and not context.network
     if is_opening:
         _ways_in(context.settings)
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with st.container(key="heading", horizontal=True, vertical_alignment="center"):
         with st.container():
             result = show.heading(context)
         st.button(
