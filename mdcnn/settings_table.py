@@ -106,8 +106,6 @@ class PageSettings:
         "Move the input, t",
         "Where the input lies along the ridge. The target depends on nothing else.",
         Limit("position", -1.0, 1.0, whole=False),
-        slider=True,
-        step=0.01,
     )
     moved: int = setting(
         1, "Input to move", "The others stay where you left them.", limits.DIMENSION
