@@ -113,7 +113,7 @@ def test_an_error_reads_the_same_everywhere_and_is_met_when_typed_back(seed):
     settings = random_settings(seed)
     result = shown(settings)
     view = errors.lead(Context(settings))
-    within = after("within", overview.lead(Context(settings)).sentence)
+    within = after("found", overview.lead(Context(settings)).evidence)
     table = summaries.readable([result.summary()])
     assert within == after("error is", view.sentence) == float(table["Largest error (measured)"][0])
     assert result.errors.max == view.figures[0].data["marks"]["error"][0] or result.score < 1e-16

@@ -44,3 +44,20 @@ def test_a_links_bad_formula_stays_in_its_box():
     app.query_params.update(target="formula", formula="sin(x")
     app.run()
     assert "sin(x" in [box.value for box in (*app.text_input, *app.text_area)]
+
+
+def refusing_button():
+    import streamlit as st
+
+    from mdcnn import shell
+    from mdcnn.ui import session
+
+    shell.run()
+    st.button("Refuse", on_click=lambda: session.current().change(signal="one"))
+
+
+def test_a_refusal_without_a_control_floats_until_it_is_closed():
+    app = AppTest.from_function(refusing_button, default_timeout=60).run()
+    for label, errors in (("Refuse", 1), ("Close", 0)):
+        next(button for button in app.button if button.label == label).click().run()
+        assert len(app.error) == errors

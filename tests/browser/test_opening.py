@@ -45,6 +45,18 @@ def test_opening_screen_fits_and_shows_the_network_at_work(visit):
     assert "better than the line" in tab.lead
 
 
+def test_the_drawing_moves_until_a_key_is_pressed(visit):
+    tab = visit()
+    drawing = tab.page.locator(DRAWING).element_handle()
+    moved = "([canvas, still]) => canvas.toDataURL() !== still"
+    tab.page.wait_for_function(moved, arg=[drawing, drawing.evaluate(PICTURE)], polling=100)
+    tab.page.keyboard.press("Shift")
+    tab.page.wait_for_timeout(200)
+    stopped = drawing.evaluate(PICTURE)
+    tab.page.wait_for_timeout(300)
+    assert drawing.evaluate(PICTURE) == stopped
+
+
 def test_back_undoes_one_action_at_a_time_down_to_the_defaults(visit):
     tab = visit()
     tab.choose("Target", "Cusp")
@@ -58,12 +70,12 @@ def test_back_undoes_one_action_at_a_time_down_to_the_defaults(visit):
 
 
 def test_chosen_theme_holds_when_another_page_is_reloaded(visit):
-    tab = visit()
+    tab = visit("paper")
     light = tab.page.evaluate(GROUND)
-    tab.page.get_by_test_id("stMainMenu").get_by_role("button").click()
-    tab.page.get_by_text("Dark", exact=True).click()
+    tab.page.get_by_role("button", name="Main menu").click()
+    tab.page.get_by_role("menuitemradio", name="Dark").click()
     tab.page.keyboard.press("Escape")
-    tab.go("Paper")
+    tab.go("Overview")
     dark = tab.page.evaluate(GROUND)
     tab.page.reload()
     tab.rest()

@@ -1,7 +1,7 @@
 // The network at work, in the editor's stacks. See at_work.py for the payload.
 
 const [LEAST_PITCH, SCALE] = [64, 1.12];
-const SWEEP = { wait: 1200, lasts: 9000, pause: 30 }; // in milliseconds
+const SWEEP = { wait: 900, lasts: 9000, pause: 30 }; // in milliseconds
 const RESTING = 0.7; // the input's place along its path, from 0 to 1
 
 /** A list's value at a place from 0 to 1, between its entries. */
@@ -16,7 +16,8 @@ function cellsAt({ cells }, place, name) {
   cells.values ??= decode(cells.bytes, Uint8Array);
   const at = place * (points - 1);
   const unpacked = Uint8Array.from({ length: count * width }, (_, i) => {
-    const read = (point) => cells.values[(Math.floor(i / width) * points + point) * width + (i % width)];
+    const [channel, cell] = [Math.floor(i / width), i % width];
+    const read = (point) => cells.values[(channel * points + point) * width + cell];
     return between(read(Math.floor(at)), read(Math.ceil(at)), at % 1);
   });
   return Object.assign(new Picture({ shape: [count, width] }, name), { unpacked });
@@ -73,13 +74,15 @@ function drawTotal(pen, { middle, pitch, total }, { target, output }, place) {
 function drawHead(pen, column, before, data, place) {
   const { middle, pitch, number, channels, isReadout } = column;
   const style = { align: "center", room: pitch - 2 };
-  const figure = (values) => format(values[Math.round(place * (values.length - 1))]); // as computed
-  let [title, detail] = ["Input", `${data.name} = ${figure(data.positions)}`];
-  if (isReadout) [title, detail] = ["Output", figure(data.output)];
+  const nearest = (values) => format(values[Math.round(place * (values.length - 1))]);
+  let [title, detail] = ["Input", `${data.name} = ${nearest(data.positions)}`];
+  if (isReadout) [title, detail] = ["Output", nearest(data.output)];
   if (number) {
-    title = `${pen.measure(`Layer ${whole(number)}`, 12.5, 600) < pitch - 6 ? "Layer " : ""}${whole(number)}`;
-    const noun = column.grid[0] > 1 ? "channel" : "unit";
-    detail = channels === before.channels && before.number ? "" : `${whole(channels)} ${noun}${channels > 1 ? "s" : ""}`;
+    const hasRoom = pen.measure(`Layer ${whole(number)}`, 12.5, 600) < pitch - 6;
+    const noun = (column.grid[0] > 1 ? "channel" : "unit") + (channels > 1 ? "s" : "");
+    const isAsBefore = before.number && channels === before.channels;
+    title = (hasRoom ? "Layer " : "") + whole(number);
+    detail = isAsBefore ? "" : `${whole(channels)} ${noun}`;
   }
   pen.text(title, middle, 12, { ...style, size: 12.5, weight: 600 });
   pen.text(detail, middle, 29, { ...style, size: 11.5, alpha: 0.7 });
@@ -103,7 +106,7 @@ function drawAtWork(pen, data, place) {
   );
 }
 
-/** Gives { update(data), sweep() }. The pointer moves the input, and the canvas's `place` has it. */
+/** Gives { update(data), sweep() }. The pointer moves the input. */
 function mountAtWork(element) {
   const canvas = withAttributes(make("canvas"), {
     role: "img",
@@ -113,21 +116,24 @@ function mountAtWork(element) {
     cursor: ew-resize; outline-color: var(--st-background-color); transition: color 1ms`;
   element.append(canvas);
   const pen = new Pen(canvas);
-  let [data, timer, pending] = [];
-  canvas.place = RESTING;
+  let [data, timer, loading, pending] = [];
+  let place = RESTING;
 
   function draw() {
     pending = 0;
     if (!canvas.clientWidth || !data) return;
     const { color: ink, fontFamily: font, outlineColor: paper } = getComputedStyle(canvas);
-    drawAtWork(pen.begin({ scale: SCALE, ink, font, paper }), data, canvas.place);
+    drawAtWork(pen.begin({ scale: SCALE, ink, font, paper }), data, place);
   }
   const ask = () => (pending ||= requestAnimationFrame(draw));
-  const stop = () => clearTimeout(timer);
+  function stop() {
+    loading?.disconnect();
+    clearTimeout(timer);
+  }
 
   canvas.onpointermove = canvas.onpointerdown = (event) => {
     stop();
-    canvas.place = clamp(pen.locate(event)[0] / pen.width, 0, 1);
+    place = clamp(pen.locate(event)[0] / pen.width, 0, 1);
     ask();
   };
   watchLooks(canvas, ask);
@@ -137,17 +143,25 @@ function mountAtWork(element) {
       data = next;
       ask();
     },
-    /** Move the input to both ends and back, once. Any touch ends it, so no control waits on it. */
+    /** Move the input to both ends and back, once, when the page has come to rest. Any touch
+     *  ends it, so that no control waits on it. */
     sweep() {
       if (matchMedia("(prefers-reduced-motion: reduce)").matches) return;
-      const [start, phase] = [performance.now() + SWEEP.wait, Math.asin(2 * RESTING - 1)];
-      const step = () => {
+      const phase = Math.asin(2 * RESTING - 1);
+      const step = (start = performance.now()) => {
+        stop();
         const done = Math.min((performance.now() - start) / SWEEP.lasts, 1);
-        canvas.place = (1 + Math.sin(phase + 2 * Math.PI * done)) / 2;
+        place = (1 + Math.sin(phase + 2 * Math.PI * done)) / 2;
         ask();
-        if (done < 1 && canvas.isConnected) timer = setTimeout(step, SWEEP.pause);
+        if (done < 1 && canvas.isConnected) timer = setTimeout(step, SWEEP.pause, start);
       };
-      timer = setTimeout(step, SWEEP.wait);
+      const postpone = () => {
+        clearTimeout(timer);
+        timer = setTimeout(step, SWEEP.wait);
+      };
+      loading = new MutationObserver(postpone);
+      loading.observe(document.body, { subtree: true, childList: true, attributes: true });
+      postpone();
       for (const kind of ["keydown", "pointerdown", "input", "popstate"])
         addEventListener(kind, stop, { capture: true, once: true });
     },

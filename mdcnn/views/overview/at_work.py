@@ -59,7 +59,7 @@ def payload(result: Result) -> dict[str, Any]:
     return {
         "name": "t" if path.name == plot_points.ALONG_RIDGE else path.name,
         "positions": path.position.tolist(),
-        "input": _stack(inputs - inputs.min()) | {"count": network.dim},
+        "input": _stack(inputs - inputs.min()),
         "layers": layers,
         "output": output.tolist(),
         "target": result.target(path.x).tolist() if result.target else None,
