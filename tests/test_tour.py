@@ -74,7 +74,7 @@ def test_one_channel_finds_rises_and_another_falls():
 
 
 def test_channels_beat_as_many_weights_in_one():
-    scene, (channels, times) = saying("Learning with")
+    scene, (channels, times) = saying("smaller than with one")
     findings, found = outcomes(scene)
     assert times == pytest.approx(found[SINGLE, channels].error / found[OWN, channels].error, 0.05)
     for value in {value for _, value in found}:

@@ -12,12 +12,14 @@ from functools import cache
 from typing import Any
 
 from mdcnn import files
+from mdcnn.export.formats import json_text
 from mdcnn.scenes import file
 from mdcnn.scenes.quoted import Quoted
 from mdcnn.scenes.scene import Scene
 from mdcnn.scenes.slides import Slide, slide
 from mdcnn.settings_table import TABLE
 from mdcnn.studies.trials import VARY, Study
+from mdcnn.studies.variants import MULTICHANNEL, OWN
 from mdcnn.text import read_numbers
 
 # Where the last slide leads: each one's words, its page, and its settings as in a link.
@@ -59,7 +61,9 @@ def scene_at(place: int) -> Scene:
 @cache
 def slide_at(place: int) -> Slide:
     ways = [{"label": label, "page": page, "changed": query} for label, page, query in WAYS]
-    return slide(scene_at(place)) | ({"ways": ways} if place == length() - 1 else {})
+    # The design in a sweep is not the reader's own.
+    made: Slide = json.loads(json_text(slide(scene_at(place))).replace(OWN, MULTICHANNEL))
+    return made | ({"ways": ways} if place == length() - 1 else {})
 
 
 def so_far() -> list[Slide | None]:

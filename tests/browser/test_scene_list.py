@@ -15,6 +15,13 @@ def box(visitor, name):
     return visitor.page.get_by_role("textbox", name=name, exact=True)
 
 
+def reopen(visitor):
+    """The server then has a new session, which knows nothing of the last."""
+    visitor.page.reload()
+    visitor.rest()
+    visitor.click("Scenes")
+
+
 def expect_listed(visitor, *labels):
     rows = visitor.page.get_by_role("radiogroup", name="Your scenes").locator("label")
     expect(rows).to_have_text(list(labels), timeout=30_000)
@@ -45,8 +52,8 @@ def test_a_double_click_deletes_one_scene_and_the_rest_outlive_a_reload(visit):
     visitor.click("Scenes")
     for caption in "ABC":
         add(visitor, caption)
+    visitor.click("2. B")
     for wait in (0, 600):  # the second click comes before the page has answered, and after
-        visitor.click("2. B")
         place = button(visitor, "Delete").bounding_box()
         for _ in range(2):
             visitor.page.mouse.click(place["x"] + 9, place["y"] + 9)
@@ -55,9 +62,7 @@ def test_a_double_click_deletes_one_scene_and_the_rest_outlive_a_reload(visit):
         visitor.click("Undo")
         assert listed(visitor) == ["1. A", "2. B", "3. C"]
     visitor.click("Up")
-    visitor.page.reload()
-    visitor.rest()
-    visitor.click("Scenes")
+    reopen(visitor)
     expect_listed(visitor, "1. B", "2. A", "3. C")
 
     stranger = visit("paper")
@@ -65,8 +70,6 @@ def test_a_double_click_deletes_one_scene_and_the_rest_outlive_a_reload(visit):
     assert listed(stranger) == []
 
     visitor.click("Delete all")
-    visitor.page.reload()
-    visitor.rest()
-    visitor.click("Scenes")
+    reopen(visitor)
     visitor.click("Text slide")
     expect_listed(visitor, "1. Text slide")

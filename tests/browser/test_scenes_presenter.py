@@ -1,11 +1,17 @@
 """The built-in tour, and a lecturer's way from the dashboard to a room with no network."""
 
 import json
+import re
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
+from test_flow import alone, classifier
 
+from mdcnn.scenes import tour
+from mdcnn.scenes.deck import page_of, slides_of
+from mdcnn.scenes.scene import TITLE, Scene
+from mdcnn.settings import Settings
 from mdcnn.tables.examples import EXAMPLES
 
 ON_SHOW = "section:not([inert])"
@@ -25,7 +31,7 @@ CLIPPED = """(section) => {
 def arrive(deck, number):
     """The scene, once it is drawn, whole and in its room."""
     scene = deck.locator(f'{ON_SHOW}[data-drawn="{number}"]')
-    scene.wait_for(timeout=60_000)
+    scene.wait_for(timeout=90_000)
     assert scene.locator(".role-mark > :is(path, line, image), canvas, .words").count()
     assert scene.evaluate(CLIPPED) == []
     return scene
@@ -48,28 +54,83 @@ def listed(visitor):
     return [text.strip() for text in rows.all_inner_texts()]
 
 
-def test_the_tour_is_presented_with_a_clicker(visit):
+def play_and_move(page, scene):
+    """The keys must leave the slide where it is, or else `scene` is no longer found."""
+    output, slider = scene.locator(".input [data-value]"), scene.locator(".input [type=range]")
+    before = output.get_attribute("data-value")
+    slider.click(position={"x": 40, "y": 5})
+    expect(output).not_to_have_attribute("data-value", before)
+    stop = int(slider.input_value())
+    page.keyboard.press("ArrowRight")
+    expect(slider).to_have_value(str(stop + 1))
+    page.keyboard.press("Escape")  # lets go of the slider, and no more
+    page.keyboard.press("ArrowDown")
+    expect(scene.locator(".place")).to_contain_text("Layer 4 of")
+    page.keyboard.press("p")
+    expect(scene.locator(".place")).to_contain_text(re.compile(r"Layer ([5-9]|\d\d) of"))
+
+
+def draw_a_seven(page, scene):
+    scene.get_by_role("button", name="Clear and draw").click()
+    pad = scene.locator(".pad").bounding_box()
+    side = min(pad["width"], pad["height"])
+    for number, (x, y) in enumerate([(-0.22, -0.25), (0.22, -0.25), (-0.05, 0.33)]):
+        x, y = pad["x"] + pad["width"] / 2 + x * side, pad["y"] + pad["height"] / 2 + y * side
+        page.mouse.move(x, y, steps=4)
+        if not number:
+            page.mouse.down()
+    page.keyboard.press("ArrowRight")
+    page.mouse.up()
+
+
+def test_the_tour_is_presented_live_and_leads_on(visit):
     visitor = visit(color_scheme="dark")
     page, deck = visitor.page, visitor.page.frame_locator("dialog iframe")
-    page.get_by_role("button", name="Take the 5-minute tour").click()
-    for number in range(1, 9):
-        scene = arrive(deck, number)
-        if number < 8:  # the next is drawn before it is asked for
-            deck.locator(f'section[inert][data-drawn="{number + 1}"]').wait_for(state="attached")
-        if number == 3:
-            scene.get_by_role("button", name="Next layer").click()
-            page.keyboard.press("ArrowDown")
-            expect(scene.locator(".place")).to_contain_text("Layer 3 of")
-        page.keyboard.press(("PageDown", "ArrowRight", " ")[number % 3])
-    page.keyboard.press("PageUp")
-    arrive(deck, 7)
+    start = page.get_by_role("button", name="Take the 5-minute tour")
+    start.click()
+    arrive(deck, 1)
     expect(deck.locator("html")).to_have_class("dark")
+    expect(deck.get_by_role("button", name="QR code")).to_be_hidden()
     visitor.do(lambda: page.keyboard.press("Escape"))
     assert page.locator("dialog").count() == 0
-    page.get_by_role("button", name="Take the 5-minute tour").click()
-    arrive(deck, 1)
-    visitor.do(deck.get_by_role("button", name="Exit").click)
+    start.click()
+    for number in range(1, tour.length() + 1):
+        scene = arrive(deck, number)
+        if scene.locator(".pad").count():
+            draw_a_seven(page, scene)
+            expect(scene.locator(".stream .verdict")).to_have_text("“7”")
+        elif number == 2:
+            play_and_move(page, scene)
+        page.keyboard.press(("PageDown", "ArrowRight", " ")[number % 3])
+    deck.get_by_role("button", name="Design and train").click()
+    page.wait_for_url("**/train")
     assert page.locator("dialog").count() == 0
+
+
+def test_the_offline_file_is_live_and_a_room_gets_its_code(offline, tmp_path):
+    scenes = [
+        Scene(Settings(), TITLE, "Hello"),
+        Scene(Settings(depth=12, layer=3), "layers"),
+        Scene(Settings(), "layers", network=alone(classifier((9, 12)))),
+    ]
+    address = "http://192.168.1.20:8501"
+    (file := tmp_path / "talk.html").write_bytes(page_of(slides_of(scenes), address))
+    offline.goto(file.as_uri())
+    expect(arrive(offline, 1).get_by_role("figure")).to_have_text(address)
+    offline.keyboard.press("ArrowRight")
+    offline.keyboard.press("q")
+    expect(offline.locator("#join").get_by_role("img")).to_be_visible()
+    offline.keyboard.press("Escape")
+    play_and_move(offline, arrive(offline, 2))
+    moved = arrive(offline, 2).locator(".input .amount").inner_text()
+    offline.set_viewport_size({"width": 1920, "height": 1080})  # as on going to full screen
+    expect(offline.locator(f"{ON_SHOW} .mdcnn-player")).to_have_css("width", "1800px")
+    expect(arrive(offline, 2).locator(".input .amount")).to_have_text(moved)
+    offline.keyboard.press("End")
+    score = arrive(offline, 3).locator(".score").first
+    before = score.get_attribute("data-value")
+    draw_a_seven(offline, arrive(offline, 3))
+    expect(score).not_to_have_attribute("data-value", before)
 
 
 @pytest.mark.slow

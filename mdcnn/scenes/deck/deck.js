@@ -19,7 +19,8 @@ let isPressing = false; // on the player, as when drawing
 
 const tell = (message) => hosted && parent.postMessage(message, "*");
 
-function prepare(at) {
+/** `state` is where the speaker had left its player. */
+function prepare(at, state) {
   if (ready.has(at) || !(at in slides)) return;
   const follow = hosted && ((way) => tell({ exit: true, way }));
   const drawn = layOutSlide(slides[at] ?? AWAITED, document.querySelector("main"), follow);
@@ -27,7 +28,7 @@ function prepare(at) {
   ready.set(at, drawn);
   queue = queue
     .then(async () => {
-      if (drawn.section.isConnected) await drawn.draw();
+      if (drawn.section.isConnected) await drawn.draw(state);
       drawn.section.dataset.drawn = at + 1;
       await new Promise((painted) => setTimeout(painted));
     })
@@ -36,7 +37,7 @@ function prepare(at) {
 
 function show(wanted) {
   place = Math.min(Math.max(wanted, 0), slides.length - 1);
-  [place, place + 1, place - 1].forEach(prepare);
+  [place, place + 1, place - 1].forEach((at) => prepare(at));
   for (const [at, drawn] of ready) {
     drawn.section.inert = at !== place;
     if (at !== place) drawn.player?.pause();
@@ -60,7 +61,7 @@ function forget(at) {
 
 function hint() {
   let keys = slides[place]?.player ? "↓ ↑ step the layers · P plays" : "← → change scene";
-  if (document.activeElement.matches(CONTROLS)) keys = "Page Down or Space: next scene";
+  if (document.activeElement.matches(CONTROLS)) keys = "← → work this control · Space goes on";
   byId("hint").textContent = keys;
 }
 
@@ -149,12 +150,11 @@ let width = innerWidth;
 addEventListener("resize", () => {
   // A phone's address bar comes and goes as it scrolls, which must not wipe a drawing.
   if (innerWidth === width && scrolls(ready.get(place).section)) return;
-  const layer = playerOnShow()?.layer;
+  const state = playerOnShow()?.state;
   width = innerWidth;
   [...ready.keys()].forEach(forget);
+  prepare(place, state);
   show(place);
-  const again = ready.get(place);
-  if (layer) queue = queue.then(() => again.player?.go(layer));
 });
 
 byId("previous").onclick = () => show(place - 1);

@@ -15,7 +15,7 @@ function withLegendsFor(width, spec) {
   return { ...JSON.parse(fitted), datasets: spec.datasets };
 }
 
-/** The words, at once. Gives { section, draw(), destroy(), player }. */
+/** The words, at once. Gives { section, draw(state), destroy(), player }. */
 function layOutSlide(slide, parent, follow) {
   const section = parent.appendChild(element("section", ""));
   if (!slide.figures) {
@@ -42,8 +42,8 @@ function layOutSlide(slide, parent, follow) {
   const views = [];
   const drawn = {
     section,
-    async draw() {
-      if (slide.player) drawn.player = drawPlayer(picture, slide.player, room);
+    async draw(state) {
+      if (slide.player) drawn.player = drawPlayer(picture, { ...slide.player, ...state }, room);
       else await drawFigures(picture, slide.figures, room, views);
     },
     destroy() {
@@ -64,12 +64,25 @@ function drawPlayer(picture, payload, { width, height, zoom }) {
     const scale = Math.min(ENLARGED.player * zoom, height / (controls + LEAST.playerHeight));
     player.destroy();
     player = mount(picture, payload, { scale, height: Math.floor(height - controls * scale) });
+    if (payload.axes && !payload.cell && !payload.shift) foldDetail(player.element);
   }
   // The player's own keys move between scenes here.
   const keys = { play: "Play or pause (P)", back: "One layer back (↑)", on: "One layer on (↓)" };
   for (const [name, title] of Object.entries(keys))
     player.element.querySelector(`button.${name}`)?.setAttribute("title", title);
   return player;
+}
+
+/** For drawing before a room, the pad and the channels take the close-up's place until it is wanted. */
+function foldDetail(flow) {
+  const detail = flow.querySelector(".closeup");
+  if (!detail) return;
+  flow.style.setProperty("--gained", `${detail.offsetHeight}px`);
+  flow.classList.add("folded");
+  flow.querySelector(".tabs").addEventListener("click", ({ target }) => {
+    const isOnShow = !flow.matches(".folded") && target.matches('.tab[aria-pressed="true"]');
+    if (target.closest("button")) flow.classList.toggle("folded", isOnShow);
+  });
 }
 
 async function drawFigures(picture, figures, room, views) {
