@@ -9,6 +9,7 @@ import platform
 import sys
 import time
 from contextlib import nullcontext
+from typing import Any
 
 TIDY_SECONDS = 20
 _BUSY_SECONDS = 30  # of processor time, between collections
@@ -35,9 +36,11 @@ async def keep_tidy() -> None:
     sessions, due = set[str](), time.process_time() + _BUSY_SECONDS
     while True:
         await asyncio.sleep(TIDY_SECONDS)
-        # Streamlit drops a session whose time is up only when it is asked for them.
-        listed = runtime.get_instance()._session_mgr.list_sessions
-        before, sessions = sessions, {each.session.id for each in listed()}
+        manager: Any = runtime.get_instance()._session_mgr
+        before, sessions = sessions, {each.session.id for each in manager.list_sessions()}
+        manager._session_storage._cache.expire()  # or they would stay until the next one leaves
+        if before - sessions:
+            gc.unfreeze()  # the first visitor may have come before the warm-up froze all there was
         if before - sessions or time.process_time() > due:
             gc.collect()
             if _glibc:
