@@ -117,11 +117,11 @@ class Comparison:
         except InputError:
             return {}
 
-    @property
+    @cached_property
     def terms(self) -> int:
         return self.problem.solve(self.plan.method, self.allowed).tested.terms
 
-    @property
+    @cached_property
     def accuracy(self) -> float:
         """The error of the shared sum, measured on its FNN."""
         return float(self.built("fnn")[self.problem.score_key])
@@ -135,15 +135,23 @@ class Comparison:
         }
 
     def outlines(self) -> dict[str, Outline]:
+        return self._outlines
+
+    @cached_property
+    def _outlines(self) -> dict[str, Outline]:
         terms, layout = self.terms, compiled.layout(self.problem, self.deep_spec(DEEP))
         sums = {name: plan.outline(terms) for name, plan in self.plans().items()}
         return sums | {n: ARCHITECTURES[n].outline(layout, p) for n, p in self.programs.items()}
 
     def sizes(self, quantity: str) -> dict[str, int]:
         """One of COSTS, by architecture. Free parameters are known only of what can be built."""
-        know = self.built if quantity == "free" else self.counted
-        found = {name: cost(know(name), quantity) for name in (*self.plans(), *self.programs)}
+        rows = {n: self.built(n) for n in self._outlines} if quantity == "free" else self._counts
+        found = {name: cost(row, quantity) for name, row in rows.items()}
         return {name: size for name, size in found.items() if size is not None}
+
+    @cached_property
+    def _counts(self) -> dict[str, Summary]:
+        return {name: self.counted(name) for name in self._outlines}
 
     def counted(self, name: str) -> Summary:
         """What is known of an architecture without building it. Its status says what it can be."""
