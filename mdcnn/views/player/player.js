@@ -151,7 +151,7 @@ function mount(element, payload, { scale = 1, height, onChange } = {}) {
     write(view.caption, model.has(layer) ? now.frame.caption : "Loading this part of the network…");
     write(
       view.note,
-      (part ? run : "Point at a cell, or use Tab and the arrow keys, to see its sum. ") + model.texts[now.frame.dropped],
+      (part ? run : "Point at a cell to see its sum. ") + model.texts[now.frame.dropped],
     );
     withAttributes(view.caption, { "aria-live": playing ? "off" : "polite" });
     const spoken = [place, model.stage(layer)].filter(Boolean).join(", ");
