@@ -10,6 +10,7 @@ settings.load_profile("seeded")
 
 def pytest_addoption(parser):
     parser.addoption("--quick", action="store_true", help="thin out the tests marked as slow")
+    parser.addoption("--browser", choices=["chromium", "firefox"], default="chromium")
 
 
 def pytest_collection_modifyitems(config, items):

@@ -11,8 +11,8 @@ def address():
 
 
 @pytest.fixture(scope="session")
-def chromium():
-    with driver.chromium() as browser:
+def chromium(pytestconfig):
+    with driver.launch(pytestconfig.getoption("browser")) as browser:
         yield browser
 
 

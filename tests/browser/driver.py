@@ -1,4 +1,4 @@
-"""Start the dashboard, and drive it in Chromium as a visitor would."""
+"""Start the dashboard, and drive it in a browser as a visitor would."""
 
 import os
 import shutil
@@ -20,10 +20,23 @@ OFFLINE = [
     "--disable-sync",
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE *.localhost",
 ]
-NO_CHROMIUM = (
-    "Chromium is missing. Run `python -m playwright install chromium` in the project's "
-    "environment, install your system's chromium package, or set CHROMIUM to the browser's path."
-)
+FIREFOX_OFFLINE = {
+    "network.captive-portal-service.enabled": False,
+    "network.dns.disabled": True,  # an address in figures needs no look-up
+    "network.trr.mode": 5,  # nor is there any over HTTPS
+    "dom.push.connection.enabled": False,
+}
+# For each browser: its programs, in order of preference, and how Playwright is to start it.
+BROWSERS = {
+    "chromium": (  # with no graphics card, emulating one takes a third of the time
+        ["chromium-headless-shell", "chromium", "chromium-browser"],
+        {"args": [*OFFLINE, "--disable-gpu"]},
+    ),
+    "firefox": (  # the channel drives an ordinary Firefox, where the default needs a patched one
+        ["firefox", "firefox-esr"],
+        {"channel": "moz-firefox", "firefox_user_prefs": FIREFOX_OFFLINE},
+    ),
+}
 
 # The page's own "running" flag can be missed, so count the server's messages that a run has ended
 # (field 6 of its protobuf; 2 means cut short), and note when the page last changed.
@@ -116,17 +129,23 @@ def _answers(port):
 
 
 @contextmanager
-def chromium():
-    path = (
-        os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
-    )
+def launch(name="chromium"):
+    """Yields one of BROWSERS. A variable such as CHROMIUM or FIREFOX may hold its path."""
+    programs, options = BROWSERS[name]
+    path = os.environ.get(name.upper()) or next(filter(None, map(shutil.which, programs)), None)
     with sync_playwright() as playwright:
         try:
-            browser = playwright.chromium.launch(executable_path=path, args=OFFLINE)
+            browser = getattr(playwright, name).launch(executable_path=path, **options)
         except Error as error:
-            raise RuntimeError(NO_CHROMIUM) from error
+            raise RuntimeError(
+                f"Cannot start {name}. Install your system's package of it, "
+                f"or set {name.upper()} to the browser's path."
+            ) from error
         yield browser
         browser.close()
+
+
+chromium = launch
 
 
 class Visitor:
