@@ -36,21 +36,32 @@ function keepOneStepForEachAction() {
   };
 }
 
-/** See `show.into_view`. The style sheet starts a mark's animation once the page has settled. */
+/** See `show.into_view`. What lies above may still grow, so follow it until the visitor acts. */
 function bringMarksIntoView() {
+  let mark;
+  const follow = new ResizeObserver(() =>
+    mark.closest("[data-testid=stVerticalBlock]")?.scrollIntoView({ block: mark.dataset.edge }),
+  );
+  for (const kind of ["keydown", "pointerdown", "wheel"])
+    addEventListener(kind, () => follow.disconnect(), { capture: true, passive: true });
   addEventListener("animationstart", ({ animationName, target }) => {
     if (animationName !== "mdcnn-mark") return;
-    target.closest("[data-testid=stVerticalBlock]").scrollIntoView({ block: "nearest" });
-    target.hidden = true;
+    mark = target;
+    follow.disconnect();
+    follow.observe(document.querySelector("[data-testid=stMainBlockContainer]"));
   });
 }
 
 /** The button that opens or closes the sidebar vanishes when pressed, so its opposite takes over. */
 function passFocusBetweenSidebarButtons() {
-  const buttons = ["[data-testid=stExpandSidebarButton]", "[data-testid=stSidebarCollapseButton] button"];
-  addEventListener("click", ({ target, detail }) => {
+  const buttons = [
+    "[data-testid=stExpandSidebarButton]",
+    "[data-testid=stSidebarCollapseButton] button",
+  ];
+  const pass = ({ target, detail }) => {
     const pressed = buttons.findIndex((button) => target.closest?.(button));
     if (pressed < 0 || detail) return; // a pointer needs no focus
     setTimeout(() => document.querySelector(buttons[1 - pressed])?.focus(), SLIDE_MS);
-  }, true);
+  };
+  addEventListener("click", pass, true);
 }

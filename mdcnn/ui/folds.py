@@ -36,7 +36,7 @@ def fold(label: str, fill: Callable[[], object], **options: Any) -> None:
         with expander, show.input_errors():
             fill()
             if label in _to_reveal():
-                show.into_view()
+                show.into_view("start")
                 _to_reveal().remove(label)
 
 

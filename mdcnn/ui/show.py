@@ -8,7 +8,7 @@ import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal
 
 import pandas as pd
 import streamlit as st
@@ -80,9 +80,10 @@ def error(text: str) -> None:
     st.error(plain(text))
 
 
-def into_view() -> None:
-    """Scroll to the container in which this is drawn, when the page has settled."""
-    st.html(f'<i class="mdcnn-mark" data-time="{time.monotonic()}"></i>')  # new each time
+def into_view(edge: Literal["nearest", "start"] = "nearest") -> None:
+    """Scroll to the container in which this is drawn: by the least, or until it is at the top."""
+    stamp = time.monotonic()  # makes it a new element each time
+    st.html(f'<i class="mdcnn-mark" data-edge="{edge}" data-stamp="{stamp}"></i>')
 
 
 @contextmanager
