@@ -139,7 +139,7 @@ def test_a_lecturer_saves_loads_exports_and_presents_offline(visit, chromium, tm
     visitor.click("Scenes")
     add(visitor, MARKUP)
     visitor.go("Errors")
-    visitor.click("Where the error lies")
+    visitor.click("Where is the error?")
     add(visitor, "Where")
     visitor.go("Train")
     visitor.click("Step")
