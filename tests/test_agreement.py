@@ -64,9 +64,8 @@ def after(words, sentence):
 
 
 def winner(view, bars):
-    """The first network that the sentence names."""
-    named = [name for name in bars if name in view.sentence]
-    return min(named, key=lambda name: (view.sentence.index(name), -len(name)))
+    (name,) = (name for name in bars if f", {name} has the fewest" in view.evidence)
+    return name
 
 
 def run(recipe, problem, capsys):
@@ -82,10 +81,10 @@ def test_compare_names_the_least_bar_and_agrees_with_the_other_pages(seed, capsy
     result = shown(settings)
     view, bars, comparison = compared(settings, pinned=result)
     size = cost(result.summary(), settings.cost)
-    if "is smaller" not in view.sentence:
+    if "is smaller" not in view.evidence:
         assert bars[winner(view, bars)] == min(bars.values())
-    assert f"({bars[winner(view, bars)]:,.0f}, counted)" in view.sentence
-    own = bars.get(f"Sidebar's {result.label}", bars[result.label])
+    assert f"({bars[winner(view, bars)]:,.0f}, counted)" in view.evidence
+    own = bars.get(f"{result.label}, yours", bars[result.label])
     assert own == bars[f"Pinned: {result.label}"] == size
     assert cost(run(result.network.settings, result.problem, capsys), settings.cost) == size
     rows = {row["label"]: row for row in run(comparison.settings, result.problem, capsys)}
@@ -100,7 +99,7 @@ def test_no_architecture_meets_the_stated_error_with_less_than_its_bar(seed):
     if settings.size == "terms" or settings.target == "gaussian":
         settings = replace(settings, size="accuracy")
     view, bars, _ = compared(settings)
-    stated = after("For an error of at most", view.sentence)
+    stated = after("For an error of at most", view.evidence)
     for label in bars.keys() & LABELS:
         typed = replace(settings, architecture=LABELS[label], size="accuracy", accuracy=stated)
         result = shown(replace(typed, channels=None))
@@ -115,19 +114,21 @@ def test_an_error_reads_the_same_everywhere_and_is_met_when_typed_back(seed):
     view = errors.lead(Context(settings))
     within = after("found", overview.lead(Context(settings)).evidence)
     table = summaries.readable([result.summary()])
-    assert within == after("error is", view.sentence) == float(table["Largest error (measured)"][0])
+    assert within == after("error is", view.evidence) == float(table["Largest error (measured)"][0])
     assert result.errors.max == view.figures[0].data["marks"]["error"][0] or result.score < 1e-16
     assert result.errors.max <= within
     if result.bound is not None:
-        assert result.bound <= after("bound of", view.sentence)
+        assert result.bound <= after("bound of", view.evidence)
     if within > 1e-12:
         typed = shown(replace(settings, size="accuracy", accuracy=within))
         assert typed.shortfall is None and typed.errors.max <= within
-    if result.fit and (found := re.search(f"from {NUMBER} to {NUMBER} ", view.sentence)):
+    if found := re.search(
+        f"from {NUMBER} with {NUMBER} .* to {NUMBER} with {NUMBER} ", view.evidence
+    ):
         curves = view.figures[0].numbers
         own = curves[curves["network"] == f"{result.label}, measured"].set_index("size")["error"]
-        fall = own[float(found[1])] / own[float(found[2])]
-        assert 2.3 < np.log(fall) / np.log(after("by about", view.sentence)) < 4.2  # doublings
+        stated = [float(figure.replace(",", "")) for figure in found.groups()]
+        assert [own[stated[1]], own[stated[3]]] == pytest.approx(stated[::2], rel=0.1, abs=1e-16)
 
 
 def test_even_knots_do_not_handicap_the_rivals():
@@ -160,7 +161,7 @@ def test_a_smaller_bar_that_cannot_win_is_explained(pinned, why):
     small = mdcnn.build(architecture="fnn", dim=5, terms=2, **pinned)
     view, bars, _ = compared(Settings(), pinned=small)
     assert bars[winner(view, bars)] == sorted(bars.values())[1]
-    assert f"is smaller ({min(bars.values()):.0f}), but" in view.sentence and why in view.sentence
+    assert f"is smaller ({min(bars.values()):.0f}), but" in view.evidence and why in view.evidence
 
 
 @pytest.mark.parametrize("architecture", [PAPER, COMPACT])
@@ -187,11 +188,11 @@ def test_both_curves_on_errors_are_of_the_same_sums(architecture):
 )
 @pytest.mark.slow(keep=3)
 def test_a_rate_is_stated_only_where_the_points_show_one(settings, rate):
-    sentence = errors.lead(Context(Settings(**settings))).sentence
+    view = errors.lead(Context(Settings(**settings)))
     if rate is None:
-        assert "a rate of" not in sentence
+        assert "falls like" not in view.caption and "twice the" not in view.sentence
     else:
-        assert after("a rate of", sentence) == pytest.approx(rate, rel=0.06)
+        assert after(r"1/bends\^", view.caption) == pytest.approx(rate, rel=0.06)
 
 
 def test_a_curve_that_levels_off_has_no_rate():

@@ -129,7 +129,7 @@ def test_verdict_on_units_turns_where_the_finding_says():
     few, enough = (claims.units(Case(4, terms)) for terms in (8, 9))
     assert "fewer from 9 terms on" in enough.finding
     assert (few.verdict, enough.verdict) == (PARTLY, HOLDS)
-    assert "Zhou's network wins" in few.finding and "wins" not in enough.finding
+    assert "one-channel CNN wins" in few.finding and "wins" not in enough.finding
 
 
 @pytest.mark.parametrize("check", claims.CHECKS)

@@ -234,7 +234,7 @@ def test_it_is_saved_in_format_1_and_can_be_fine_tuned(tmp_path, rng, capsys):
 @pytest.mark.parametrize(
     ("settings", "verdict"),
     [
-        ({"target": "sine", "dim": 2, "accuracy": 0.01}, "Neither deep network beats"),
+        ({"target": "sine", "dim": 2, "accuracy": 0.01}, "A shallow dense network wins"),
         (
             {"target": "sawtooth", "dim": 1, "accuracy": 0.01},
             "Depth pays here, and weight sharing does not",
@@ -247,15 +247,15 @@ def test_it_is_saved_in_format_1_and_can_be_fine_tuned(tmp_path, rng, capsys):
 )
 def test_compare_says_which_ingredient_won(settings, verdict):
     view = compare.lead(Context(Settings(architecture=DEEP, size="accuracy", **settings)))
-    assert verdict in view.sentence
+    assert verdict in view.sentence + view.caption
 
 
 def test_errors_states_the_gain_that_its_curve_shows():
     view = errors.lead(Context(Settings(target="product", dim=3, architecture=DEEP)))
     curve = view.figures[0].numbers.query("network == 'MDCNN (deep), measured'")
     gain = -np.polyfit(curve["size"], np.log10(curve["error"]), 1)[0]
-    stated = float(view.sentence.split("each layer gains ")[1].split()[0])
-    assert stated == pytest.approx(gain, rel=0.15)
+    layers = float(view.sentence.split("every ")[1].split()[0])
+    assert layers == pytest.approx(1 / gain, rel=0.15)
 
 
 def test_the_tree_lights_each_part_in_its_own_layers():

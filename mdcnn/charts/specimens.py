@@ -9,7 +9,7 @@ import pandas as pd
 from mdcnn.arrays import Array
 from mdcnn.charts.figure import Figure, on, template
 from mdcnn.charts.raster import data_uri
-from mdcnn.charts.style import BLUE, GREY
+from mdcnn.charts.style import CONTEXT, TARGET
 from mdcnn.geometry import Grid
 
 _GAP, _LINE = 8, 15  # pixels between tiles, and for a line of a label
@@ -64,17 +64,17 @@ def _tiles(grid: Grid, count: int, lines: int) -> alt.LayerChart:
                 x="datum.left + 3 + datum.along * (wide - 6)",
                 y="datum.top + 4 + (1 - datum.share) * (tall - 8)",
             )
-            .mark_line(color=BLUE, strokeWidth=1.5, strokeJoin="round", aria=False)
+            .mark_line(color=TARGET, strokeWidth=1.5, strokeJoin="round", aria=False)
             .encode(detail="tile:N")
         )
     frame = (
         placed("tiles", **corner, x2="datum.left + wide", y2="datum.top + tall")
-        .mark_rect(fill="transparent", stroke=GREY, strokeOpacity=0.5)
+        .mark_rect(fill="transparent", stroke=CONTEXT, strokeOpacity=0.5)
         .encode(x2="x2:Q", y2="y2:Q", tooltip=alt.Tooltip("label:N", title="Label"))
     )
     words = (
         placed("tiles", x="datum.left + wide / 2", y="datum.top + tall + 4")
-        .mark_text(baseline="top", color=GREY, fontSize=12, lineBreak="\n", lineHeight=_LINE)
+        .mark_text(baseline="top", color=CONTEXT, fontSize=12, lineBreak="\n", lineHeight=_LINE)
         .encode(text="label:N")
     )
     words.mark.limit = alt.ExprRef("wide")

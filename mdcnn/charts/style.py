@@ -19,7 +19,7 @@ NEGATIVE = "#7d5ba6"  # a value, a weight or an error below zero
 
 INK = "currentColor"  # the text's, in either theme
 FAINT = f"{CONTEXT}30"
-PALE_BLUE, LIGHT_BLUE, SLATE_BLUE, DARK_BLUE = "#b3dbf5", "#6cbcf0", "#7c9cb8", "#2a55b8"
+PALE_BLUE, LIGHT_BLUE, SLATE_BLUE, DARK_BLUE = "#b3dbf5", "#6cbcf0", "#7c9cb8", "#3458c8"
 
 # Ramps, in even steps. The signed ones have 0 in the middle.
 VALUES = ("#4d3470", "#a892c4", "#f1f1f1", LIGHT_BLUE, "#1668a8")  # of cells and weights
@@ -51,11 +51,6 @@ _OF_SERIES[SAMPLED] = (SLATE_BLUE, "triangle-left")
 for _kind, _like in {"MDCNN": "mdcnn-paper", "DCNN": "dcnn", "FNN": "fnn"}.items():
     _OF_SERIES[f"Trained {_kind}"] = _LOOKS[_like]
 _OF_SERIES |= dict.fromkeys(("Trained design", "Loaded network"), _LOOKS["mdcnn-paper"])
-
-# Former names, which go once nothing uses them.
-BLUE, ORANGE, GREEN, PINK, RED, SKY = NETWORK, TARGET, DENSE, ONE_CHANNEL, ERROR, LIGHT_BLUE
-GREY, SEQUENTIAL, DIVERGING = CONTEXT, HEIGHTS, VALUES
-PALETTE = (NETWORK, LIGHT_BLUE, DARK_BLUE, SLATE_BLUE)
 
 
 def role_of(channel: str, is_compiled: bool) -> str:

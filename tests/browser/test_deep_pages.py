@@ -13,7 +13,7 @@ def test_the_tree_follows_the_player_and_can_lead_it(visit):
     assert lit.inner_text() == "mean(x[i]²)"
     assert visitor.page.get_by_text("Holds each position's term").is_visible()
     visitor.go("Errors")
-    assert "each layer gains" in visitor.lead and all(visitor.marks())
+    assert "ten times smaller" in visitor.lead and all(visitor.marks())
 
 
 @pytest.mark.slow

@@ -45,7 +45,10 @@ def lead(context: Context) -> View:
         "A channel is a row of numbers, made by sliding a filter, a few weights, along the rows "
         f"before it. In this tiny network, {sheets.worked_cell(small)}."
     )
-    caption = "Point at a cell to see what it reads. A negative sum becomes 0: that rule is ReLU."
+    caption = (
+        "Point at a cell to see what it reads. A negative sum becomes 0: that rule is ReLU. "
+        "Downsampling drops the spare sums, so that the rows keep their length."
+    )
     return View(sentence, (sheets.channels(small),), caption, evidence=evidence)
 
 
@@ -57,7 +60,8 @@ def lemma_11(context: Context) -> View:
 def _whose(problem: Problem, context: Context) -> str:
     if context.problem and problem.key == context.problem.key:
         return f" The target is the sidebar's: {problem.label}."
-    return f" The target here is {problem.label}, since this result is not shown for the sidebar's."
+    wanted = "a ridge with a known bound" if problem.is_ridge else "a smooth one of a few inputs"
+    return f" The target here is {problem.label}; to change it, choose {wanted} in the sidebar."
 
 
 @PAPER.panel("lemma-14", "Lemma 14", fold=_LEMMA_14, controls=("lemma_n",))

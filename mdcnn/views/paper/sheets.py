@@ -139,7 +139,7 @@ def lemma_11(x: Array, filter_size: int) -> View:
     shape = network.outline
     sentence = f"A short filter cannot see all {len(x)} inputs, so the layers pass them along."
     evidence = (
-        f"After {plural(shape.depth, 'layer')} the outlined cell holds "
+        f"After {plural(shape.depth, 'layer')} the last cell of “sum” holds "
         f"{written(network(x[None])[0])} (measured), and the weights times the input make "
         f"{written(float(a @ x))}."
     )
