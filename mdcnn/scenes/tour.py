@@ -28,6 +28,10 @@ WAYS: list[tuple[str, str, dict[str, str]]] = [
     ("Bring your own data", "overview", {"target": TABLE}),
 ]
 _BUDGET = {"seeds": 2, "steps": 20}  # steps and not seconds, so that a busy computer agrees
+_METHOD = (
+    "Measured on unseen examples, after at most {steps} steps of training. A band spans {seeds} "
+    "runs from random weights."
+)
 
 _lock = threading.Lock()
 _made: list[Future[Slide]] = []
@@ -63,6 +67,8 @@ def slide_at(place: int) -> Slide:
     ways = [{"label": label, "page": page, "changed": query} for label, page, query in WAYS]
     # The design in a sweep is not the reader's own.
     made: Slide = json.loads(json_text(slide(scene_at(place))).replace(OWN, MULTICHANNEL))
+    if scene_at(place).runs:
+        made["remark"] = _METHOD.format(**_BUDGET)
     return made | ({"ways": ways} if place == length() - 1 else {})
 
 

@@ -65,9 +65,9 @@ def play_and_move(page, scene):
     expect(slider).to_have_value(str(stop + 1))
     page.keyboard.press("Escape")  # lets go of the slider, and no more
     page.keyboard.press("ArrowDown")
-    expect(scene.locator(".place")).to_contain_text("Layer 4 of")
+    expect(scene.locator(".place")).to_contain_text("Layer 7 of")
     page.keyboard.press("p")
-    expect(scene.locator(".place")).to_contain_text(re.compile(r"Layer ([5-9]|\d\d) of"))
+    expect(scene.locator(".place")).to_contain_text(re.compile(r"Layer ([89]|\d\d) of"))
 
 
 def draw_a_seven(page, scene):
@@ -110,7 +110,7 @@ def test_the_tour_is_presented_live_and_leads_on(visit):
 def test_the_offline_file_is_live_and_a_room_gets_its_code(offline, tmp_path):
     scenes = [
         Scene(Settings(), TITLE, "Hello"),
-        Scene(Settings(depth=12, layer=3), "layers"),
+        Scene(Settings(depth=12, layer=6), "layers"),
         Scene(Settings(), "layers", network=alone(classifier((9, 12)))),
     ]
     address = "http://192.168.1.20:8501"
