@@ -55,6 +55,12 @@ def test_levenberg_marquardt_ends_at_scipy_s_minimum_from_a_float32_jacobian(dec
     assert_allclose(w, best.x, rtol=1e-6)
 
 
+def test_levenberg_marquardt_tries_no_step_from_a_minimum():
+    w, tried = least_squares(residuals, START, lambda w: jacobian(w).T, **TIGHT).x, []
+    here = Linearisation(residuals(w), loss(w)[1], jacobian(w))
+    assert LevenbergMarquardt().step(w, here, tried.append, np.zeros(3)) is w and not tried
+
+
 def test_lbfgs_ends_at_scipy_s_minimum_from_one_gauss_newton_matrix():
     found = lbfgs(loss, START, solver(normal_matrix([jacobian(START)]), 0.1), steps=40)
     assert_allclose(found, least_squares(residuals, START, **TIGHT).x, rtol=1e-6)

@@ -17,6 +17,8 @@ from mdcnn.arrays import Array
 Floats = NDArray[np.floating]  # all single or all double
 Solver = Callable[[Array], Array]  # a gradient -> the inverse of a matrix times it
 
+_SETTLED = 1e-14  # a step that promises less than this share of the loss is lost in round-off
+
 
 def normal_matrix(jacobians: Iterable[Floats]) -> Floats:
     """The lower triangle of J J', in Fortran order, given J a few points at a time."""
@@ -57,7 +59,7 @@ class LevenbergMarquardt:
     def step(
         self, weights: Array, here: Linearisation, residuals: Callable[[Array], Array], decay: Array
     ) -> Array:
-        """Weights with a lower loss, or the same ones if eight dampings all fail."""
+        """Weights with a lower loss, or the same ones at a minimum or if eight dampings fail."""
 
         def loss(errors: Array, weights: Array) -> float:
             return float(errors @ errors + decay @ weights**2)
@@ -66,7 +68,10 @@ class LevenbergMarquardt:
         before, points = loss(here.residuals, weights), len(here.residuals)
         for _ in range(8):
             if (factor := _factorise(normal, decay + self._damping, np.float64)) is not None:
-                moved = weights - _substitute(factor, gradient)
+                move = _substitute(factor, gradient)
+                if move @ gradient < _SETTLED * before:
+                    break
+                moved = weights - move
                 if loss(residuals(moved), moved) < before:
                     self._damping = max(self._damping / 3, 1e-7 * points)
                     return moved
@@ -77,7 +82,7 @@ class LevenbergMarquardt:
 def _factorise(normal: Floats, damping: Array | float, precision: DTypeLike) -> Floats | None:
     """Cholesky's factor of normal + diag(damping), in the lower triangle; None if indefinite."""
     damped = np.array(normal, precision, order="F")
-    damped.flat[:: len(damped) + 1] += damping
+    damped.ravel("K")[:: len(damped) + 1] += damping
     potrf = scipy.linalg.lapack.spotrf if precision is np.float32 else scipy.linalg.lapack.dpotrf
     factor, failed = potrf(damped, lower=1, clean=0, overwrite_a=1)
     return None if failed else factor
