@@ -72,9 +72,13 @@ def install_cpu_torch(requirements: list[str]) -> None:
         say("PyTorch's CPU build is out of reach, so pip takes the usual one, of several GB.")
 
 
+def read_project() -> dict:
+    return tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+
+
 def set_up(tests: bool) -> None:
     """A stamp is written last, and names what was installed and for which folder."""
-    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    project = read_project()
     wanted = ascii([str(ROOT), project]).encode()
     stamps = [VENV / name for name in ["ready", "ready-for-tests"][: 1 + tests]]
     if venv_python().exists() and all(s.exists() and s.read_bytes() == wanted for s in stamps):

@@ -1,3 +1,4 @@
+import gc
 from itertools import groupby
 
 import numpy as np
@@ -24,6 +25,10 @@ def pytest_collection_modifyitems(config, items):
             left_out += [case for index, case in enumerate(cases) if index not in spread]
     config.hook.pytest_deselected(items=left_out)
     items[:] = [item for item in items if item not in left_out]
+
+
+def pytest_collection_finish():
+    gc.freeze()  # or every full collection walks all that torch and the rest have imported
 
 
 @pytest.fixture
