@@ -150,7 +150,7 @@ def test_a_short_clean_curve_is_followed_between_its_rows(curve, low, high, rows
     x, fine = np.linspace(low, high, rows), np.linspace(low, high, 500)
     result = mdcnn.build(table=pd.DataFrame({"x": x, "y": curve(x)}))
     assert_allclose(result.network(fine[:, None]), curve(fine), atol=0.03 * np.ptp(curve(fine)))
-    assert verdicts.closeness(result).endswith("clearly better than the line.")
+    assert verdicts.closeness(result).endswith("clearly better than a straight line.")
 
 
 def test_a_short_noisy_line_gets_the_line_and_its_cross_validated_error(rng):

@@ -54,11 +54,11 @@ def _conclusion(error: float, line: float, mean: float, cramped: bool) -> str:
         return "a straight line would have done as well"
     if error <= 0.9 * line:
         return (
-            "the network is clearly better than the line"
+            "the network is clearly better than a straight line"
             + ", and a larger one may be better still" * cramped
         )
     if cramped:
-        return "at this size the line is as good, but a larger network may beat it"
+        return "at this size a straight line is as good, but a larger network may beat it"
     if min(error, line) > 0.95 * mean:
         return "these inputs say little about the outcome"
     return f"a straight line would have done {'better' if line < 0.9 * error else 'as well'}"

@@ -36,6 +36,7 @@ def widget(
     value: Any,
     on_change: Callable[[Any], None],
     name: str = "",  # among the refusals, if not the key
+    /,
     **options: Any,
 ) -> None:
     """A widget that shows `value`. It is only written when it differs, or it would jump back

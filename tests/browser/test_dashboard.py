@@ -104,7 +104,7 @@ def awkward_table():
 def test_uploaded_table_gives_a_verdict_and_predictions_and_stays_private(visit):
     tab = visit("?" + urlencode({"target": "table", "architecture": "fnn", "terms": 16}))
     tab.upload("Upload a table", "mine.csv", awkward_table())
-    assert "clearly better than the line" in tab.lead
+    assert "clearly better than a straight line" in tab.lead
     for fold in ("What was read", "The effect of each input", "Predict"):
         tab.click(fold)
     assert len(tab.marks()) == 3 and min(tab.marks()) > 3

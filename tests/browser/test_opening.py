@@ -42,7 +42,7 @@ def test_opening_screen_fits_and_shows_the_network_at_work(visit):
     tab.click("Bring your own data")
     expect(tab.page.get_by_test_id("stFileUploader")).to_be_in_viewport()
     tab.click("A thrown ball")
-    assert "better than the line" in tab.lead
+    assert "better than a straight line" in tab.lead
 
 
 def test_the_drawing_moves_until_a_key_is_pressed(visit):
