@@ -42,6 +42,26 @@ def piston(z: Array) -> Array:
     return 2 * np.pi * np.sqrt(mass / (spring + area**2 * energy / swept**2))
 
 
+def amplifier(z: Array) -> Array:
+    """The midpoint voltage of a push-pull circuit, another such test function."""
+    box = np.array([[50, 25, 0.5, 1.2, 0.25, 50], [150, 70, 3, 2.5, 1.2, 300]])
+    upper, lower, feedback, first, second, gain = Domain(*box).from_unit(z).T
+    base, load = 12 * lower / (upper + lower), gain * (second + 9)
+    return ((base + 0.74 + 0.74 * feedback / first) * load + 11.35 * feedback) / (load + feedback)
+
+
+def branin(z: Array) -> Array:
+    x, y = 7.5 * z[:, 0] + 2.5, 7.5 * z[:, 1] + 7.5
+    valley = y - 5.1 * (x / (2 * np.pi)) ** 2 + 5 * x / np.pi - 6
+    return valley**2 + 10 * (1 - 1 / (8 * np.pi)) * np.cos(x)
+
+
+def robot_arm(z: Array) -> Array:
+    """How far the end of an arm of four segments is from its shoulder."""
+    angles, lengths = np.pi * (z[:, :4] + 1), (z[:, 4:] + 1) / 2
+    return np.abs(np.sum(lengths * np.exp(1j * np.cumsum(angles, axis=1)), axis=1))
+
+
 # The fitter's constants were chosen on the first group, and never on the second.
 GROUPS = {
     "tuning": [
@@ -50,13 +70,18 @@ GROUPS = {
         gallery_target("gaussian", 4),
         gallery_target("friedman", 5),
         gallery_target("cosines", 10),
-    ],
-    "held out": [
         on_cube("sin(3 x1) cos(2 x2)", 2, lambda x: np.sin(3 * x[:, 0]) * np.cos(2 * x[:, 1])),
         gallery_target("product-peak", 3),
         gallery_target("bump", 6),
         on_cube("Piston", 7, piston),
         gallery_target("borehole"),
+    ],
+    "held out": [
+        on_cube("Branin", 2, branin),
+        on_cube("x1 exp(x2 x3)", 3, lambda x: x[:, 0] * np.exp(x[:, 1] * x[:, 2])),
+        on_cube("log sum exp(3 xi)", 5, lambda x: np.log(np.exp(3 * x).sum(axis=1))),
+        on_cube("Push-pull circuit", 6, amplifier),
+        on_cube("Robot arm", 8, robot_arm),
     ],
 }
 

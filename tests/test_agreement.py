@@ -94,6 +94,7 @@ def test_compare_names_the_least_bar_and_agrees_with_the_other_pages(seed, capsy
 
 
 @pytest.mark.parametrize("seed", range(30))
+@pytest.mark.slow(keep=10)
 def test_no_architecture_meets_the_stated_error_with_less_than_its_bar(seed):
     settings = replace(random_settings(seed), fit="auto", architecture=PAPER, cost="stored")
     if settings.size == "terms" or settings.target == "gaussian":

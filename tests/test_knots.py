@@ -37,6 +37,7 @@ def test_compact_ridge_has_ten_times_less_error(profile, dim, depth):
     assert lead * compact.errors.max <= paper.errors.max
 
 
+@pytest.mark.slow
 def test_sharpest_cusp_keeps_its_lead_at_the_greatest_depth():
     paper, compact = both(target="cusp", alpha=0.1, dim=3, depth=10_000)
     assert 7 * compact.errors.max <= paper.errors.max
@@ -45,6 +46,7 @@ def test_sharpest_cusp_keeps_its_lead_at_the_greatest_depth():
 
 @pytest.mark.parametrize("target", ["sine", "abs", "cusp", "weierstrass", "step"])
 @pytest.mark.parametrize(("dim", "size", "depth"), [(1, 3, 7), (2, 2, 30), (9, 2, 200)])
+@pytest.mark.slow(keep=8)
 def test_compact_ridge_is_never_worse(target, dim, size, depth):
     paper, compact = both(target=target, dim=dim, filter_size=size, depth=depth)
     assert compact.errors.max <= paper.errors.max + 1e-14

@@ -43,6 +43,7 @@ def longest_search(result, rng):
     ],
     ids=str,
 )
+@pytest.mark.slow(keep=3)
 def test_no_search_finds_more(settings, rng):
     result = mdcnn.build(architecture="fnn", **settings)
     assert longest_search(result, rng) <= 1.02 * result.errors.max

@@ -85,6 +85,7 @@ def test_a_cells_arithmetic_adds_up_to_the_engines_value(offline, case):
 
 @pytest.mark.parametrize("raw", [False, True])
 @pytest.mark.parametrize("case", ["cusp", *CASES])
+@pytest.mark.slow(keep=8)
 def test_the_last_layer_shows_the_readout_that_gives_the_output(offline, case, raw):
     cusp = case == "cusp"  # its readout has a large constant
     result = mdcnn.build(target="cusp", fit="best", depth=24) if cusp else CASES[case][0]()
@@ -114,7 +115,9 @@ def value_of(offline, selector):
 
 
 def greenhouse():
-    return mdcnn.build(table=app_folder() / "data/tables/greenhouse.csv", architecture="fnn", terms=4)
+    return mdcnn.build(
+        table=app_folder() / "data/tables/greenhouse.csv", architecture="fnn", terms=4
+    )
 
 
 MOVABLE = {

@@ -20,7 +20,8 @@ def saved_network(visitor):
 def test_the_command_runs_as_shown_and_makes_the_same_network(visit, way, tmp_path, monkeypatch):
     frame = pd.read_csv(EXAMPLES["taxi"].path).rename(columns={"Bags": 'Bags, "$big"'})
     frame.iloc[5, 0] = 1e6
-    visitor = visit(f"?target=table&seed=2{'&example=taxi' * (way == 'example')}", height=1600)
+    more = {"uploaded": "&size=terms&terms=4", "pasted": "", "example": "&example=taxi"}[way]
+    visitor = visit(f"?target=table&seed=2{more}", height=1600)
     if way == "uploaded":
         visitor.upload("Upload a table", "my fares.csv", frame.to_csv(index=False).encode())
         (tmp_path / "my fares.csv").write_text(frame.to_csv(index=False), "utf-8")
