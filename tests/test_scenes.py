@@ -116,7 +116,7 @@ def test_a_scene_shows_the_layer_the_pin_and_the_trained_network():
     assert [mark["network"] for mark in marks] == ["This network", "Pinned, for another target"]
     assert learnt["subject"].startswith("Trained MDCNN") and "After 3 steps" in learnt["sentence"]
     assert race["figures"][0]["title"] == "The race"
-    assert "Your network" in rivals["sentence"]
+    assert "Your network" in rivals["evidence"]
 
 
 def test_every_chart_can_be_drawn_and_is_in_the_manual():
