@@ -4,6 +4,7 @@ import sys
 import threading
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import is_dataclass
+from operator import itemgetter
 from typing import Any, TypeVar
 from weakref import WeakValueDictionary
 
@@ -12,14 +13,14 @@ from cachetools import LRUCache
 from mdcnn import limits, turns
 
 T = TypeVar("T")
-_MISSING = object()
 
 
 class Cache:
     """Visitors who ask for the same thing at once share one computation."""
 
     def __init__(self, megabytes: int = limits.OWN_CACHE.most) -> None:
-        self._values: LRUCache[Hashable, Any] = LRUCache(megabytes * 1_000_000, _size)
+        # Each entry is (bytes, value).
+        self._values: LRUCache[Hashable, Any] = LRUCache(megabytes * 1_000_000, itemgetter(0))
         self._busy: WeakValueDictionary[Hashable, Any] = WeakValueDictionary()
         self._lock = threading.Lock()
 
@@ -31,9 +32,9 @@ class Cache:
             computing.acquire()
         try:
             with self._lock:
-                value: Any = self._values.get(key, _MISSING)
-            if value is _MISSING:
-                value = compute()
+                entry = self._values.get(key)
+            value: T = entry[1] if entry else compute()
+            if not entry:
                 self.put(key, value)
             return value
         finally:
@@ -41,10 +42,11 @@ class Cache:
 
     def put(self, key: Hashable, value: object) -> None:
         """Also the way to have a value measured again after it has grown."""
+        size = _size(value)  # slow, so not while everybody waits for the lock
         with self._lock:
             self._values.pop(key, None)
-            if _size(value) <= self._values.maxsize:
-                self._values[key] = value
+            if size <= self._values.maxsize:
+                self._values[key] = size, value
 
     def __contains__(self, key: Hashable) -> bool:
         with self._lock:
@@ -57,6 +59,8 @@ def _size(value: Any) -> int:
 
 
 def _contents(value: Any) -> int:
+    if isinstance(value, int | float | str):  # most are
+        return sys.getsizeof(value)
     if hasattr(value, "memory_usage"):  # a DataFrame
         return 4000 + 16 * value.size
     if hasattr(value, "nbytes"):

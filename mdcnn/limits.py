@@ -89,7 +89,7 @@ PLAYER_BYTES = Limit("bytes of weights and tables", 0, 2_000_000)  # sent at eac
 PORT = Limit("port", 1, 65_535)
 FIGURES_AT_ONCE = Limit("figures being exported", 0, 2)
 FIGURE_SECONDS = Limit("seconds to export a figure", 0, 60)  # to wait for a turn, and again to draw
-SHARED_CACHE = Limit("MB in the shared cache", 0, 300)
+SHARED_CACHE = Limit("MB in the shared cache", 0, 500)
 OWN_CACHE = Limit("MB in a cache of one visitor", 0, 16)
 
 # Formulas

@@ -16,11 +16,12 @@ from contextvars import ContextVar
 from mdcnn import progress
 
 _QUICK_SECONDS = 0.15  # of processor time; then a page is slow
+_SLOW_SECONDS = 0.5  # of slow work at a time
 _CALM_SECONDS = 1.0  # with nobody waiting; then the server is no longer crowded
 
 
 class Lane:
-    """First come, first served. A place lapses after `seconds`, so nobody can block the lane."""
+    """First come, first served. A place lapses after `seconds` of work, so none can block it."""
 
     def __init__(self, width: int, seconds: float) -> None:
         self._width, self.seconds = width, seconds
@@ -43,36 +44,38 @@ class Lane:
 
     def _admit(self) -> None:
         with self._lock:
-            now = time.monotonic()
+            # Mostly processor time, or on a slow machine every place would lapse before its page.
+            now = time.process_time() + time.monotonic() / 4
             self._inside = {place: end for place, end in self._inside.items() if end > now}
             while self._waiting and len(self._inside) < self._width:
                 place = self._waiting.popleft()
                 self._inside[place] = now + self.seconds
                 place.set()
             if self._waiting:
-                self.last_queue = now
+                self.last_queue = time.monotonic()
 
 
-QUICK = Lane(2, 0.5)
-SLOW = Lane(min(max((os.cpu_count() or 1) // 2, 1), 4), 1.0)
+QUICK = Lane(2, 0.8)
+SLOW = Lane(min(max((os.cpu_count() or 1) // 2, 1), 4), 1.6)
 
 
 class _Turn:
     def __init__(self) -> None:
         self._place, self._lane = threading.Event(), QUICK
-        self._slow_from, self._until = time.thread_time() + _QUICK_SECONDS, 0.0
         QUICK.enter(self._place)
+        self._slow_from = time.thread_time() + _QUICK_SECONDS
+        self._until = time.monotonic() + _QUICK_SECONDS  # this clock is the cheaper to read
 
     def leave(self) -> None:
         self._lane.leave(self._place)
 
     def on_progress(self, fraction: float, text: str) -> None:
-        """Slow work goes to the back of its lane twice in each place's time."""
+        """Slow work goes to the back of its lane now and then, well before its place lapses."""
         if time.monotonic() >= self._until and time.thread_time() >= self._slow_from:
             self.leave()
             self._lane = SLOW
             SLOW.enter(self._place)
-            self._until = time.monotonic() + SLOW.seconds / 2
+            self._until = time.monotonic() + _SLOW_SECONDS
 
 
 _turn: ContextVar[_Turn | None] = ContextVar("turn", default=None)
