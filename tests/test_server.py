@@ -15,6 +15,7 @@ from http.client import HTTPConnection
 from pathlib import Path
 from types import SimpleNamespace
 
+import psutil
 import pytest
 from browser import driver
 from starlette.exceptions import HTTPException
@@ -139,11 +140,16 @@ def test_every_card_is_named_when_a_class_is_let_in(monkeypatch):
         assert names == ["127.0.0.1", "192.0.2.7", "lectern", "lectern.local"]
 
 
-def test_streamlit_run_has_the_same_middleware():
-    with driver.server("streamlit", "run", "app.py", "--server.port") as (url, _):
+def test_streamlit_run_has_the_same_guards_and_takes_a_hosts_name(monkeypatch, tmp_path):
+    monkeypatch.setenv("RENDER_EXTERNAL_HOSTNAME", "app.example")
+    monkeypatch.setattr(driver, "ROOT", tmp_path)  # a host may start it from any folder
+    with driver.server("streamlit", "run", ROOT / "app.py", "--server.port") as (url, process):
         host, port = "127.0.0.1", int(url.rpartition(":")[2])
+        assert {each.laddr.ip for each in psutil.Process(process.pid).net_connections()} == {host}
         assert admits(host, port, "localhost")
-        assert status(host, port, "127.0.0.3") == 403
+        assert admits(host, port, "app.example", origin="https://app.example")
+        assert not admits(host, port, "app.example", origin="https://other.example")
+        assert (status(host, port, "app.example"), status(host, port, "127.0.0.3")) == (200, 403)
 
 
 def test_small_messages_are_sent_at_once():
