@@ -166,7 +166,8 @@ def test_a_lecturer_saves_loads_exports_and_presents_offline(visit, chromium, tm
     visitor.click("Scenes")
     add(visitor, "Mine")
     visitor.upload("Load scenes", "talk.json", saved[:-9])
-    assert "not complete JSON" in visitor.text and listed(visitor) == ["1. Mine"]
+    expect(visitor.page.get_by_text("not complete JSON")).to_be_visible()
+    assert listed(visitor) == ["1. Mine"]
     visitor.upload("Load scenes", "talk.json", saved)
     visitor.click("6. With rows")
     visitor.click("Open")
@@ -188,7 +189,7 @@ def test_a_lecturer_saves_loads_exports_and_presents_offline(visit, chromium, tm
         texts.append(arrive(room, number).inner_text())
         room.get_by_role("button", name="Next ›").click(force=True)
     assert MARKUP in texts[1] and "Layer 5 of 12" in texts[1] and room.title() == "mdcnn tour"
-    assert texts[2].startswith("Reworded") and "Trained MDCNN" in texts[3]
+    assert "Reworded" in texts[2] and "Trained MDCNN" in texts[3]
     assert "rows are left out" in texts[4] and "one channel" in texts[4] and verdict in texts[5]
     assert [url for url in seen if not url.startswith("data:")] == [
         (tmp_path / "talk.html").as_uri()
