@@ -126,7 +126,10 @@ def test_verdicts_on_a_middling_case():
 
 
 def test_verdict_on_units_turns_where_the_finding_says():
-    few, enough = (claims.units(Case(4, terms)) for terms in (8, 9))
+    # A fit may use fewer terms than it is allowed.
+    used = {Case(4, terms).comparison().terms: Case(4, terms) for terms in range(7, 13)}
+    sides = max(n for n in used if n < 9), min(n for n in used if n >= 9)
+    few, enough = (claims.units(used[terms]) for terms in sides)
     assert "fewer from 9 terms on" in enough.finding
     assert (few.verdict, enough.verdict) == (PARTLY, HOLDS)
     assert "one-channel CNN wins" in few.finding and "wins" not in enough.finding

@@ -14,6 +14,7 @@ from mdcnn.experiment.table_problem import TableProblem
 from mdcnn.panels import Context
 from mdcnn.settings import Settings
 from mdcnn.tables.examples import EXAMPLES
+from mdcnn.text import share_text
 from mdcnn.views.compare import headline as winners
 from mdcnn.views.compare import panels as compare
 from mdcnn.views.compare import ranking
@@ -128,8 +129,14 @@ def test_a_pinned_network_is_named_beside_a_classifier(pins):
     result = mdcnn.train(table=rows, classify=True, steps=5)
     context = Context(Settings(), network=result, pinned=pins["same"])
     assert all("Pinned: MDCNN (paper)" in page.lead(context).evidence for page in (errors, compare))
-    wrong = np.count_nonzero(~result.grades.is_right)
-    assert f"gets {wrong} of {len(result.grades.actual)} unseen" in errors.lead(context).sentence
+    assert f"right {share_text(result.grades.correct)} of" in errors.lead(context).sentence
+
+
+@pytest.mark.parametrize(("target", "answer"), [("sine", "Yes"), ("abs", "Not here")])
+def test_channels_are_said_to_replace_depth_only_where_they_do(target, answer):
+    view = errors.channels(Context(Settings(target=target, architecture=DEEP)))
+    depths = view.figures[0].numbers["depth"]
+    assert view.sentence.startswith(answer) and (depths.min() < depths[0]) == (answer == "Yes")
 
 
 RIVAL, OURS = "Shallow dense network", "MDCNN (compact)"

@@ -149,7 +149,7 @@ def _likeness(plans: list[Plan]) -> str:
         return ""
     first, second = (TERMS[plan.method.name] for plan in plans)
     if first == second:
-        return "Both multichannel CNNs (MDCNNs) draw the target as the same bent line."
+        return "Both multichannel CNNs (MDCNNs) build the target from the same simple bends."
     return f"Both curves are of one architecture: its bends are {first} or else {second}."
 
 

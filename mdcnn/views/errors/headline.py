@@ -69,8 +69,8 @@ def _trend(result: Result, curve: list[Summary], size: str, unit: str) -> Trend:
         reason = f"twice the {unit}s, about {_share(factor)} error"
         return Trend("Yes" if factor > 1.7 else "Slowly", reason, ends)
     if enough is first:
-        ends = (first, last) if len(curve) > 1 else ()
-        return Trend("Not here", f"of the sizes tried, none does much better than {sized}", ends)
+        span = (first, last) if len(curve) > 1 else ()
+        return Trend("Not here", f"of the sizes tried, none does much better than {sized}", span)
     if is_exact:
         return Trend("Yes", f"with {sized} it is exact, but for rounding", (first, enough))
     if 2 * enough[size] <= last[size]:

@@ -16,7 +16,7 @@ from mdcnn.experiment.construct import construct
 from mdcnn.experiment.spec import Spec
 from mdcnn.panels import LEAD, Context, Page, View
 from mdcnn.studies import plot_points, sweeps, table_verdict, verdicts
-from mdcnn.text import at_most, plural, rounded_up
+from mdcnn.text import at_most, plural, rounded_up, share_text
 from mdcnn.views.errors import charts
 from mdcnn.views.errors import pinned as pins
 from mdcnn.views.errors.convergence import against_size, log_points
@@ -83,8 +83,8 @@ def _trained_only(context: Context) -> View:
     result = context.result
     opening = f"Only training can tell. With {plural(result.network.outline.depth, 'layer')}, it"
     if grades := result.grades:
-        view, wrong = verdict.confusion(result), int((grades.actual != grades.predicted).sum())
-        sentence = f"{opening} gets {wrong:,} of {plural(len(grades.actual), 'unseen row')} wrong."
+        view = verdict.confusion(result)
+        sentence = f"{opening} is right {share_text(grades.correct)} of the time."
         return replace(view, sentence=sentence, evidence=view.evidence or view.sentence)
     sentence = f"{opening} is typically off by {verdicts.score(result)}."
     return replace(place(context), sentence=sentence, evidence=verdicts.closeness(result))
@@ -147,7 +147,7 @@ def dimension(context: Context) -> View:
         name = f"{result.label}, {kind}"
         points = log_points([(name, row["dimension"], row[column]) for row in rows])
         spec = charts.convergence("Inputs (dimension)", title, (name,), (), 300)
-        marks = []
+        marks = list[pins.Point]()
         if (pinned := context.pinned) and pins.is_comparable(result, pinned):
             at = pinned.network.dim, pinned.summary()[column]
             marks.append((verdicts.pin_name(result, pinned), *at))
@@ -193,7 +193,7 @@ def channels(context: Context) -> View:
         shapes = [
             (p.architecture.label, p.outline(terms)) for p in [replace(plan, name=PAPER), *plans]
         ]
-        sentence = f"With more channels, a compact network makes its {terms} bends in fewer layers."
+        job = f"a compact network makes {terms} bends"
     else:
         assert result.problem
         spec, shapes = _at_its_accuracy(context), []
@@ -204,12 +204,19 @@ def channels(context: Context) -> View:
                 )
                 layout = compiled.layout(result.problem, other)
                 shapes.append((result.label, ARCHITECTURES[DEEP].outline(layout, program)))
-        sentence = f"More channels fold more at once, so reach {spec.accuracy:g} in fewer layers."
+        job = f"it reaches an error of {spec.accuracy:g}"
     rows = [(label, shape.channels, shape.depth, shape.stored) for label, shape in shapes]
     table = pd.DataFrame(rows, columns=["network", "channels", "depth", "stored"])
     current = pd.DataFrame({"channels": [own.channels], "depth": [own.depth]})
     chart = charts.trade(tuple(dict.fromkeys(table["network"])))
     figure = Figure("Channels against depth", chart, {"trade": table, "current": current})
-    return View(
-        sentence, (figure,), "A channel is one row of numbers in a layer. The ring is this network."
-    )
+    varied = [shape for label, shape in shapes if label == shapes[-1][0]] or [own]
+    narrowest, shallowest = varied[0], min(varied, key=lambda shape: shape.depth)
+    sentence = f"Not here: with any number of channels, {job} in no fewer layers."
+    if shallowest is not narrowest:
+        sentence = (
+            f"Yes: {job} in {narrowest.depth:,} layers of {narrowest.channels} channels, or in "
+            f"{shallowest.depth:,} of {shallowest.channels} (counted)."
+        )
+    caption = "A channel is one row of numbers in a layer. The ring is this network."
+    return View(sentence, (figure,), caption)
