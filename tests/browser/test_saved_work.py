@@ -47,7 +47,7 @@ def test_the_command_runs_as_shown_and_makes_the_same_network(visit, way, tmp_pa
 @pytest.mark.slow
 def test_a_loaded_network_has_its_verdict_and_leaves_the_trained_one(visit):
     visitor = visit("?target=table&example=throw", height=1600)
-    verdict = visitor.lead
+    verdict = visitor.lead.lower()  # the saved sentence ends with it
     visitor.click("Export and reproduce")
     saved = saved_network(visitor)
 

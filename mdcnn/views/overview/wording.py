@@ -52,7 +52,7 @@ def _headline(result: Result, errors: Errors) -> str:
     layers = _layers(result)
     if result.is_poor:
         reason = "is too small for" if result.construction else "has not learned"
-        return f"Not close: with {layers}, the network {reason} this target."
+        return f"Not close: with {layers}, the network {reason} the target."
     return (
         f"{_grade(errors)}: with {layers}, the network is within {at_most(errors.max)} "
         "of the target."
