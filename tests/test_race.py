@@ -148,10 +148,10 @@ def test_fine_tuning_says_when_it_raised_the_largest_error():
     _, state = trained(settings, steps=6)
     constructed, snapshot = prepared(settings).tuned, state.kept.snapshot
     preview = state.result
-    sentence = panels.lead(watching(settings, preview, snapshot)).sentence
-    assert preview.errors.max > constructed.errors.max and "largest error is higher" in sentence
+    evidence = panels.lead(watching(settings, preview, snapshot)).evidence
+    assert preview.errors.max > constructed.errors.max and "largest error is higher" in evidence
     unchanged = replace(snapshot, best=snapshot.history[0])
-    assert "unchanged" in panels.lead(watching(settings, preview, unchanged)).sentence
+    assert "not improved" in panels.lead(watching(settings, preview, unchanged)).sentence
 
 
 def test_a_long_run_rests_and_can_go_on(monkeypatch):

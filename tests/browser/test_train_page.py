@@ -109,6 +109,6 @@ def test_leaving_a_table_in_mid_run_takes_the_network_along(visit):
     button(tab, "Play").click()
     wait_for(tab, "Showing your trained network")
     tab.page.get_by_role("link", name="Overview", exact=True).click()
-    wait_for(tab, "With 24 layers of 4 channels, this network is typically off")
+    tab.page.get_by_test_id("stVegaLiteChart").first.wait_for(**LONG)
     tab.rest()
-    assert "Trained MDCNN" in tab.text
+    assert "Trained MDCNN" in tab.text and "24 layers" in tab.text

@@ -41,6 +41,6 @@ def lead(result: Result, settings: Settings) -> View:
     live = payload.is_live(network, run)
     key = ("player", run, trace.line_key(result, point), live or (point.moved, point.places))
     drawn = result.derived(key, lambda: payload.build(result, point, run, live))
-    start = {"layer": layer, "raw": settings.raw, "moved": point.moved + 1}
-    start |= {"places": list(point.places), "readings": READINGS}
+    start = {"layer": layer, "raw": settings.raw, "readings": READINGS}
+    start |= {"moved": point.moved + 1, "places": list(point.places)}
     return View(wording.headline(result), player=drawn | start, evidence=wording.evidence(result))

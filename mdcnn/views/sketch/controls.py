@@ -91,7 +91,7 @@ def _pad() -> None:
 def _choice(
     label: str, labels: dict[Any, str], value: Any, on_change: Callable[[Any], None]
 ) -> None:
-    options = {"options": list(labels), "format_func": labels.get, "required": True}
+    options: dict[str, Any] = {"options": list(labels), "format_func": labels.get, "required": True}
     controls.widget(
         st.segmented_control,
         label,
