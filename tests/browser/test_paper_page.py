@@ -40,4 +40,4 @@ def test_claim_on_dimension_opens_error_against_dimension(visit):
     tab.click("Open this case on Errors")
     assert "the same in every dimension" in tab.lead
     tab.click("Show error against size")
-    assert "twice the layers" in tab.lead and "against=" not in tab.page.url
+    assert tab.lead.startswith("Yes: going from") and "against=" not in tab.page.url
