@@ -92,6 +92,7 @@ function drawHead(pen, column, before, data, place) {
 
 function drawAtWork(pen, data, place) {
   const columns = columnsWithin(pen.width, data);
+  pen.context.textRendering = "geometricPrecision"; // scaled type loses its spaces otherwise
   for (const column of columns) {
     const { index, cells, tiles, total } = column;
     drawHead(pen, column, columns[index - 1], data, place);
