@@ -190,7 +190,7 @@ def test_a_lecturer_saves_loads_exports_and_presents_offline(visit, chromium, tm
         room.get_by_role("button", name="Next ›").click(force=True)
     assert MARKUP in texts[1] and "Layer 5 of 12" in texts[1] and room.title() == "mdcnn tour"
     assert "Reworded" in texts[2] and "Trained MDCNN" in texts[3]
-    assert "rows are left out" in texts[4] and "one channel" in texts[4] and verdict in texts[5]
+    assert "rows are left out" in texts[4] and "is a channel" in texts[4] and verdict in texts[5]
     assert [url for url in seen if not url.startswith("data:")] == [
         (tmp_path / "talk.html").as_uri()
     ]
