@@ -9,10 +9,11 @@ import torch
 from benchmarks import training_peer
 from mdcnn.design import Design
 from mdcnn.targets.gallery import gallery_target
+from mdcnn.threads import one_core
 from mdcnn.training import Data, Run, train
 
-# (target, dimension, design). The settings of both sides were chosen on the first half alone.
-HALVES = {
+# (target, dimension, design). The settings of both sides were chosen on the first group alone.
+GROUPS = {
     "tuning": [
         ("gaussian", 4, "4x3:paper*4 flat"),
         ("gaussian", 4, "4x3:paper*24 flat"),
@@ -25,8 +26,6 @@ HALVES = {
         ("gaussian", 8, "8x3 8x3/2*3 8x1*2 flat"),
         ("friedman", 8, "6x3*3 6x3/2 6x3*3 6x3/2 6x3*4 flat"),
         ("sine", 8, "4x3*8 4x3/2 4x3*11 flat"),
-    ],
-    "held-out": [
         ("cosines", 6, "4x3:paper*4 flat"),
         ("cosines", 6, "4x3:paper*24 flat"),
         ("borehole", 8, "4x3:paper*6 flat"),
@@ -39,10 +38,21 @@ HALVES = {
         ("corner-peak", 6, "6x3*5 6x3/2 6x3*6 flat"),
         ("bump", 6, "4x3*10 6x3/2 6x3*9 flat"),
     ],
+    "held-out": [
+        ("franke", 2, "4x3:paper*8 flat"),
+        ("product-peak", 5, "4x3:paper*16 flat"),
+        ("rosenbrock", 6, "4x3:paper*10 flat"),
+        ("runge", 9, "4x3:paper*4 flat"),
+        ("sigmoid", 12, "6x3*3 6x3/2 6x3*4 flat"),
+        ("gaussian", 10, "6x3*4 6x3/2 6x3*11 flat"),
+        ("corner-peak", 4, "4x3:paper*20 flat"),
+        ("ishigami", 3, "8x3*3 8x3/2 8x3*4 flat"),
+    ],
 }
 TARGET, TARGET_AT_WORST = 20, 4
 
 
+@one_core()  # as `train` and the dashboard's jobs hold it
 def ours(design: Design, data: Data, seconds: float, seed: int) -> float:
     """The test error. The start counts as training time, and a step that ends late is not used."""
     began = time.thread_time()
@@ -67,18 +77,18 @@ def main() -> None:
     training_peer.tuned(*warm_up, 0.05, 0)
 
     print(f"Test RMS error over the target's spread after {options.seconds:g} s on one core.\n")
-    print("| half | target | d | design | torch's start | its rate | torch | ours | times lower |")
+    print("| group | target | d | design | torch's start | its rate | torch | ours | times lower |")
     print("|---|---|--:|---|---|--:|--:|--:|--:|")
-    ratios: dict[str, list[float]] = {group: [] for group in (*HALVES, "strided", "all")}
-    for half, cases in HALVES.items():
+    ratios: dict[str, list[float]] = {group: [] for group in (*GROUPS, "strided", "all")}
+    for kind, cases in GROUPS.items():
         for name, dim, line in cases:
             data = Data.from_target(gallery_target(name, dim), seed=options.seed)
             task = Design.parse(line), data, options.seconds, options.seed
             peer, error = training_peer.tuned(*task), ours(*task)
-            for group in (half, "all", *["strided"] * ("/" in line)):
+            for group in (kind, "all", *["strided"] * ("/" in line)):
                 ratios[group].append(peer.test / error)
             errors = (f"{each / data.test.y.std():.2g}" for each in (peer.test, error))
-            row = [half, name, dim, f"`{line}`", peer.start, f"{peer.rate:.2g}", *errors]
+            row = [kind, name, dim, f"`{line}`", peer.start, f"{peer.rate:.2g}", *errors]
             print("|", " | ".join(map(str, row)), f"| {peer.test / error:.1f} |", flush=True)
     print(f"\n| runs | geometric mean (target {TARGET}) | at worst (target {TARGET_AT_WORST}) |")
     print("|---|--:|--:|")

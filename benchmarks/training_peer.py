@@ -13,7 +13,7 @@ from mdcnn.geometry import Geometry
 from mdcnn.training import Data
 from mdcnn.training.initialisation import first_model
 
-# Of those tried on the benchmark's tuning half, these did best.
+# Of those tried on the benchmark's tuning group, these did best.
 BATCH, BETAS, WARM_UP = 128, (0.9, 0.99), 0.1
 FIRST_RATE, RATE_FACTOR = 0.01, 3
 
@@ -69,10 +69,10 @@ class Peer(nn.Module):
 
 
 def tuned(design: Design, data: Data, seconds: float, seed: int) -> Trial:
-    """The best on the validation examples of up to five runs, each given all the `seconds`.
+    """The best on the validation examples of four or more runs, each given all the `seconds`.
 
-    Both starts are tried at one rate. The better is tried at a lower and a higher rate, and at one
-    more if the best lies at an end. All use the kernel that was quicker in a brief trial.
+    Both starts are tried at one rate. The better is tried at a lower and a higher rate, and
+    further while the best lies at an end. All use the kernel that was quicker in a brief trial.
     """
     kernel = "product"
     if all(layer.shared_bias for layer in data.blueprint(design).layers):
@@ -82,8 +82,10 @@ def tuned(design: Design, data: Data, seconds: float, seed: int) -> Trial:
     trials = [attempt("identity"), attempt("batch norm")]
     start = min(trials).start
     trials += [attempt(start, FIRST_RATE / RATE_FACTOR), attempt(start, FIRST_RATE * RATE_FACTOR)]
-    if (rate := min(trials).rate) != FIRST_RATE:
-        trials.append(attempt(start, rate**2 / FIRST_RATE))
+    rate = min(trials).rate
+    onwards = RATE_FACTOR ** np.sign(rate - FIRST_RATE)
+    while onwards != 1 and min(trials).rate == rate:
+        trials.append(attempt(start, rate := rate * onwards))
     return min(trials)
 
 

@@ -13,6 +13,8 @@ from mdcnn.domain import Domain
 from mdcnn.errors import InputError
 from mdcnn.training import Data, Examples
 from mdcnn.training.initialisation import first_model
+from mdcnn.training.initialisation import fresh_channels
+from mdcnn.training.sampler import Sampler
 from mdcnn.training.weight_vector import Model
 
 
@@ -70,8 +72,10 @@ def test_values_and_derivatives_equal_torchs(seed, lacking):
     residuals = outputs.detach().numpy() - examples.y
     assert_allclose(model.residuals(examples), residuals, atol=1e-9)
     assert_allclose(model.centred_on(examples).residuals(examples), residuals, atol=1e-9)
-    assert_allclose(model.jacobian(examples), jacobian, 1e-4, 1e-4)
-    assert_allclose(model.gradient(examples), jacobian @ residuals / len(residuals), 1e-4, 1e-4)
+    shares = np.linspace(0.5, 2, len(residuals))
+    gradient = jacobian @ (shares * residuals) / len(residuals)
+    assert_allclose(model.jacobian(examples, shares), jacobian * shares, 1e-4, 1e-4)
+    assert_allclose(model.gradient(examples, shares), gradient, 1e-4, 1e-4)
 
 
 @pytest.mark.parametrize("lacking", ["", "sharing"])
@@ -83,7 +87,30 @@ def test_a_centred_models_gradient_is_the_slope_of_its_loss(seed, lacking, rng):
     up, down = (
         np.mean(model.at(model.weights + s).residuals(examples) ** 2) for s in (step, -step)
     )
-    assert model.gradient(examples) @ step == pytest.approx((up - down) / 4, rel=1e-3)
+    gradient = model.gradient(examples, np.ones(len(examples.y)))
+    assert gradient @ step == pytest.approx((up - down) / 4, rel=1e-3)
+
+
+@pytest.mark.parametrize("lacking", ["", "sharing"])
+@pytest.mark.parametrize("seed", range(6))
+def test_a_fresh_channel_is_alive_and_changes_no_output(seed, lacking, rng):
+    _, model, rows = random_case(seed, lacking)
+    examples = model.scaled(rows)
+    next(model.layers())[1][0] = -1e3  # the first channel's bias
+    model = model.centred_on(examples)
+    assert not model.alive(examples)[0][0]
+    new = fresh_channels(model, examples, rng)
+    revived = model.at(np.where(np.isnan(new), model.weights, new))
+    assert revived.alive(examples)[0].all()
+    assert_allclose(revived.residuals(examples), model.residuals(examples), atol=1e-9)
+
+
+def test_a_weighted_draw_is_unbiased_and_varies_less_at_a_peak(rng):
+    y = np.exp(-30 * rng.random(5000))
+    sampler = Sampler(y, rng)
+    means = [np.mean(shares * y[rows]) for rows, shares in (sampler.draw(64) for _ in range(400))]
+    assert np.mean(means) == pytest.approx(y.mean(), rel=0.03)
+    assert np.std(means) < 0.5 * y.std() / np.sqrt(64)
 
 
 @pytest.mark.parametrize("seed", range(12))

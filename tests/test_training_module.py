@@ -57,8 +57,9 @@ def test_trainers_derivatives_equal_torchs(case):
 
     output, examples = module(torch.tensor(x)), model.scaled(Examples(x, y))
     loss = ((output - torch.tensor(y)) ** 2).mean() / 2
-    assert_allclose(model.gradient(examples), derivative(loss), rtol=1e-5, atol=1e-5)  # float32
-    assert_allclose(model.jacobian(examples).T, [derivative(v) for v in output], 1e-6, 1e-6)
+    even = np.ones(len(y))
+    assert_allclose(model.gradient(examples, even), derivative(loss), 1e-5, 1e-5)  # float32
+    assert_allclose(model.jacobian(examples, even).T, [derivative(v) for v in output], 1e-6, 1e-6)
 
 
 def test_a_network_comes_back_with_its_names_until_a_weight_changes(rng):

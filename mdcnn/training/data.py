@@ -32,11 +32,6 @@ class Examples(NamedTuple):
         size = len(self.y)
         return self if size <= count else self.take(np.arange(count) * size // count)
 
-    def drawn(self, count: int, rng: np.random.Generator) -> "Examples":
-        """At most `count` of them, at random."""
-        size = len(self.y)
-        return self if size <= count else self.take(rng.choice(size, count, False, shuffle=False))
-
 
 @dataclass(frozen=True, eq=False)
 class Data:

@@ -16,10 +16,8 @@ NOT_IMPROVED = "Training has found nothing better than the starting network, so 
 
 def diagnose(model: Model, examples: Examples) -> tuple[str, ...]:
     """A sentence for each fault. A channel is dead if it is 0 everywhere, for every example."""
-    moments = model.moments(examples)
-    spans = model.wiring.spans()[:-1]
-    alive = [moments[span.cells, 1].reshape(span.channels, -1).any(axis=1) for span in spans]
-    return faults(alive, has_faded(model.residuals(examples) + examples.y, examples.y))
+    outputs = model.residuals(examples) + examples.y
+    return faults(model.alive(examples), has_faded(outputs, examples.y))
 
 
 def faults(alive: Sequence[ArrayLike], is_faint: bool) -> tuple[str, ...]:

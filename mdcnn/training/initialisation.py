@@ -8,7 +8,7 @@ from mdcnn.arrays import Array
 from mdcnn.design import Blueprint, Design, PlacedLayer
 from mdcnn.geometry import Geometry
 from mdcnn.network import Layer, Network
-from mdcnn.training.data import Data
+from mdcnn.training.data import Data, Examples
 from mdcnn.training.weight_vector import Model
 from mdcnn.training.wiring import Span, Wiring
 
@@ -50,6 +50,22 @@ def first_model(design: Design, data: Data, rng: np.random.Generator) -> Model:
     constant[:] = data.training.y.mean() / data.spread
     constant -= _sums(model.wiring, spans[-1], readout, state).mean()
     return model
+
+
+def fresh_channels(model: Model, examples: Examples, rng: np.random.Generator) -> Array:
+    """New weights for the dead channels of a centred model, and NaN for all others.
+
+    Nothing reads a new channel at first, so the function stays as it is. Its inputs are centred,
+    so with no bias it is on about half the time.
+    """
+    new = model.at(np.full(len(model.weights), np.nan))
+    layers, dead = list(new.layers()), [~each for each in model.alive(examples)]
+    for (filters, _), unread in zip(layers[1:], dead, strict=True):
+        filters.reshape(*filters.shape[:2], len(unread), -1)[:, :, unread] = 0.0
+    for (filters, bias), own in zip(layers, dead, strict=False):
+        filters[:, own] = rng.normal(size=filters[:, own].shape) / np.sqrt(filters.shape[2])
+        bias[own] = 0.0
+    return new.weights
 
 
 def _identity(layer: PlacedLayer, geometry: Geometry) -> Array:

@@ -55,7 +55,7 @@ class Judge:
         if data.classes:
             self._watches = list(map(_pooled, kinds, (count // 2, count, count)))
         else:
-            counts = min(count, 2048), count, count
+            counts = min(count, 2048 if is_given else 512), count, count  # else only for show
             self._watches = [
                 Watch(kind.thinned(n), 1) for kind, n in zip(kinds, counts, strict=True)
             ]

@@ -173,20 +173,22 @@ def differentiate(
     room: Workspace,
     z: Array,
     y: Array,
+    shares: Array,
     gradient: Single,
     jacobian: Single,
-) -> float:
-    """The sum of squared residuals at the (n, d) points z. One of these is empty:
+) -> Array:
+    """The residuals at the (n, d) points z. One of the last two is empty:
 
-    `gradient`, which gains that of half the sum; `jacobian`, (weights, n rounded up to LANES).
+    `gradient` gains that of half the sum of `shares` times the squared residuals; `jacobian`,
+    (weights, n rounded up to LANES), is set to the outputs' derivatives times `shares`.
     """
-    taps, squares = weights.astype(np.float32), 0.0
+    taps, residuals = weights.astype(np.float32), np.empty(len(z))
     for first in range(0, len(z), LANES):
         points = z[first : first + LANES]
         seeds = _forward(wiring, weights, taps, centres, room, points)  # overwritten in place
-        for lane in range(LANES):
-            residual = seeds[lane] - y[first + lane] if lane < len(points) else 0.0
-            seeds[lane] = residual if len(gradient) else 1.0
-            squares += residual**2
+        for lane, point in enumerate(range(first, first + len(points))):
+            residuals[point] = seeds[lane] - y[point]
+            seeds[lane] = shares[point] * (residuals[point] if len(gradient) else 1.0)
+        seeds[len(points) :] = 0.0
         _backward(wiring, taps, room, gradient, jacobian, first // LANES)
-    return squares
+    return residuals

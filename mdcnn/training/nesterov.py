@@ -40,22 +40,36 @@ def descend(
     centres: Array,
     z: Array,
     y: Array,
-    starts: Indices,
+    misses: Array,
+    rows: Indices,
+    shares: Array,
     roots: Single,
     velocity: Array,
     rate: float,
     anchor: Array,
     decay: Array,
 ) -> Array:
-    """Update `weights` and `velocity` on the batch at each start. Gives the mean of the weights."""
+    """Update `weights`, `velocity` and a `Sampler`'s `misses` on its draw, a batch at a time.
+
+    Gives the mean of the weights on the way.
+    """
     room, mean = workspace(wiring, centres, np.float32), np.zeros(len(weights))
     padded = np.zeros(roots.shape[0] * roots.shape[1], np.float32)
     gradient, direction = np.zeros_like(padded), np.zeros_like(padded)
     no_jacobian = np.empty((0, 0), np.float32)
-    for start in starts:
+    points, outcomes = np.empty((BATCH, z.shape[1])), np.empty(BATCH)
+    for start in range(0, len(rows), BATCH):
         gradient[:] = 0.0
-        batch = z[start : start + BATCH], y[start : start + BATCH]
-        loss = differentiate(wiring, weights, centres, room, *batch, gradient, no_jacobian) / BATCH
+        for i, row in enumerate(rows[start : start + BATCH]):
+            outcomes[i] = y[row]
+            for axis in range(z.shape[1]):
+                points[i, axis] = z[row, axis]
+        batch = points, outcomes, shares[start : start + BATCH]
+        residuals = differentiate(wiring, weights, centres, room, *batch, gradient, no_jacobian)
+        loss = 0.0
+        for i, row in enumerate(rows[start : start + BATCH]):
+            loss += shares[start + i] * residuals[i] ** 2 / BATCH
+            misses[row] = (misses[row] + abs(residuals[i])) / 2
         for i in range(len(weights)):
             padded[i] = gradient[i] / BATCH + decay[i] * (weights[i] - anchor[i])
         # No update may promise to remove more error than there is.
@@ -65,4 +79,4 @@ def descend(
             velocity[i] = _MOMENTUM * velocity[i] + trust * direction[i]
             weights[i] -= rate * (_MOMENTUM * velocity[i] + trust * direction[i])  # Nesterov's
             mean[i] += weights[i]
-    return mean / len(starts)
+    return mean * (BATCH / len(rows))

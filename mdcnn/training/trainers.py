@@ -6,14 +6,17 @@ best guess at the noise.
 
 import numpy as np
 
-from mdcnn.arrays import Array, Indices, rms
+from mdcnn.arrays import Array, rms
 from mdcnn.optimisers.gauss_newton import inverse_root
 from mdcnn.training.data import Examples
+from mdcnn.training.initialisation import fresh_channels
 from mdcnn.training.kernel import Single
 from mdcnn.training.nesterov import BATCH, descend
+from mdcnn.training.sampler import Sampler
 from mdcnn.training.weight_vector import Model
 
 _RATE = 0.085
+_GENTLE = 0.6  # scales the rate if biases are shared: one rash update can switch a channel off
 _DAMPING = 0.3  # times the RMS error
 _PRIOR = 50.0  # the weight decay, as a precision that the layers share
 _MEMORY = 14  # the running mean covers about the last one in so many steps
@@ -23,6 +26,7 @@ _SAMPLE = 384  # examples from which the blocks are formed
 _USUAL_WIDTH = 128  # positions, up to which a mean readout is held as firmly as other weights
 _ROUND = 200  # updates, at the most
 _EPOCHS = 8  # in one round, or a small table would be overfitted between two measurements
+_REVIVAL = 6  # rounds between one new start of the dead channels and the next
 _WORK = 5e7  # multiplications in one step, counting forward passes only
 _LEAST_UPDATES = 16  # in one step, or measuring it would take most of the time
 
@@ -43,10 +47,11 @@ class GaussNewtonTrainer:
     ) -> None:
         """Weight decay pulls the taps towards `anchor`."""
         self._rng, self._examples, self._anchor = rng, examples, anchor
+        self._sampler = Sampler(examples.y, rng)
+        self._sentinels = self._sample()  # which tell when a step has blown up
+        self._gentle = _GENTLE if any(layer.shared_bias for layer in model.origin.layers) else 1.0
         self._model = self._mean = model
         count, size = len(examples.y), len(model.weights)
-        # A batch is a slice of this, which wraps round so that all rows are seen equally often.
-        self._ring = examples.take(np.resize(rng.permutation(count), count + BATCH))
         self._blocks = -(-size // min(_BLOCK, _ENTRIES // size))
         a_round = min(_ROUND, 20 + _EPOCHS * count // BATCH)
         work = BATCH * model.connections + size**2 / self._blocks  # of one update
@@ -66,8 +71,8 @@ class GaussNewtonTrainer:
         self._mark = 0, np.inf  # the step and error of the last gain, or of the last calming
         self._safe = np.inf, model, model  # the last error that was sound, its model and its mean
         # Compile now, so that no step's time includes it.
-        self._descend(np.zeros(0, np.int64), 0.0, 0.0)
-        model.jacobian(examples.thinned(1))
+        self._descend(0, 0.0, 0.0)
+        model.jacobian(examples.thinned(1), np.ones(1))
 
     @staticmethod
     def suits(stored: int, multiplications: int) -> bool:
@@ -76,38 +81,58 @@ class GaussNewtonTrainer:
 
     def step(self, error: float) -> Model:
         count = len(self._examples.y)
-        sample = self._examples.drawn(_SAMPLE, self._rng)
-        self._undo_a_blow_up(sample, error)
+        self._undo_a_blow_up(error)
+        # A given network's idle channels may be meant, or at work where there are few examples.
+        if (self._steps + 1) % (_REVIVAL * self._steps_a_round) == 0 and not self._anchor.any():
+            self._revive()
         if self._steps >= self._due:
-            self._precondition(sample)
+            self._precondition()
         model = self._model = self._model.at(self._model.weights.copy())  # `_safe` keeps the old
         self._steps += 1
         self._calm_on_a_plateau(error)
         # Blocks each correct the same error, as if alone, so more blocks need a lower rate.
-        rate = _RATE * self._care * self._calm
+        rate = _RATE * self._gentle * self._care * self._calm
         rate /= np.sqrt(min(self._blocks, 6) * (1 + self._steps / (36 * self._steps_a_round)))
-        starts = self._rng.integers(count, size=self._updates)
         prior = _PRIOR * min(error, 1.0) ** 2 / (count * max(len(model.wiring.layers), 7))
         prior = min(prior, 0.01)  # on few examples, more would flatten the network for good
-        mean = self._descend(starts, rate * min(self._steps / 3, 1.0), prior)
+        mean = self._descend(self._updates, rate * min(self._steps / 3, 1.0), prior)
         older = self._mean.centred_at(model.centres).weights
         self._mean = model.at(mean + max(1 - _MEMORY / self._steps, 0.0) * (older - mean))
         return self._mean
 
-    def _precondition(self, sample: Examples) -> None:
-        self._model = self._model.centred_on(sample)
+    def _sample(self) -> tuple[Examples, Array]:
+        """Some examples, and what to multiply their residuals by."""
+        rows, shares = self._sampler.draw(_SAMPLE)
+        return self._examples.take(rows), np.sqrt(shares)
+
+    def _revive(self) -> None:
+        sample = self._sample()[0]
+        model = self._model.centred_on(sample)
+        new = fresh_channels(model, sample, self._rng)
+        if not (kept := np.isnan(new)).all():
+            self._model, self._mean = (
+                model.at(np.where(kept, each.centred_at(model.centres).weights, new))
+                for each in (model, self._mean)
+            )
+            self._velocity *= kept
+            self._due = self._steps
+
+    def _precondition(self) -> None:
+        sample, scales = self._sample()
+        self._model = self._model.centred_on(self._examples.thinned(_SAMPLE))
         # While the error is large, light damping would let one step switch whole layers off.
         damping = _DAMPING * self._safe[0] * (1 + 3 * self._safe[0])
-        jacobian = self._model.jacobian(sample)
+        jacobian = self._model.jacobian(sample, scales)
         self._roots = _inverse_roots(jacobian, self._blocks, damping * self._stiffness)
         # The matrix changes fastest at first.
         self._due = self._steps + min(1 + self._steps // 4, self._steps_a_round)
 
-    def _descend(self, starts: Indices, rate: float, prior: float) -> Array:
+    def _descend(self, updates: int, rate: float, prior: float) -> Array:
         """Move the model's weights in place, and give their mean on the way."""
         network = self._model.wiring, self._model.weights, self._model.centres
         pull = self._anchor, prior * self._decay
-        return descend(*network, *self._ring, starts, self._roots, self._velocity, rate, *pull)
+        draw = *self._examples, self._sampler.misses, *self._sampler.draw(updates * BATCH)
+        return descend(*network, *draw, self._roots, self._velocity, rate, *pull)
 
     def _calm_on_a_plateau(self, error: float) -> None:
         """With no gain for a while, what is left may be the updates' own noise."""
@@ -118,15 +143,17 @@ class GaussNewtonTrainer:
             self._mark = self._steps, marked
             self._calm *= 0.6
 
-    def _undo_a_blow_up(self, sample: Examples, error: float) -> None:
+    def _undo_a_blow_up(self, error: float) -> None:
         """If the last step doubled the error, go back, and go on at half the rate."""
-        now = rms(self._model.residuals(sample))
+        sample, scales = self._sentinels
+        now = rms(scales * self._model.residuals(sample))
         if now <= 2 * max(self._safe[0], error):
             self._safe = now, self._model, self._mean
             self._care = min(1.03 * self._care, 1.0)
         else:
             _, self._model, self._mean = self._safe
             self._velocity[:] = 0.0
+            self._sampler.forget()
             self._care /= 2
             self._due = self._steps
 

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from mdcnn.arrays import Array
 from mdcnn.engine.lanes import LANES
@@ -126,24 +127,32 @@ class Model:
         kernel.evaluate(self.wiring, self.weights, self.centres, examples.x, moments)
         return moments / len(examples.y)
 
-    def gradient(self, examples: Examples) -> Single:
-        """The gradient of half the mean squared residual, in the weights."""
+    def alive(self, examples: Examples) -> list[NDArray[np.bool_]]:
+        """For each layer, which channels are not 0 everywhere, for every example."""
+        on = self.moments(examples)[:, 1]
+        spans = self.wiring.spans()[:-1]
+        return [on[span.cells].reshape(span.channels, -1).any(axis=1) for span in spans]
+
+    def gradient(self, examples: Examples, shares: Array) -> Single:
+        """The gradient, in the weights, of half the mean of `shares` times squared residuals."""
         gradient = np.zeros(len(self.weights), np.float32)
-        self._differentiate(examples, gradient, _NO_JACOBIAN)
+        self._differentiate(examples, shares, gradient, _NO_JACOBIAN)
         return gradient / np.float32(len(examples.y))
 
-    def jacobian(self, examples: Examples) -> Single:
-        """The (weights, n) derivatives of the outputs."""
+    def jacobian(self, examples: Examples, shares: Array) -> Single:
+        """The (weights, n) derivatives of the outputs, times `shares`."""
         count = len(examples.y)
         tiles = -(-count // LANES) | 1  # odd, or the rows would compete for the same cache sets
         jacobian = np.empty((len(self.weights), tiles * LANES), np.float32)
-        self._differentiate(examples, _NO_GRADIENT, jacobian)
+        self._differentiate(examples, shares, _NO_GRADIENT, jacobian)
         return jacobian[:, :count]
 
-    def _differentiate(self, examples: Examples, gradient: Single, jacobian: Single) -> None:
+    def _differentiate(
+        self, examples: Examples, shares: Array, gradient: Single, jacobian: Single
+    ) -> None:
         room = kernel.workspace(self.wiring, self.centres, np.float32)
         network = self.wiring, self.weights, self.centres
-        kernel.differentiate(*network, room, *examples, gradient, jacobian)
+        kernel.differentiate(*network, room, *examples, shares, gradient, jacobian)
 
 
 @njit(cache=True, nogil=True)
