@@ -11,18 +11,18 @@ def address():
 
 
 @pytest.fixture(scope="session")
-def chromium(pytestconfig):
+def browser(pytestconfig):
     with driver.launch(pytestconfig.getoption("browser")) as browser:
         yield browser
 
 
 @pytest.fixture
-def visit(chromium, address):
+def visit(browser, address):
     """Opens tabs. Each must end with no error on it, having asked no other host for anything."""
     visitors = []
 
     def open_tab(path="", **options):
-        visitors.append(driver.Visitor(chromium, f"{address}/{path}", **options))
+        visitors.append(driver.Visitor(browser, f"{address}/{path}", **options))
         return visitors[-1]
 
     yield open_tab
@@ -34,9 +34,9 @@ def visit(chromium, address):
 
 
 @pytest.fixture
-def offline(chromium):
+def offline(browser):
     """A page with the player's script and style, and no server."""
-    page, faults = chromium.new_page(), []
+    page, faults = browser.new_page(), []
     page.on("pageerror", lambda error: faults.append(str(error)))
     page.set_content(f"<style>{player.style()}</style><script>{player.script()}</script><body>")
     yield page

@@ -145,7 +145,7 @@ def launch(name="chromium"):
         browser.close()
 
 
-chromium = launch
+chromium = launch  # for the benchmarks, which use no other
 
 
 class Visitor:
@@ -182,7 +182,12 @@ class Visitor:
 
     def type(self, label, text):
         box = self.page.get_by_label(label, exact=True).and_(self.page.locator("input"))
-        box.fill(text)
+        if self.page.context.browser.browser_type.name == "firefox":  # React misses its fill()
+            box.press("ControlOrMeta+a")
+            box.press("Delete")
+            box.press_sequentially(text)
+        else:
+            box.fill(text)
         self.do(lambda: box.press("Enter"))
 
     def step(self, label, key="ArrowRight", quiet=200):

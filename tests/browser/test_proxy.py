@@ -120,10 +120,10 @@ def test_only_the_public_page_gets_through(proxy, keeps_host, keeps_prefix):
 
 @pytest.mark.slow(keep=1)
 @pytest.mark.parametrize("keeps", [False, True], ids=["changes both", "keeps Host and prefix"])
-def test_a_visitor_can_do_everything_through_the_proxy(proxy, chromium, keeps, tmp_path):
+def test_a_visitor_can_do_everything_through_the_proxy(proxy, browser, keeps, tmp_path):
     with proxy(keeps, keeps) as (url, _):
         visitor = driver.Visitor(
-            chromium, f"{url}/errors?depth=12", height=1600, ignore_https_errors=True
+            browser, f"{url}/errors?depth=12", height=1600, ignore_https_errors=True
         )
         with closing(visitor.page):
             assert visitor.marks(), visitor.text

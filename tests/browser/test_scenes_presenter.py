@@ -134,7 +134,7 @@ def test_the_offline_file_is_live_and_a_room_gets_its_code(offline, tmp_path):
 
 
 @pytest.mark.slow
-def test_a_lecturer_saves_loads_exports_and_presents_offline(visit, chromium, tmp_path):
+def test_a_lecturer_saves_loads_exports_and_presents_offline(visit, browser, tmp_path):
     visitor = visit("layers?depth=12&layer=5", height=1500)
     visitor.click("Scenes")
     add(visitor, MARKUP)
@@ -179,7 +179,7 @@ def test_a_lecturer_saves_loads_exports_and_presents_offline(visit, chromium, tm
     visitor.do(lambda: visitor.page.keyboard.press("Control+Enter"))
     (tmp_path / "talk.html").write_bytes(download(visitor, "Export"))
 
-    room = chromium.new_page(viewport={"width": 1280, "height": 720}, offline=True)
+    room = browser.new_page(viewport={"width": 1280, "height": 720}, offline=True)
     seen = []
     room.on("request", lambda request: seen.append(request.url))
     room.on("pageerror", lambda error: seen.append(str(error)))
