@@ -8,6 +8,7 @@ from mdcnn.outline import Outline
 from mdcnn.scenes.scene import Scene
 from mdcnn.settings import Settings
 from mdcnn.settings_table import FORMULA
+from mdcnn.studies import verdicts
 from mdcnn.studies.findings import Findings, Outcome
 from mdcnn.studies.trials import VARY
 from mdcnn.studies.variants import OWN, SINGLE
@@ -35,8 +36,7 @@ class Quoted:
         return self.scene.result.network.outline.depth
 
     def error(self) -> str:
-        assert self.scene.result.score
-        return number(self.scene.result.score)
+        return verdicts.score(self.scene.result)
 
     def bound(self) -> str:
         assert self.scene.result.bound

@@ -1,7 +1,8 @@
 """The Layers page's words. None names the input, which moves in the browser."""
 
 from mdcnn.experiment.result import Result
-from mdcnn.text import inputs_text, number, plural, share_text
+from mdcnn.studies import verdicts
+from mdcnn.text import inputs_text, plural, share_text
 
 
 def headline(result: Result) -> str:
@@ -33,7 +34,7 @@ def evidence(result: Result) -> str:
     if result.score is None:
         return counted
     error = "typical error on rows it never saw" if result.dataset else "largest error"
-    return f"{counted} Measured: {error} {number(result.score)}."
+    return f"{counted} Measured: {error} {verdicts.score(result)}."
 
 
 def terms(result: Result) -> list[str]:
