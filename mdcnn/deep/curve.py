@@ -6,7 +6,7 @@ degree DEGREE. There samples bound its distance from any other polynomial.
 
 import math
 from collections.abc import Callable
-from functools import lru_cache
+from functools import cache, lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -45,6 +45,9 @@ class Curve:
         ).ravel()
         self._probed = self(self._probes)
         self.fit = lru_cache(64)(self._fit)
+        # Every tolerance starts from these, for each order.
+        self._whole = cache(partial(self._misses, np.array([0.0, 1.0])))
+        self._by_patch = cache(lambda order: self._misses(self.edges, order)[0])
 
     @property
     def has_steep_point(self) -> bool:
@@ -111,7 +114,7 @@ class Curve:
         piece = np.searchsorted(pieces.knots, edges[:-1], "right") - 1
         u = edges[:-1, None] + np.outer(np.diff(edges), POINTS)
         v = (u - pieces.knots[piece, None]) / np.diff(pieces.knots)[piece, None]
-        ours, truth = pieces.horner(piece, v)[0][0], self._enclosed(Interval.of(u))
+        ours, truth = pieces.values(piece, v), self._enclosed(Interval.of(u))
         sampled = np.maximum(truth.high - ours, ours - truth.low).max(axis=1)
         by_samples = PEAK * sampled + (1 + PEAK) * self.tails[patch]
         whole, beyond = self._enclosed(Interval(edges[:-1], edges[1:])), PEAK * np.ptp(ours, axis=1)
@@ -124,7 +127,7 @@ class Curve:
         tolerance = max(tolerance, 4 * self.noise)
         meshes = []
         for order in range((DEGREE + 1) // 2 if hinges >= 2 else 1):
-            if order >= _ORDERS and self._misses(np.array([0.0, 1.0]), order)[0] > tolerance:
+            if order >= _ORDERS and self._whole(order)[0][0] > tolerance:
                 continue
             edges, pieces = self._mesh(order, tolerance)
             layers = _layers(pieces, tolerance, hinges) * (1 + 9 * (len(edges) > _MOST_PIECES))
@@ -153,22 +156,20 @@ class Curve:
     def _misses(self, edges: Array, order: int) -> tuple[Array, Pieces]:
         """Each piece's error, estimated as if there were no gaps."""
         pieces = Pieces.through(self, np.array([edges[:-1], edges[1:]]), order)
-        ours = pieces.horner(np.arange(len(edges) - 1) * (2 if order else 1), _TRIAL)[0][0]
+        ours = pieces.values(np.arange(len(edges) - 1) * (2 if order else 1), _TRIAL)
         truth = self(edges[:-1, None] + np.diff(edges)[:, None] * _TRIAL)
         misses, piece = np.abs(ours - truth).max(axis=1), edges[1:-1].searchsorted(self._probes)
         v = (self._probes - edges[piece]) / np.diff(edges)[piece]
-        ours = pieces.horner(piece * (2 if order else 1), v[:, None])[0][0, :, 0]
+        ours = pieces.values(piece * (2 if order else 1), v[:, None])[:, 0]
         np.maximum.at(misses, piece, np.abs(ours - self._probed))
         return misses, pieces
 
     def _mesh(self, order: int, tolerance: float) -> tuple[Array, Pieces]:
         """Edges that give every piece about the same error, which goes as width^(2 order + 2)."""
-        edges = np.array([0.0, 1.0])
-        misses, pieces = self._misses(edges, order)
+        misses, pieces = self._whole(order)
         if misses.max() <= tolerance:
-            return edges, pieces
-        edges = self.edges
-        misses = self._misses(edges, order)[0]
+            return np.array([0.0, 1.0]), pieces
+        edges, misses = self.edges, self._by_patch(order)
         for _ in range(3):
             loads = np.cumsum((misses / (0.7 * tolerance)) ** (1 / (2 * order + 2)) + 1e-9)
             places = np.linspace(0, loads[-1], min(math.ceil(loads[-1]), _MOST_PIECES) + 1)
@@ -181,13 +182,15 @@ class Curve:
         """(2, pieces) ends, around the widest gaps that a chord bridges within the tolerance."""
         joins, widths = edges[1:-1], np.diff(edges)
         half = np.minimum(widths[1:], widths[:-1]) / 4 * bool(tolerance)
-        for _ in range(40 if len(joins) else 0):
-            values = self(joins[:, None] + np.outer(half, np.linspace(-1, 1, 5)))
-            chords = np.linspace(values[:, 0], values[:, -1], 5, axis=1)
-            sags = (np.abs(values - chords).max(axis=1) > 0.8 * tolerance) & (half > _NARROWEST / 4)
-            if not sags.any():
+        for _ in range(5 if len(joins) else 0):  # eight halvings at a time
+            halves = np.outer(0.5 ** np.arange(8), half)
+            values = self(joins[:, None] + halves[..., None] * np.linspace(-1, 1, 5))
+            chords = np.linspace(values[..., 0], values[..., -1], 5, axis=-1)
+            sags = np.abs(values - chords).max(axis=-1) > 0.8 * tolerance
+            halvings = (sags & (halves > _NARROWEST / 4)).cumprod(axis=0).sum(axis=0)
+            half *= 0.5**halvings
+            if halvings.max() < 8:
                 break
-            half[sags] /= 2
         return np.array([np.append(0.0, joins + half), np.append(joins - half, 1.0)])
 
 

@@ -51,6 +51,14 @@ class Pieces:
         """v at the knots: up, level, down, level."""
         return (np.arange(1, len(self.knots) + 1) // 2 % 2).astype(np.float64)
 
+    def values(self, piece: Indices, v: Array) -> Array:
+        """The whole, at (pieces, points) places."""
+        q, whole = np.where((piece % 2 == 1)[:, None], 0.0, 4 * v * (1 - v)), 0.0
+        left, right = self.lines[::-1, piece, None], self.lines[::-1, piece + 1, None]
+        for line in left + (right - left) * v:
+            whole = line + q * whole
+        return np.asarray(whole)
+
     def horner(self, piece: Indices, v: Array) -> tuple[Array, Array]:
         """At (pieces, points) places: each bracket, the whole first; and its slope in v."""
         is_gap = (piece % 2 == 1)[:, None]

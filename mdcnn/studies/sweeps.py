@@ -58,8 +58,14 @@ def by_accuracy(problem: Problem, spec: Spec) -> list[Summary]:
     rows = []
     for index, program in enumerate(found.values()):
         with progress.part(index, len(found), f"Building {len(program.layers):,} layers"):
-            rows.append(compiled.build(problem, spec, program).summary())
+            rows.append(_compiled_point(problem, spec, program))
     return rows
+
+
+def _compiled_point(problem: Problem, spec: Spec, program: Program) -> Summary:
+    """As `point`. The depth only chooses among programs, so every depth shares it."""
+    key = (problem.key, replace(spec, depth=None), program.aim, "summary")
+    return problem.cache.get(key, lambda: compiled.build(problem, spec, program).summary())
 
 
 class Rate(NamedTuple):
