@@ -12,7 +12,7 @@ import pytest
 import mdcnn
 from mdcnn import api, limits, network_file
 from mdcnn.architectures import ARCHITECTURES
-from mdcnn.cli import main
+from mdcnn.cli import flags, main
 from mdcnn.tables.examples import TABLE_EXAMPLES
 from mdcnn.targets.gallery import GALLERY
 from mdcnn.views.overview.panels import OVERVIEW
@@ -63,8 +63,17 @@ def test_every_limit_is_stated_with_its_value():
         assert limit.span.split(" to ")[1] in stated[name].split(), name
 
 
+@pytest.mark.parametrize("command", [*flags.STUDIES, "predict", "serve", "tour"])
+def test_every_flag_is_in_the_manual(command, capsys):
+    with pytest.raises(SystemExit):
+        flags.parse([command, "--help"])
+    offered = set(re.findall(r"^ +(--[a-z-]+)", capsys.readouterr().out, re.M))
+    manual = "".join(page.read_text("utf-8") for page in PAGES if page.parent.name == "docs")
+    assert offered and offered <= set(re.findall(r"--[a-z-]+", manual))
+
+
 def test_example_network_file_runs():
-    (text,) = blocks(ROOT / "docs" / "network-file.md", "json")
+    (text,) = blocks(ROOT / "docs" / "formats.md", "json")
     assert network_file.from_json(text.encode())([[1, 4]]) == [16.25]
 
 

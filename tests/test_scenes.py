@@ -122,7 +122,7 @@ def test_a_scene_shows_the_layer_the_pin_and_the_trained_network():
 def test_every_chart_can_be_drawn_and_is_in_the_manual():
     cases = [Scene(Settings(target="gaussian", dim=2, depth=8), "overview"), *talk()[:3], talk()[5]]
     cases.append(classified())
-    manual = (ROOT / "docs" / "scenes.md").read_text("utf-8")
+    manual = (ROOT / "docs" / "formats.md").read_text("utf-8")
     assert {path.stem for path in (ROOT / "pages").glob("*.py")} == PAGES.keys()
     for page in PAGES:
         for chart in PAGES[page].panels:

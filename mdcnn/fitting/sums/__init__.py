@@ -1,4 +1,4 @@
-"""Finding Theorem 9's sum of ReLU terms for any target. docs/fitting-sums.md gives the method."""
+"""Finding Theorem 9's sum of ReLU terms for any target. docs/fitting.md gives the method."""
 
 from mdcnn.fitting.sums.fitter import LADDER, SumFitter
 
