@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from mdcnn.table_api import predict
     from mdcnn.training.module import from_module, to_module
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = [
     "InputError",
     "Network",
