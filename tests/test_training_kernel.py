@@ -12,8 +12,7 @@ from mdcnn.design import STYLES, Design, Word
 from mdcnn.domain import Domain
 from mdcnn.errors import InputError
 from mdcnn.training import Data, Examples
-from mdcnn.training.initialisation import first_model
-from mdcnn.training.initialisation import fresh_channels
+from mdcnn.training.initialisation import first_model, fresh_channels
 from mdcnn.training.sampler import Sampler
 from mdcnn.training.weight_vector import Model
 

@@ -131,7 +131,7 @@ class Model:
         """For each layer, which channels are not 0 everywhere, for every example."""
         on = self.moments(examples)[:, 1]
         spans = self.wiring.spans()[:-1]
-        return [on[span.cells].reshape(span.channels, -1).any(axis=1) for span in spans]
+        return [on[span.cells].reshape(span.channels, -1).max(axis=1) > 0 for span in spans]
 
     def gradient(self, examples: Examples, shares: Array) -> Single:
         """The gradient, in the weights, of half the mean of `shares` times squared residuals."""
