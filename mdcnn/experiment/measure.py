@@ -54,15 +54,17 @@ def measure(model: Model, target: Target, fit: RidgeSum | None, seed: int) -> Er
     architecture. Every figure then comes from the model.
     """
     rng = np.random.default_rng([seed, _STREAM, 1])
+    searched = fit or model
+    known = _searches.setdefault(searched, {})
     if fit is not None and fit.is_ridge and target.ridge is not None:
+        if (target, seed) not in known:
+            known[target, seed] = worst_on_ridge(fit, target.ridge)
         even = (np.arange(_TYPICAL // 2) + rng.random(_TYPICAL // 2)) * 4 / _TYPICAL - 1
-        t = np.concatenate([even, worst_on_ridge(fit, target.ridge)])
+        t = np.concatenate([even, known[target, seed]])
         x = target.domain.along(target.ridge.direction, t, rng)
         return summarise(model(x), target.ridge.profile(t), fit.profile(t), len(even), x)
     x, truth = _surveyed(target, seed)
-    searched = fit or model
     y = searched(x)
-    known = _searches.setdefault(searched, {})
     if (target, seed) not in known:
         with one_core():
             known[target, seed] = worst_points(searched, target, x, y - truth, seed)

@@ -1,6 +1,7 @@
 """A table as CSV, or as a LaTeX document."""
 
 import re
+from functools import cache
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -30,8 +31,9 @@ def _to_csv(frame: "DataFrame", settings: Settings) -> str:
     for place, column in list(safe.items()):
         # A spreadsheet would read -inf as a formula, too.
         if column.dtype.kind not in "biuf" or (column == -np.inf).any():
-            cells = zip(column, column.isna(), strict=True)
-            safe[place] = ["" if missing else inert(cell) for cell, missing in cells]
+            cells = zip(column.tolist(), column.isna().tolist(), strict=True)
+            guard = cache(inert)  # a long column mostly repeats a few words
+            safe[place] = ["" if missing else guard(str(cell)) for cell, missing in cells]
     if settings:
         safe[len(header)] = [json_text(settings), *[""] * len(safe)][: len(safe)]
         header.append("settings")

@@ -3,6 +3,7 @@
 import math
 
 import altair as alt
+import numpy as np
 import pandas as pd
 
 from mdcnn.charts import raster
@@ -16,16 +17,15 @@ _COARSE = 4  # pixels a side of each patch that answers the pointer
 def plane(grid: pd.DataFrame, field: str, titles: tuple[str, str]) -> Figure:
     """`grid` is square, row by row. Target and network share one colour scale."""
     side = math.isqrt(len(grid))
+    columns = {name: grid[name].to_numpy() for name in grid}  # pandas would take far longer
     if field == "error":
-        high = grid["error"].abs().max() or 1.0
+        high = np.nanmax(np.abs(columns["error"])) or 1.0
         low = -high
     else:
-        low, high = (
-            grid[["target", "network"]].min(axis=None),
-            grid[["target", "network"]].max(axis=None),
-        )
-    shares = (grid[field].to_numpy().reshape(side, side)[::-1] - low) / ((high - low) or 1.0)
-    x, y = grid["x"].to_numpy(), grid["y"].to_numpy()
+        heights = np.append(columns["target"], columns["network"])
+        low, high = np.nanmin(heights), np.nanmax(heights)
+    shares = (columns[field].reshape(side, side)[::-1] - low) / ((high - low) or 1.0)
+    x, y = columns["x"], columns["y"]
     dx, dy = x[1] - x[0], y[side] - y[0]
     box = {
         "left": x[0] - dx / 2,
@@ -34,13 +34,14 @@ def plane(grid: pd.DataFrame, field: str, titles: tuple[str, str]) -> Figure:
         "high": y[-1] + dy / 2,
     }
     picture = pd.DataFrame([box | {"url": raster.data_uri(shares, _colours(field))}])
-    patches = grid[(grid.index % _COARSE == 1) & (grid.index // side % _COARSE == 1)]
-    patches = patches.assign(
-        left=patches["x"] - 1.5 * dx,
-        right=patches["x"] + (_COARSE - 1.5) * dx,
-        low=patches["y"] - 1.5 * dy,
-        high=patches["y"] + (_COARSE - 1.5) * dy,
-    )
+    picked = np.arange(len(grid)).reshape(side, side)[1::_COARSE, 1::_COARSE].ravel()
+    edges = {
+        "left": x[picked] - 1.5 * dx,
+        "right": x[picked] + (_COARSE - 1.5) * dx,
+        "low": y[picked] - 1.5 * dy,
+        "high": y[picked] + (_COARSE - 1.5) * dy,
+    }
+    patches = pd.DataFrame({name: column[picked] for name, column in columns.items()} | edges)
     data = {
         field: patches,
         f"{field}_picture": picture,
