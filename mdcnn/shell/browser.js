@@ -9,6 +9,7 @@ function mendBrowser(pages) {
   keepOneStepForEachAction();
   bringMarksIntoView();
   passFocusBetweenSidebarButtons();
+  noteWishToWatch();
 }
 
 /** Streamlit stores the theme under the path at which the tab was loaded, so another path lost it. */
@@ -64,4 +65,13 @@ function passFocusBetweenSidebarButtons() {
     setTimeout(() => document.querySelector(buttons[1 - pressed])?.focus(), SLIDE_MS);
   };
   addEventListener("click", pass, true);
+}
+
+/** The opening screen's link to Layers says "Watch", so the player there starts by itself. */
+function noteWishToWatch() {
+  const note = ({ target }) => {
+    const link = target.closest?.("a");
+    if (link) window.mdcnnWatch = link.matches(".st-key-ways [href*=layers]");
+  };
+  addEventListener("click", note, true);
 }

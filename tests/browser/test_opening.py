@@ -45,6 +45,16 @@ def test_opening_screen_fits_and_shows_the_network_at_work(visit):
     assert "better than a straight line" in tab.lead
 
 
+def test_the_way_in_that_says_watch_plays_the_layers(visit):
+    tab = visit()
+    pause = tab.page.get_by_role("button", name="Pause")
+    tab.page.get_by_text("Watch a proof become a network").click()
+    pause.click()
+    tab.go("Errors")
+    tab.go("Layers")
+    expect(tab.page.get_by_role("button", name="Play")).to_be_visible()
+
+
 def test_the_drawing_moves_until_a_key_is_pressed(visit):
     tab = visit()
     drawing = tab.page.locator(DRAWING).element_handle()

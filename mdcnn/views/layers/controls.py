@@ -25,6 +25,9 @@ export default function ({ parentElement, data, setTriggerValue }) {
   if (!held.player) held.player = mount(parentElement, payload, { onChange });
   else if (held.serial !== serial) held.player.update(payload, jump);
   Object.assign(held, { serial, kind: payload.kind });
+  const isCalm = matchMedia("(prefers-reduced-motion: reduce)").matches;
+  if (window.mdcnnWatch && !isCalm) held.player.play(); // see shell/browser.js
+  window.mdcnnWatch = false;
 }
 """
 _KEY = "player"
