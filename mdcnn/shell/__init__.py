@@ -14,11 +14,10 @@ import streamlit as st
 from mdcnn import files, progress
 from mdcnn.errors import InputError
 from mdcnn.experiment.loaded import tried_on
-from mdcnn.experiment.result import Result
 from mdcnn.panels import Context, NoTable
 from mdcnn.settings_table import TABLE
 from mdcnn.shell import exports, presenter, sidebar
-from mdcnn.ui import controls, folds, session, show, table_controls, table_reading
+from mdcnn.ui import controls, folds, own_network, session, show, table_controls, table_reading
 from mdcnn.views.pages import PAGES
 
 _running = threading.local()
@@ -98,28 +97,8 @@ def _messages(visitor: session.Session, page: str, found: Context) -> None:
             _afloat(visitor, visitor.refusal)
         if visitor.link_notes:
             show.notes(visitor.link_notes)
-        if not visitor.own or page == "paper" or (page == "train" and not visitor.own.training):
-            return
-        is_built = found.problem is None or found.problem.fits
-        with st.container(horizontal=True, vertical_alignment="center"):
-            if visitor.showing_own:
-                st.badge(f"Showing {_called(visitor.own)}", color="blue")
-                st.button(
-                    "Show constructed" if is_built else "Show the default",
-                    on_click=setattr,
-                    args=(visitor, "showing_own", False),
-                    type="tertiary",
-                    icon=":material/undo:",
-                )
-            for number, (result, settings) in enumerate(visitor.set_aside().items()):
-                st.button(
-                    f"Show {_called(result)}",
-                    key=f"set aside {number}",
-                    on_click=visitor.return_to,
-                    args=(result, settings),
-                    type="tertiary",
-                    icon=":material/redo:",
-                )
+        if page not in ("paper", "train"):  # Train has them below its editor, which must not move
+            own_network.switches(found)
 
 
 def _afloat(visitor: session.Session, refusal: str) -> None:
@@ -127,10 +106,6 @@ def _afloat(visitor: session.Session, refusal: str) -> None:
     with st.container(key="afloat", horizontal=True, vertical_alignment="center", wrap=False):
         show.error(refusal)
         st.button("Close", on_click=setattr, args=(visitor, "refusal", None))
-
-
-def _called(result: Result) -> str:
-    return show.plain(result.name or f"your {result.origin} network")
 
 
 @contextmanager

@@ -1,6 +1,9 @@
 // The controls round the drawing. Each gives { element, show(...) }.
 
 const TYPING_MS = 450; // of stillness before a line is read
+const NOTATION =
+  "4x3 is a layer of 4 channels, whose filters have 3 taps. After it, /2 is a stride, :paper a " +
+  "kind of layer, and *6 repeats it. Last comes the readout: flat (every cell) or mean.";
 
 const hasFocus = (element) => element.getRootNode().activeElement === element;
 
@@ -36,7 +39,7 @@ function startsBar({ edit }) {
 function lineBar({ edit }, longest) {
   const box = withAttributes(make("input"), {
     "aria-label": "Design",
-    title: "Channels x taps, / stride, * repeats, and last the readout: 16x5 16x3/2*2 mean",
+    title: NOTATION,
     maxlength: longest,
     spellcheck: false,
     autocapitalize: "off",
@@ -63,7 +66,8 @@ function lineBar({ edit }, longest) {
   const undo = control("Undo", "Undo", () => edit({ kind: "undo" }));
   const redo = control("Redo", "Redo", () => edit({ kind: "redo" }));
   return {
-    element: make("div", "line", box, undo, redo),
+    element: make("div", "line", make("span", "label", "Or type"), box, undo, redo),
+    hasFocus: () => hasFocus(box),
     show(design, isSettled) {
       line = design.line;
       if (isSettled && !isTyping && box.value !== line) box.value = line;

@@ -143,7 +143,7 @@ function mountEditor(element, send) {
     bars.tried.show(design, frame?.tried ?? [], look);
     const hasKeys = Boolean(track.querySelector(":focus-visible"));
     const [kind, text] = messageFor(
-      { design, columns, inSight, selected, lit, hasKeys },
+      { design, columns, inSight, selected, lit, hasKeys, isTyping: bars.line.hasFocus() },
       isCurrent && frame,
     );
     withAttributes(message, { class: `message ${kind}` });
@@ -208,8 +208,8 @@ function mountEditor(element, send) {
   // Play is outside, and must find every edit made.
   for (const kind of ["focusout", "pointerleave"])
     root.addEventListener(kind, () => outbox.flush());
-  track.addEventListener("focusin", ask);
-  track.addEventListener("focusout", ask);
+  root.addEventListener("focusin", ask);
+  root.addEventListener("focusout", ask);
   scroller.onscroll = root.ontransitionend = ask; // a change of theme is a transition
   new ResizeObserver(ask).observe(root);
   document.fonts.ready.then(ask);

@@ -5,7 +5,7 @@ const KEYS =
   "Enter copies it, and Delete removes it. [ and ] light up a cell.";
 
 /** The most pressing thing to say, as [kind, text]. There is no frame until there are weights. */
-function messageFor({ design, columns, inSight, selected, lit, hasKeys }, frame) {
+function messageFor({ design, columns, inSight, selected, lit, hasKeys, isTyping }, frame) {
   const fault = design.refusal ?? design.fault;
   if (fault) return ["fault", fault.text];
   if (lit) {
@@ -14,6 +14,7 @@ function messageFor({ design, columns, inSight, selected, lit, hasKeys }, frame)
   }
   const cautioned = [columns[selected], ...columns].find((column) => column?.caution);
   if (cautioned) return ["caution", `Layer ${cautioned.index}: ${cautioned.caution}`];
+  if (isTyping) return ["hint", NOTATION];
   if (hasKeys) return ["hint", KEYS];
   const hint = design.isTuned
     ? "It has its weights; an edit starts afresh from the nearest design."

@@ -8,7 +8,7 @@ import streamlit as st
 
 from mdcnn.panels import RUN, Context, NoTable
 from mdcnn.training import Status
-from mdcnn.ui import controls, folds, session, show
+from mdcnn.ui import controls, folds, own_network, session, show
 from mdcnn.views.editor import controls as editor
 from mdcnn.views.editor import payload
 from mdcnn.views.player import terms
@@ -23,7 +23,7 @@ _BUTTONS_WIDTH = 336  # pixels: three buttons, above two
 # On a phone the words stand above the buttons, which must not move as the words wrap.
 _ROOM = """<style>
 [data-testid=stLayoutWrapper]:has(> .st-key-standing) { min-width: min(100%, 420px); }
-@media (max-width: 640px) { .st-key-standing { min-height: 7.2rem; } }
+@media (max-width: 640px) { .st-key-standing { min-height: 7.9rem; } }
 </style>"""
 _BURST = 9  # frames
 _SETTLING = 0.3  # seconds without another edit, before a design is given weights
@@ -41,7 +41,6 @@ def draw(context: Context) -> None:
     drawn = designing.drawing(training, setup)
 
     # The editor is drawn first, and never moves, so that it answers at once and keeps its focus.
-    _hold_place()
     st.html(_ROOM)
     with st.container(horizontal=True):
         words = st.container(key="standing")
@@ -58,6 +57,8 @@ def draw(context: Context) -> None:
         st.caption(terms.explained(_TERMS))
         show.notes(context.notes)
         _set_aside(setup)
+        if (own := session.current().own) and own.training:
+            own_network.switches(context)
 
     if run:
         why.draw(context)
@@ -67,14 +68,6 @@ def draw(context: Context) -> None:
     if run:
         folds.fold("Charts and counts", lambda: _charts(context, run))
         folds.panels(panels.TRAIN, context)
-
-
-def _hold_place() -> None:
-    """Stands where the shell will name the trained network, so that the buttons never move."""
-    place, own = st.empty(), session.current().own
-    if not (own and own.training):
-        with place.container(height=38, border=False, vertical_alignment="center"):
-            st.badge("The other pages will show what you train here", color="gray")
 
 
 def _run(setup: Setup, is_sound: bool) -> LiveRun | None:
@@ -118,12 +111,13 @@ def _frame(run: LiveRun, status: Status) -> None:
     visitor, training = session.current(), state.current()
     was_showing = visitor.showing_own
     training.publish(at_rest=run is not training.kept or not is_active(status))
-    if visitor.showing_own != was_showing:  # the shell has a line for that
+    if visitor.showing_own != was_showing:  # the page has a line for that
         st.rerun()
     snapshot = run.snapshot
     frame = moments.frame(training, run, snapshot, status)  # first, so that both arrive together
     show.paragraph(wording.headline(snapshot, run.setup), "lead")
-    show.paragraph(wording.evidence(snapshot, run.setup.problem), "evidence")
+    aside = wording.about_other_pages(snapshot, run.setup)
+    show.paragraph(wording.evidence(snapshot, run.setup.problem) + aside, "evidence")
     editor.feed(frame)
 
 
@@ -147,7 +141,7 @@ def _buttons(run: LiveRun | None) -> None:
         type="primary",
         icon=":material/pause:" if is_playing else ":material/play_arrow:",
         width=96,
-        help="Train until it stops improving. You can pause at any time.",
+        help="Train until it stops improving, or you pause. The other pages then show it.",
     )
     st.button(
         "Step",

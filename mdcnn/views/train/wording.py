@@ -34,6 +34,12 @@ def evidence(snapshot: Snapshot, problem: Problem) -> str:
     return f"Measured: {now}{f', from {before} at the start' * bool(snapshot.best.step)}."
 
 
+def about_other_pages(snapshot: Snapshot, setup: Setup) -> str:
+    """Where nothing can be constructed, they show this design trained, and so do far better."""
+    is_fresh = not (snapshot.steps or setup.tuned or setup.problem.fits)
+    return " Other pages train their own copy." * is_fresh
+
+
 def _share_right(snapshot: Snapshot) -> str:
     is_estimate = snapshot.steps and not snapshot.ended  # pooled over its latest steps
     share = 1 - snapshot.best.test
