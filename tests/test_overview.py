@@ -36,6 +36,8 @@ def test_the_drawing_holds_the_networks_own_cells_and_totals():
         shades = np.frombuffer(layer["cells"]["bytes"], np.uint8).reshape(cells.shape) / 255
         largest = cells.max(axis=(1, 2), keepdims=True)
         assert_allclose(shades * largest, cells, atol=cells.max() / 255)
+        assert all(not cells[channel, :, cell].any() for channel, cell in layer["zeros"])
+    assert [len(drawn["layers"][at]["zeros"]) for at in (0, 5)] == [0, 3 * 4]  # all but one cell
     assert_allclose(drawn["layers"][-1]["total"], result.network(x), atol=1e-12)
     assert_allclose(drawn["target"], np.sin(3 * np.array(drawn["positions"])), atol=1e-12)
 

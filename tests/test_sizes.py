@@ -83,7 +83,8 @@ def test_notes_say_only_what_is_true_of_more_terms():
         for profile in ("sin(50t)", "|t-0.3|")
     )
     assert wave.fit.terms == 1 and wave.notes == (
-        "Of the sizes tried, up to 24 terms, this one with 1 term has the least error.",
+        "A larger network did no better: of the sizes tried, up to 24 terms (bends), "
+        "this one with 1 has the least error.",
     )
     assert "More terms would not" in kink.notes[0] and kink.errors.max < 1e-12
 

@@ -69,8 +69,8 @@ class FunctionProblem(Problem):
             notes.append("More terms would not lower this target's error, which is only round-off.")
         elif fit.terms + 1 < 0.9 * terms or chosen < sizes.up_to(terms)[-1]:
             notes.append(
-                f"Of the sizes tried, up to {terms:,} terms, this one with "
-                f"{plural(fit.terms, 'term')} has the least error."
+                f"A larger network did no better: of the sizes tried, up to {terms:,} terms "
+                f"(bends), this one with {fit.terms:,} has the least error."
             )
         ridge = self.target.ridge if method.name == "even" else None
         bound = even.sharp_bound(ridge, even.resolution(chosen)) if ridge else None

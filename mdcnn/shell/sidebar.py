@@ -53,6 +53,7 @@ def draw(problem: Problem | None, page: str) -> DeltaGenerator | None:
             from mdcnn.shell import scene_list
 
             with talk:
+                st.caption("Collect views as slides, to present here or to export as one file.")
                 adding = st.container()
                 scene_list.draw()
         folds.fold("Open a saved network", _open_network)
@@ -77,6 +78,8 @@ def _settings(problem: Problem | None, page: str) -> None:
     is_built = bool(problem.fits) and not is_editing
     if is_built:
         _network(problem)
+        if session.current().showing_own and page != "train":
+            st.caption("These two set the constructed network, not the one on show.")
     elif page != "train":
         _design(problem)
     folds.fold("More settings", lambda: _more(problem, is_built))

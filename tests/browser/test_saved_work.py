@@ -8,6 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from mdcnn.tables.examples import EXAMPLES
+from mdcnn.text import number
 
 
 def saved_network(visitor):
@@ -58,10 +59,12 @@ def test_a_loaded_network_has_its_verdict_and_leaves_the_trained_one(visit):
     trained = visitor.lead
     visitor.click("Open a saved network")
     visitor.upload("Network file", "ball.json", saved)
-    assert "Showing ball.json" in visitor.text and verdict in visitor.lead
+    assert "Showing ball.json" in visitor.text and verdict in visitor.text
+    error = json.loads(saved)["measured"]["figures"]["rms_error"]
+    assert visitor.lead == f"When saved, it was typically off by {number(error, 3)}."
     visitor.click("Export and reproduce")
     assert saved_network(visitor) == saved
     visitor.click("Show your trained network")
     assert visitor.lead == trained
     visitor.click("Show ball.json")
-    assert verdict in visitor.lead
+    assert verdict in visitor.text

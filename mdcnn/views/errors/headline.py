@@ -34,7 +34,7 @@ def answer(result: Result, curve: list[Summary], size: str) -> tuple[str, str]:
         first, last = (
             f"{verdicts.figure(key, row[key])} with {plural(row[size], unit)}" for row in found.ends
         )
-        evidence.append(f"The curve goes from {first} to {last} (measured).")
+        evidence.append(f"On the curve, the error is {first} and {last} (measured).")
     return headline, " ".join(evidence)
 
 

@@ -39,6 +39,15 @@ function columnsWithin(width, { input, layers, output }) {
   });
 }
 
+/** A construction leaves most cells at 0, which would otherwise look like cells not drawn. */
+function drawZeros(pen, { zeros, boxes, grid }) {
+  for (const [channel, cell] of zeros) {
+    const [x, y, width, height] = patch(boxes[channel], grid, [[cell, cell]]);
+    if (width >= 9 && height >= 14)
+      pen.text("0", x + width / 2, y + height / 2, { align: "center", size: 9.5, alpha: 0.45 });
+  }
+}
+
 function drawFilter(pen, before, column) {
   if (!column.filter) return drawWindow(pen, {}, before, column, null);
   const spans = ({ grid: [size] }, [from, to]) => [
@@ -76,6 +85,7 @@ function drawHead(pen, column, before, data, place) {
   const style = { align: "center", room: pitch - 2 };
   const nearest = (values) => format(values[Math.round(place * (values.length - 1))]);
   let [title, detail] = ["Input", `${data.name} = ${nearest(data.positions)}`];
+  if (pen.measure(detail, 11.5) > style.room) detail = nearest(data.positions); // a long name
   if (isReadout) [title, detail] = ["Output", nearest(data.output)];
   if (number) {
     const hasRoom = pen.measure(`Layer ${whole(number)}`, 12.5, 600) < pitch - 6;
@@ -97,6 +107,7 @@ function drawAtWork(pen, data, place) {
     const { index, cells, tiles, total } = column;
     drawHead(pen, column, columns[index - 1], data, place);
     drawPlates(pen, column, cells && { cells: cellsAt(column, place, index) });
+    if (cells) drawZeros(pen, column);
     if (index) drawFilter(pen, columns[index - 1], column);
     if (total) drawTotal(pen, column, data, place);
     if (tiles) drawTiles(pen, column, { tiles: new Picture(tiles) });

@@ -59,7 +59,7 @@ def payload(result: Result) -> dict[str, Any]:
     return {
         "name": "t" if path.name == plot_points.ALONG_RIDGE else path.name,
         "positions": path.position.tolist(),
-        "input": _stack(inputs - inputs.min()),
+        "input": _stack(inputs - inputs.min()) | {"zeros": []},  # shifted, so its 0 is not one
         "layers": layers,
         "output": output.tolist(),
         "target": result.target(path.x).tolist() if result.target else None,
@@ -67,11 +67,15 @@ def payload(result: Result) -> dict[str, Any]:
 
 
 def _stack(cells: Array) -> dict[str, Any]:
-    """Of (channels, width, points). Neighbours in a long channel are drawn as their largest."""
+    """Of (channels, width, points). Neighbours in a long channel are drawn as their largest.
+
+    "zeros" has the channel and the place of each cell that is 0 at every point.
+    """
     channels, width, _ = cells.shape
     starts = np.linspace(0, width, min(width, _CELLS), endpoint=False).astype(int)
     drawn = np.maximum.reduceat(cells[:_CHANNELS], starts, axis=1).transpose(0, 2, 1)
-    return {"channels": channels, "grid": [len(starts)], "cells": picture(drawn, from_zero=True)}
+    stack = {"channels": channels, "grid": [len(starts)], "cells": picture(drawn, from_zero=True)}
+    return stack | {"zeros": np.argwhere(~drawn.any(axis=1)).tolist()}
 
 
 def _filter(geometry: Geometry, cells: Array) -> dict[str, Any] | None:

@@ -53,7 +53,10 @@ def _pictures(context: Context) -> View:
         )
         return View("", (Figure("Predicted against actual", spec, {"rows": rows}),), caption)
     if not has_maps(result):
-        return View("", (section(result, 1),))
+        # Only a construction is sure to vary along the ridge alone, as its target does.
+        may_hide = bool(result.errors and not result.construction and result.network.dim > 1)
+        caption = "This is one line through the inputs. The largest error may lie off it."
+        return View("", (section(result, 1),), caption * may_hide)
     axes = plane_axes(context)
     titles = (result.input_names[axes[0]], result.input_names[axes[1]])
 

@@ -1,8 +1,8 @@
 """Overview's answer in a few plain words, and the figures behind it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
-from mdcnn.architectures import ARCHITECTURES
+from mdcnn.architectures import ARCHITECTURES, PAPER
 from mdcnn.experiment.grades import Grades
 from mdcnn.experiment.measure import Errors
 from mdcnn.experiment.result import Result
@@ -27,6 +27,8 @@ def answer(result: Result) -> tuple[str, str]:
     """The headline and its evidence. For classes, this is what is known before the rivals run."""
     if result.grades:
         return about_classes(result.grades), ""
+    if result.saved:
+        return _as_saved(result.saved.figures), verdicts.closeness(result)
     if result.errors is None:
         return verdicts.closeness(result), ""
     if result.dataset:
@@ -42,6 +44,14 @@ def about_classes(grades: Grades, others: Iterable[Rival] = ()) -> str:
         f"The network is right on {share_text(grades.correct)} of the examples that it never saw"
         f"{', but a simpler rival does better' * loses}."
     )
+
+
+def _as_saved(figures: Mapping[str, float]) -> str:
+    if "correct" in figures:
+        return f"When saved, it was right on {share_text(figures['correct'])} of its test rows."
+    if "rms_error" in figures:
+        return f"When saved, it was typically off by {number(figures['rms_error'], 3)}."
+    return "This network was measured before it was saved."
 
 
 def _layers(result: Result) -> str:
@@ -90,4 +100,6 @@ def about_the_drawing(result: Result) -> str:
         parts.append("Each dot is a unit: one number, bluer where larger.")
     if result.problem and result.problem.is_ridge and result.network.dim > 1:
         parts.append(f"The target depends on just one mix of its {result.network.dim} inputs, t.")
+        if result.architecture == PAPER and result.fit and result.fit.is_ridge:
+            parts.append("Once t is found, one cell in each channel is enough; the rest stay 0.")
     return " ".join([*parts, "Point at the drawing to move the input."])
