@@ -191,9 +191,9 @@ def test_both_curves_on_errors_are_of_the_same_sums(architecture):
 def test_a_rate_is_stated_only_where_the_points_show_one(settings, rate):
     view = errors.lead(Context(Settings(**settings)))
     if rate is None:
-        assert "falls like" not in view.caption and "twice the" not in view.sentence
+        assert "to the power" not in view.caption and "twice the" not in view.sentence
     else:
-        assert after(r"1/bends\^", view.caption) == pytest.approx(rate, rel=0.06)
+        assert after("to the power ", view.caption) == pytest.approx(rate, rel=0.06)
 
 
 def test_a_curve_that_levels_off_has_no_rate():

@@ -148,6 +148,14 @@ def launch(name="chromium"):
 chromium = launch  # for the benchmarks, which use no other
 
 
+def fill(box, text):
+    """Playwright's own goes unnoticed by React in Firefox, until a key is pressed."""
+    box.fill(text)
+    if box.page.context.browser.browser_type.name == "firefox":
+        for key in ("ControlOrMeta+End", "Backspace", text[-1]) if text else ("0", "Backspace"):
+            box.press(key)
+
+
 class Visitor:
     """One browser tab, with a session of its own."""
 
@@ -182,12 +190,7 @@ class Visitor:
 
     def type(self, label, text):
         box = self.page.get_by_label(label, exact=True).and_(self.page.locator("input"))
-        if self.page.context.browser.browser_type.name == "firefox":  # React misses its fill()
-            box.press("ControlOrMeta+a")
-            box.press("Delete")
-            box.press_sequentially(text)
-        else:
-            box.fill(text)
+        fill(box, text)
         self.do(lambda: box.press("Enter"))
 
     def step(self, label, key="ArrowRight", quiet=200):

@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
+from browser.driver import fill
 from mdcnn.tables.examples import EXAMPLES
 from mdcnn.text import number
 
@@ -28,7 +29,7 @@ def test_the_command_runs_as_shown_and_makes_the_same_network(visit, way, tmp_pa
         (tmp_path / "my fares.csv").write_text(frame.to_csv(index=False), "utf-8")
     elif way == "pasted":
         cells = frame.to_csv(index=False, sep="\t")
-        visitor.page.get_by_role("textbox", name="Or paste cells").fill(cells)
+        fill(visitor.page.get_by_role("textbox", name="Or paste cells"), cells)
         visitor.click("Use these cells")
     if way != "example":
         visitor.click("Leave out rows with wild values")

@@ -4,6 +4,7 @@ import json
 
 from playwright.sync_api import expect
 
+from browser.driver import fill
 from browser.test_scenes_presenter import add, arrive, download, listed
 
 
@@ -32,14 +33,14 @@ def test_words_typed_just_before_a_click_are_saved_exported_and_presented(visit)
     visitor = visit("paper", height=1500)
     visitor.click("Scenes")
     visitor.click("Text slide")
-    box(visitor, "Text of scene 1").fill("- one\n- <b>two</b>")
+    fill(box(visitor, "Text of scene 1"), "- one\n- <b>two</b>")
     visitor.click("Title slide")  # it goes first, and is picked
-    box(visitor, "Caption of scene 1").fill("Saved")
+    fill(box(visitor, "Caption of scene 1"), "Saved")
     title, points = json.loads(download(visitor, "Save"))["scenes"]
     assert (title["page"], title["caption"], points["text"][:5]) == ("title", "Saved", "- one")
-    box(visitor, "Caption of scene 1").fill("Exported")
+    fill(box(visitor, "Caption of scene 1"), "Exported")
     assert b'"heading": "Exported"' in download(visitor, "Export")
-    box(visitor, "Caption of scene 1").fill("Presented")
+    fill(box(visitor, "Caption of scene 1"), "Presented")
     visitor.page.get_by_role("button", name="Present").click()
     deck = visitor.page.frame_locator("dialog iframe")
     assert arrive(deck, 1).inner_text() == "Presented"

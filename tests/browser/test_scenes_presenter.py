@@ -8,6 +8,7 @@ import pytest
 from playwright.sync_api import expect
 from test_flow import alone, classifier
 
+from browser.driver import fill
 from mdcnn.scenes import tour
 from mdcnn.scenes.deck import page_of, slides_of
 from mdcnn.scenes.scene import TITLE, Scene
@@ -38,7 +39,7 @@ def arrive(deck, number):
 
 
 def add(visitor, caption):
-    visitor.page.get_by_role("textbox", name="Caption", exact=True).fill(caption)
+    fill(visitor.page.get_by_role("textbox", name="Caption", exact=True), caption)
     visitor.do(lambda: visitor.page.keyboard.press("Control+Enter"))
     visitor.click("Add this view")
 
@@ -175,7 +176,7 @@ def test_a_lecturer_saves_loads_exports_and_presents_offline(visit, browser, tmp
     visitor.click("3. Where")
     visitor.click("Open")
     assert "/errors?" in visitor.page.url and len(visitor.marks()) == 2
-    visitor.page.get_by_role("textbox", name="Caption of scene 3").fill("Reworded " * 33)
+    fill(visitor.page.get_by_role("textbox", name="Caption of scene 3"), "Reworded " * 33)
     visitor.do(lambda: visitor.page.keyboard.press("Control+Enter"))
     (tmp_path / "talk.html").write_bytes(download(visitor, "Export"))
 

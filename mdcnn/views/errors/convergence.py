@@ -45,7 +45,7 @@ def against_size(result: Result, spec: Spec, pinned: Result | None = None) -> Vi
     marks += pins.marks(result, pinned, size, curve[0][size])
     caption = " ".join(filter(None, [_likeness(list(found)), _caption(problem, plan)]))
     if not result.dataset and (rate := sweeps.steady_rate(curve, problem.score_key)):
-        caption += f" The error falls like 1/bends^{rate.power:.2g}."
+        caption += f" The error falls with the number of bends, to the power {rate.power:.2g}."
     if any(row[problem.score_key] < LOG_FLOOR for curve in found.values() for row in curve):
         caption += f" An error of 0 is drawn at {LOG_FLOOR:g}."
     figure = _figure(problem, found, marks, without=_USUAL)
