@@ -1,33 +1,31 @@
 """The dashboard beside a plain Streamlit page, in Chromium: `python -m benchmarks.dashboard`.
 
-Each step goes to a depth that the server has not seen, and is timed from key press to last paint.
+Each step goes to a value that the server has not seen, and is timed from input to last paint.
 """
 
 import statistics
 import time
+from collections.abc import Callable, Iterator
+from functools import partial
 
 from playwright.sync_api import Browser
 
+from mdcnn.settings import Settings
+from mdcnn.targets.gallery import GALLERY
 from tests.browser.driver import Visitor, chromium, server
 
 # Run from the checkout, the plain page gets the settings in .streamlit/config.toml too.
 PLAIN = (
-    *(
-        "streamlit",
-        "run",
-        "benchmarks/plain_page.py",
-        "--server.headless=true",
-        "--logger.level=warning",
-        "--server.port",
-    ),
+    *("streamlit", "run", "benchmarks/plain_page.py"),
+    *("--server.headless=true", "--logger.level=warning", "--server.port"),
 )
 PAGES = ["", "layers", "errors", "compare"]
 TARGETS = {
-    "opening settings": ("", 1),
-    "Gaussian, d = 5": ("?target=gaussian", 4),
-    "deep Gaussian": ("?target=gaussian&architecture=mdcnn-deep", 4),
+    "opening settings": "",
+    "Gaussian, d = 5": "?target=gaussian",
+    "deep Gaussian": "?target=gaussian&architecture=mdcnn-deep",
 }
-STEPS, LAUNCHES = 15, 5
+STEPS, LAUNCHES, QUIET = 7, 3, 150
 PLAY = """async ({ player }) => {
   player.go(1);
   const [frames, start] = [player.frames, performance.now()];
@@ -41,16 +39,79 @@ WATCH = """async (editor) => {
   await new Promise((done) => setTimeout(done, 5000));
   return [(editor.frames - frames) / 5, steps.size / 5];
 }"""
+AWAIT_OUTPUT = """(slider) => {
+  const painted = () => (window.answered = performance.now() - seen.input);
+  new MutationObserver((_, observer) => {
+    observer.disconnect();
+    requestAnimationFrame(() => setTimeout(painted));
+  }).observe(slider.closest(".input"), { subtree: true, attributeFilter: ["data-value"] });
+  delete window.answered;
+}"""
+
+Steps = Callable[[Visitor], Iterator[float]]  # the milliseconds of each
 
 
-def step_ms(browser: Browser, path: str) -> list[float]:
+def slide(label: str, tab: Visitor) -> Iterator[float]:
+    for _ in range(STEPS):
+        yield tab.step(label, quiet=QUIET)
+
+
+def choose_targets(tab: Visitor) -> Iterator[float]:
+    for name, entry in GALLERY.items():
+        if entry.family == GALLERY[Settings.target].family and name != Settings.target:
+            tab.choose("Target", entry.label)
+            yield tab.page.evaluate("seen.paint - seen.input")
+
+
+def add_channels(tab: Visitor) -> Iterator[float]:
+    for _ in range(STEPS):
+        tab.page.locator(".mdcnn-editor .column").first.focus()
+        yield tab.do(partial(tab.page.keyboard.press, "ArrowUp"), QUIET)
+
+
+def move_input(tab: Visitor) -> Iterator[float]:
+    """The browser answers by itself, and tells the server only after a pause."""
+    slider = tab.page.get_by_role("slider", name="Move the input")
+    for _ in range(STEPS):
+        slider.evaluate(AWAIT_OUTPUT)
+        tab.do(partial(slider.press, "ArrowLeft"), QUIET)
+        yield tab.page.evaluate("answered")
+
+
+def rounds() -> Iterator[list[tuple[str, str, Steps]]]:
+    """Each action, where it is taken, and how. Those of a round share a server, but no network."""
+    for page in PAGES:
+        action = f"Depth on {page.capitalize() or 'Overview'}"
+        yield [
+            (f"{action}, {name}", page + query, partial(slide, "Depth"))
+            for name, query in TARGETS.items()
+        ]
+    yield [
+        ("Dimension on Overview", "", partial(slide, "Dimension")),
+        ("Target on Overview", "", choose_targets),
+        ("One more channel in the editor", "train", add_channels),
+        ("The input on Layers", "layers", move_input),
+    ]
+
+
+def step_ms(browser: Browser, address: str, steps: Steps, plain: str) -> list[float]:
     """Ours and the plain page take turns, so that both meet the same noise."""
-    with server() as (ours, _), server(*PLAIN) as (plain, _):
-        tabs = [Visitor(browser, f"{ours}/{path}"), Visitor(browser, plain)]
-        times = [[tab.step("Depth", quiet=250) for tab in tabs] for _ in range(STEPS)]
-        for tab in tabs:
-            tab.page.close()
+    tab, other = Visitor(browser, address), Visitor(browser, plain)
+    times = [(own, other.step("Depth", quiet=QUIET)) for own in steps(tab)]
+    assert not tab.problems, tab.problems
+    tab.page.close()
+    other.page.close()
     return [statistics.median(own) for own in zip(*times, strict=True)]
+
+
+def print_steps(browser: Browser) -> None:
+    with server(*PLAIN) as (yardstick, _):
+        for actions in rounds():
+            with server() as (address, _):
+                for action, path, steps in actions:
+                    ours, plain = step_ms(browser, f"{address}/{path}", steps, yardstick)
+                    times = f"{ours:.0f} ms | {plain:.0f} ms | {ours / plain:.2f}"
+                    print(f"| {action} | {times} | 1 |", flush=True)
 
 
 def launch_seconds(browser: Browser, command: tuple[str, ...]) -> float:
@@ -85,13 +146,7 @@ def training_frames(browser: Browser, query: str) -> list[float]:
 def main() -> None:
     print("| Action | Ours | Plain page | Ratio | Target |\n|---|---|---|---|---|")
     with chromium() as browser:
-        for name, (query, target) in TARGETS.items():
-            for page in PAGES:
-                ours, plain = step_ms(browser, page + query)
-                action = f"Depth step on {page.capitalize() or 'Overview'}, {name}"
-                print(
-                    f"| {action} | {ours:.0f} ms | {plain:.0f} ms | {ours / plain:.2f} | {target} |"
-                )
+        print_steps(browser)
         pairs = [
             [launch_seconds(browser, command) for command in ((), PLAIN)] for _ in range(LAUNCHES)
         ]

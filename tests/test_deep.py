@@ -15,6 +15,7 @@ from mdcnn.cli import main
 from mdcnn.deep import discs
 from mdcnn.deep.curve import Curve
 from mdcnn.deep.rewriting import JUMPS, MAXIMA
+from mdcnn.experiment import compiled
 from mdcnn.panels import Context
 from mdcnn.settings import Settings
 from mdcnn.tables.examples import EXAMPLES
@@ -264,3 +265,15 @@ def test_the_tree_lights_each_part_in_its_own_layers():
     assert [text for _, text, _ in tree[2:]] == ["mean(x[i]²)", "x[i]²", "x[i]"]
     lit = [n for *_, span in tree[::-1] if span for n in range(span[0], span[1] + 1)]
     assert lit == list(range(1, len(context.result.network.layers) + 1))
+
+
+def test_a_step_of_the_depth_builds_no_point_of_the_curve_again(monkeypatch):
+    def curve(depth):
+        settings = Settings(target="formula", formula="1.37 x y", architecture=DEEP, depth=depth)
+        errors.lead(Context(settings))
+
+    build, built = compiled.build, []
+    curve(40)
+    monkeypatch.setattr(compiled, "build", lambda *given: built.append(given) or build(*given))
+    curve(38)
+    assert len(built) == 1  # the network on show
