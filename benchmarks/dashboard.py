@@ -25,7 +25,7 @@ TARGETS = {
     "Gaussian, d = 5": "?target=gaussian",
     "deep Gaussian": "?target=gaussian&architecture=mdcnn-deep",
 }
-STEPS, LAUNCHES, QUIET = 7, 3, 150
+STEPS, LAUNCHES, QUIET = 15, 3, 150
 PLAY = """async ({ player }) => {
   player.go(1);
   const [frames, start] = [player.frames, performance.now()];
