@@ -1,7 +1,7 @@
 """Thirty visitors move sliders while three more train, on loopback: `python -m benchmarks.load`.
 
-Visitors ask again the moment that they are answered. Some paste a table whose outcome has a name
-of their own, which must never reach anybody else.
+Without --pause, visitors ask again the moment that they are answered. Some paste a table whose
+outcome has a name of their own, which must never reach anybody else.
 """
 
 import argparse
@@ -51,9 +51,11 @@ async def arrive(address: str, number: int, page: str, query: str) -> Visitor:
     return client
 
 
-async def slide(client: Client, rng: random.Random) -> list[float]:
+async def slide(client: Client, rng: random.Random, pause: float) -> list[float]:
     times = []
     for _ in range(CHANGES_A_ROUND):
+        if pause:
+            await asyncio.sleep(rng.uniform(0, 2 * pause))
         slider = client.widgets["Depth"]
         state = WidgetState(id=slider.id)
         state.string_array_value.data.append(rng.choice(slider.options[:30]))  # to about 300
@@ -78,7 +80,7 @@ async def watch(process: psutil.Process, sizes: list[float]) -> None:
         await asyncio.sleep(0.2)
 
 
-async def crowd(address: str, process: psutil.Process, changes: int) -> None:
+async def crowd(address: str, process: psutil.Process, changes: int, pause: float) -> None:
     sizes, frames, answers, rng = [], [], [], random.Random(0)
     background = [asyncio.create_task(watch(process, sizes))]
     trainers = [
@@ -94,7 +96,8 @@ async def crowd(address: str, process: psutil.Process, changes: int) -> None:
     start = time.monotonic()
     while len(answers) < changes:
         drawn, used = len(frames), sum(process.cpu_times()[:2])
-        times = [t for own in await asyncio.gather(*(slide(v, rng) for v in visitors)) for t in own]
+        slides = await asyncio.gather(*(slide(each, rng, pause) for each in visitors))
+        times = [seconds for own in slides for seconds in own]
         assert len(frames) > drawn, "the trainers must be training throughout"
         answers += times
         middle, slow = statistics.median(times), statistics.quantiles(times, n=20)[-1]
@@ -116,9 +119,10 @@ async def crowd(address: str, process: psutil.Process, changes: int) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--changes", type=int, default=10_000, help="at least so many")
-    changes = parser.parse_args().changes
+    parser.add_argument("--pause", type=float, default=0, help="mean seconds between changes")
+    options = parser.parse_args()
     with server() as (address, process):
-        work = crowd(address, psutil.Process(process.pid), changes)
+        work = crowd(address, psutil.Process(process.pid), options.changes, options.pause)
         asyncio.run(asyncio.wait_for(work, MOST_SECONDS))
 
 

@@ -204,5 +204,5 @@ def test_a_deep_network_is_drawn_in_part_and_counted_whole():
     network = mdcnn.build(target="sine", dim=2, depth=300).network
     drawn, figure = payload.drawing(Stacks.of_network(network)), charts.stacks(network)
     assert len(drawn["layers"]) == payload.DRAWN < drawn["depth"] == network.outline.depth
-    assert figure.numbers["Parameters"].iloc[-1] == f"{network.outline.stored:,}"
+    assert figure.numbers["parameters"].sum() == network.outline.stored
     assert f"{drawn['depth'] - 7} more" in set(figure.data["labels"]["shape"])

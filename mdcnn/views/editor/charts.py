@@ -11,7 +11,6 @@ from mdcnn.charts.figure import Figure, on, template
 from mdcnn.charts.style import CONTEXT, LIGHT_BLUE, NETWORK
 from mdcnn.geometry import Grid
 from mdcnn.network import Network
-from mdcnn.views.editor import payload
 from mdcnn.views.editor.stacks import Stacks, shape_text
 
 _LAYERS, _PLATES = 8, 8  # the most that are drawn
@@ -47,7 +46,19 @@ def stacks(network: Network) -> Figure:
         before = boxes
     data = {"plates": pd.DataFrame(plates), "labels": pd.DataFrame(labels)}
     data["fans"] = pd.DataFrame(fans)
-    return Figure("Stacks of channels", _chart(len(columns)), data, payload.table(counted))
+    return Figure("Stacks of channels", _chart(len(columns)), data, _counts(counted))
+
+
+def _counts(counted: Stacks) -> pd.DataFrame:
+    """Of every layer, drawn or not."""
+    rows = [
+        (str(number), str(word), word.channels, prod(grid), stored, multiplications)
+        for number, (word, grid, stored, multiplications, _) in enumerate(counted.layers, 1)
+    ]
+    readout = counted.readout_stored, counted.readout_multiplications
+    rows.append(("readout", counted.readout, counted.outputs, 1, *readout))
+    names = ["layer", "design", "channels", "cells", "parameters", "multiplications"]
+    return pd.DataFrame(rows, columns=names)
 
 
 def _columns(counted: Stacks) -> list[_Column]:
