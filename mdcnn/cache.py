@@ -13,14 +13,21 @@ from cachetools import LRUCache
 from mdcnn import limits, turns
 
 T = TypeVar("T")
+_SMALL, _SHARE = 32_000, 8  # entries of up to so many bytes have one part in so many of the room
 
 
 class Cache:
-    """Visitors who ask for the same thing at once share one computation."""
+    """Visitors who ask for the same thing at once share one computation.
+
+    Small values, such as a fit and its errors, are often the slowest to find. They are kept apart,
+    so that bulky networks, which are quickly built again from them, cannot push them out.
+    """
 
     def __init__(self, megabytes: int = limits.OWN_CACHE.most) -> None:
+        room = megabytes * 1_000_000
         # Each entry is (bytes, value).
-        self._values: LRUCache[Hashable, Any] = LRUCache(megabytes * 1_000_000, itemgetter(0))
+        self._small: LRUCache[Hashable, Any] = LRUCache(room // _SHARE, itemgetter(0))
+        self._large: LRUCache[Hashable, Any] = LRUCache(room - room // _SHARE, itemgetter(0))
         self._busy: WeakValueDictionary[Hashable, Any] = WeakValueDictionary()
         self._lock = threading.Lock()
 
@@ -32,7 +39,7 @@ class Cache:
             computing.acquire()
         try:
             with self._lock:
-                entry = self._values.get(key)
+                entry = self._small.get(key) or self._large.get(key)
             value: T = entry[1] if entry else compute()
             if not entry:
                 self.put(key, value)
@@ -44,13 +51,15 @@ class Cache:
         """Also the way to have a value measured again after it has grown."""
         size = _size(value)  # slow, so not while everybody waits for the lock
         with self._lock:
-            self._values.pop(key, None)
-            if size <= self._values.maxsize:
-                self._values[key] = size, value
+            self._small.pop(key, None)
+            self._large.pop(key, None)
+            values = self._small if size <= _SMALL else self._large
+            if size <= values.maxsize:
+                values[key] = size, value
 
     def __contains__(self, key: Hashable) -> bool:
         with self._lock:
-            return key in self._values
+            return key in self._small or key in self._large
 
 
 def _size(value: Any) -> int:
