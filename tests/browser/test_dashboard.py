@@ -81,7 +81,10 @@ def test_exported_network_opens_again(visit):
     other = visit()
     other.click("Open a saved network")
     other.upload("Network file", "broken.json", saved[:200])
-    assert "not complete JSON" in other.text and "Sine" in other.text
+    assert (
+        "not complete JSON" in other.page.get_by_test_id("stSidebar").inner_text()
+        and "Sine" in other.text
+    )
     other.upload("Network file", "runge.json", saved)
     assert "Showing runge.json" in other.text and "(compact) · Runge" in other.text
     required = ("format", "input_shift", "input_scale", "layers", "readout", "constant")

@@ -34,7 +34,11 @@ def test_an_uploaded_model_is_measured_compared_and_trained(visit):
     assert "It is not measured, since it takes 8" in tab.text
     tab.step("Dimension")
     assert "Showing mine.onnx" in tab.text and "the target" in tab.lead
-    for page, words in [("Layers", "the target is"), ("Errors", "measured"), ("Compare", "Loaded")]:
+    for page, words in [
+        ("Layers", "Measured: largest error"),
+        ("Errors", "measured"),
+        ("Compare", "Loaded"),
+    ]:
         tab.go(page)
         assert words in tab.text
     tab.go("Train")
