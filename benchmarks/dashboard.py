@@ -12,7 +12,7 @@ from playwright.sync_api import Browser
 
 from mdcnn.settings import Settings
 from mdcnn.targets.gallery import GALLERY
-from tests.browser.driver import Visitor, chromium, server
+from tests.browser.driver import Visitor, launch, server
 
 # Run from the checkout, the plain page gets the settings in .streamlit/config.toml too.
 PLAIN = (
@@ -145,7 +145,7 @@ def training_frames(browser: Browser, query: str) -> list[float]:
 
 def main() -> None:
     print("| Action | Ours | Plain page | Ratio | Target |\n|---|---|---|---|---|")
-    with chromium() as browser:
+    with launch() as browser:
         print_steps(browser)
         pairs = [
             [launch_seconds(browser, command) for command in ((), PLAIN)] for _ in range(LAUNCHES)

@@ -145,9 +145,6 @@ def launch(name="chromium"):
         browser.close()
 
 
-chromium = launch  # for the benchmarks, which use no other
-
-
 def fill(box, text):
     """Playwright's own goes unnoticed by React in Firefox, until a key is pressed."""
     box.fill(text)

@@ -31,15 +31,8 @@ export default function ({ parentElement, data, setTriggerValue }) {
 }
 """
 _KEY = "player"
-STATE = (
-    "layer",
-    "raw",
-    "moved",
-    "places",
-    "cell",
-    "specimen",
-    "shift",
-)  # the browser changes these
+# The browser changes these.
+STATE = ("layer", "raw", "moved", "places", "cell", "specimen", "shift")
 
 
 @dataclass
