@@ -1,6 +1,7 @@
 """The dashboard beside a plain Streamlit page, in Chromium: `python -m benchmarks.dashboard`.
 
-Each step goes to a value that the server has not seen, and is timed from input to last paint.
+Each step goes to a value that nobody has asked for, and is timed from input to last paint. Between
+steps the server may prepare the next depths, so a slider's first move is timed apart.
 """
 
 import statistics
@@ -8,9 +9,11 @@ import time
 from collections.abc import Callable, Iterator
 from functools import partial
 
+import psutil
 from playwright.sync_api import Browser
 
 from mdcnn.settings import Settings
+from mdcnn.shell.sidebar import DEPTHS
 from mdcnn.targets.gallery import GALLERY
 from tests.browser.driver import Visitor, launch, server
 
@@ -39,14 +42,15 @@ WATCH = """async (editor) => {
   await new Promise((done) => setTimeout(done, 5000));
   return [(editor.frames - frames) / 5, steps.size / 5];
 }"""
-AWAIT_OUTPUT = """(slider) => {
+AWAIT_CHANGE = """(element, watched) => {
   const painted = () => (window.answered = performance.now() - seen.input);
   new MutationObserver((_, observer) => {
     observer.disconnect();
     requestAnimationFrame(() => setTimeout(painted));
-  }).observe(slider.closest(".input"), { subtree: true, attributeFilter: ["data-value"] });
+  }).observe(element, { subtree: true, ...watched });
   delete window.answered;
 }"""
+TEXT, VALUE = {"childList": True, "characterData": True}, {"attributeFilter": ["data-value"]}
 
 Steps = Callable[[Visitor], Iterator[float]]  # the milliseconds of each
 
@@ -56,6 +60,15 @@ def slide(label: str, tab: Visitor) -> Iterator[float]:
         yield tab.step(label, quiet=QUIET)
 
 
+def first_moves(tab: Visitor) -> Iterator[float]:
+    """Each from a new link, to every second depth that `slide` passes."""
+    link, first = tab.page.url, DEPTHS.index(Settings.depth)
+    for depth in DEPTHS[first : first + STEPS : 2]:
+        tab.page.goto(f"{link}&depth={depth}")
+        tab.rest()
+        yield tab.step("Depth", quiet=QUIET)
+
+
 def choose_targets(tab: Visitor) -> Iterator[float]:
     for name, entry in GALLERY.items():
         if entry.family == GALLERY[Settings.target].family and name != Settings.target:
@@ -63,17 +76,20 @@ def choose_targets(tab: Visitor) -> Iterator[float]:
             yield tab.page.evaluate("seen.paint - seen.input")
 
 
-def add_channels(tab: Visitor) -> Iterator[float]:
+def add_channels(until: str, tab: Visitor) -> Iterator[float]:
+    """The drawing and its counts come first. Weights follow once the edits have paused."""
     for _ in range(STEPS):
+        tab.page.locator(".mdcnn-editor .totals").evaluate(AWAIT_CHANGE, TEXT)
         tab.page.locator(".mdcnn-editor .column").first.focus()
-        yield tab.do(partial(tab.page.keyboard.press, "ArrowUp"), QUIET)
+        last_paint = tab.do(partial(tab.page.keyboard.press, "ArrowUp"), QUIET)
+        yield tab.page.evaluate("answered") if until == "counts" else last_paint
 
 
 def move_input(tab: Visitor) -> Iterator[float]:
     """The browser answers by itself, and tells the server only after a pause."""
     slider = tab.page.get_by_role("slider", name="Move the input")
     for _ in range(STEPS):
-        slider.evaluate(AWAIT_OUTPUT)
+        tab.page.locator(".mdcnn-player .input").evaluate(AWAIT_CHANGE, VALUE)
         tab.do(partial(slider.press, "ArrowLeft"), QUIET)
         yield tab.page.evaluate("answered")
 
@@ -89,15 +105,27 @@ def rounds() -> Iterator[list[tuple[str, str, Steps]]]:
     yield [
         ("Dimension on Overview", "", partial(slide, "Dimension")),
         ("Target on Overview", "", choose_targets),
-        ("One more channel in the editor", "train", add_channels),
+        *(
+            (f"First move of Depth on Overview, {name}", query, first_moves)
+            for name, query in TARGETS.items()
+            if query
+        ),
+        *(
+            (f"One more channel, until its {until}", "train", partial(add_channels, until))
+            for until in ("counts", "weights")
+        ),
         ("The input on Layers", "layers", move_input),
     ]
 
 
-def step_ms(browser: Browser, address: str, steps: Steps, plain: str) -> list[float]:
+def step_ms(browser: Browser, address: str, pid: int, steps: Steps, plain: str) -> list[float]:
     """Ours and the plain page take turns, so that both meet the same noise."""
     tab, other = Visitor(browser, address), Visitor(browser, plain)
-    times = [(own, other.step("Depth", quiet=QUIET)) for own in steps(tab)]
+    times = []
+    for own in steps(tab):
+        while psutil.Process(pid).cpu_percent(0.1) > 30:  # or our server would slow the other
+            pass
+        times.append((own, other.step("Depth", quiet=QUIET)))
     assert not tab.problems, tab.problems
     tab.page.close()
     other.page.close()
@@ -107,9 +135,9 @@ def step_ms(browser: Browser, address: str, steps: Steps, plain: str) -> list[fl
 def print_steps(browser: Browser) -> None:
     with server(*PLAIN) as (yardstick, _):
         for actions in rounds():
-            with server() as (address, _):
+            with server() as (url, process):
                 for action, path, steps in actions:
-                    ours, plain = step_ms(browser, f"{address}/{path}", steps, yardstick)
+                    ours, plain = step_ms(browser, f"{url}/{path}", process.pid, steps, yardstick)
                     times = f"{ours:.0f} ms | {plain:.0f} ms | {ours / plain:.2f}"
                     print(f"| {action} | {times} | 1 |", flush=True)
 

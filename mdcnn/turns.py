@@ -29,9 +29,11 @@ class Lane:
         self._waiting: deque[threading.Event] = deque()
         self._inside: dict[threading.Event, float] = {}  # when each place lapses
         self.last_queue = -math.inf  # when somebody was last seen waiting
+        self.entries = 0
 
     def enter(self, place: threading.Event) -> None:
         place.clear()
+        self.entries += 1
         self._waiting.append(place)
         self._admit()
         while not place.wait(self.seconds / 4):

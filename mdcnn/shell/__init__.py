@@ -16,7 +16,7 @@ from mdcnn.errors import InputError
 from mdcnn.experiment.loaded import tried_on
 from mdcnn.panels import Context, NoTable
 from mdcnn.settings_table import TABLE
-from mdcnn.shell import exports, presenter, sidebar
+from mdcnn.shell import ahead, exports, presenter, sidebar
 from mdcnn.ui import controls, folds, own_network, session, show, table_controls, table_reading
 from mdcnn.views.pages import PAGES
 
@@ -64,6 +64,14 @@ def run() -> None:
                     add_scene.draw(page.url_path or "overview", found)
         finally:
             _running.context = None
+    _look_ahead(page.url_path or "overview", found)
+
+
+def _look_ahead(page: str, found: Context) -> None:
+    visitor = session.current()
+    before, visitor.last_drawn = visitor.last_drawn or found.settings, found.settings
+    if page not in ("paper", "train"):  # whose pictures do not follow the slider
+        ahead.start(PAGES[page], ahead.likely_next(before, found))
 
 
 def _keep_refused_formula(link: dict[str, str]) -> None:

@@ -32,6 +32,7 @@ class Session:
     refusal: str | None = None  # why the last change was not made, until a control claims it
     link_notes: list[str] = field(default_factory=list)
     runs: int = 0  # of the whole page
+    last_drawn: Settings | None = None  # by the last run that reached the end of its page
     drawn: dict[str, int] = field(default_factory=dict)  # the run in which each control last was
     changed: bool = False  # by a control, since the address was last written
     address: tuple[str, dict[str, str]] | None = None  # the page and query last written
