@@ -1,6 +1,7 @@
 // What only the browser can do for every page. `pages` are the names in their addresses.
 
 const SLIDE_MS = 350; // until the sidebar has opened or closed
+const SCROLLED = "[data-testid=stMainBlockContainer], [data-testid=stSidebarUserContent]";
 
 function mendBrowser(pages) {
   if (window.mdcnnMended) return;
@@ -49,7 +50,7 @@ function bringMarksIntoView() {
     if (animationName !== "mdcnn-mark") return;
     mark = target;
     follow.disconnect();
-    follow.observe(document.querySelector("[data-testid=stMainBlockContainer]"));
+    follow.observe(mark.closest(SCROLLED) ?? mark);
   });
 }
 

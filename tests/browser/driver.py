@@ -5,6 +5,7 @@ import shutil
 import socket
 import subprocess
 import sys
+import tempfile
 import time
 from contextlib import contextmanager
 from http.client import HTTPConnection
@@ -25,7 +26,9 @@ FIREFOX_OFFLINE = {
     "network.dns.disabled": True,  # an address in figures needs no look-up
     "network.trr.mode": 5,  # nor is there any over HTTPS
     "dom.push.connection.enabled": False,
+    "browser.download.alwaysOpenPanel": False,  # it would take the focus, and keep it
 }
+DOWNLOADS = tempfile.TemporaryDirectory()
 # For each browser: its programs, in order of preference, and how Playwright is to start it.
 BROWSERS = {
     "chromium": (  # with no graphics card, emulating one takes a third of the time
@@ -34,7 +37,11 @@ BROWSERS = {
     ),
     "firefox": (  # the channel drives an ordinary Firefox, where the default needs a patched one
         ["firefox", "firefox-esr"],
-        {"channel": "moz-firefox", "firefox_user_prefs": FIREFOX_OFFLINE},
+        {
+            "channel": "moz-firefox",
+            "firefox_user_prefs": FIREFOX_OFFLINE,
+            "downloads_path": DOWNLOADS.name,
+        },
     ),
 }
 
@@ -145,12 +152,36 @@ def launch(name="chromium"):
         browser.close()
 
 
+def is_firefox(page):
+    return page.context.browser.browser_type.name == "firefox"
+
+
+def saved_by(button):
+    """The file that a click saves. Of one made in the page, Firefox tells Playwright nothing."""
+    if not is_firefox(button.page):
+        with button.page.expect_download(timeout=90_000) as started:
+            button.click()
+        return Path(started.value.path()).read_bytes()
+    folder, deadline = Path(DOWNLOADS.name), time.monotonic() + 90
+    before = set(folder.iterdir())
+    button.click()
+    while len(new := set(folder.iterdir()) - before) != 1 or not _is_whole(*new):
+        assert time.monotonic() < deadline, "no file was saved"
+        button.page.wait_for_timeout(100)
+    return new.pop().read_bytes()
+
+
+def _is_whole(path):
+    return path.suffix != ".part" and path.stat().st_size > 0
+
+
 def fill(box, text):
-    """Playwright's own goes unnoticed by React in Firefox, until a key is pressed."""
-    box.fill(text)
-    if box.page.context.browser.browser_type.name == "firefox":
-        for key in ("ControlOrMeta+End", "Backspace", text[-1]) if text else ("0", "Backspace"):
-            box.press(key)
+    """Playwright's own goes unnoticed by React in Firefox, so there each key is pressed."""
+    if not is_firefox(box.page):
+        return box.fill(text)
+    box.press("ControlOrMeta+a")
+    box.press("Backspace")
+    box.press_sequentially(text)
 
 
 class Visitor:
@@ -201,9 +232,7 @@ class Visitor:
         )
 
     def download(self, label):
-        with self.page.expect_download(timeout=90_000) as started:
-            self.page.get_by_test_id("stDownloadButton").get_by_text(label, exact=True).click()
-        return Path(started.value.path()).read_bytes()
+        return saved_by(self.page.get_by_test_id("stDownloadButton").get_by_text(label, exact=True))
 
     def _control(self, kind, label):
         return self.page.get_by_test_id(kind).filter(has=self.page.get_by_text(label, exact=True))

@@ -2,13 +2,12 @@
 
 import json
 import re
-from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 from test_flow import alone, classifier
 
-from browser.driver import fill
+from browser.driver import fill, saved_by
 from mdcnn.scenes import tour
 from mdcnn.scenes.deck import page_of, slides_of
 from mdcnn.scenes.scene import TITLE, Scene
@@ -45,9 +44,7 @@ def add(visitor, caption):
 
 
 def download(visitor, label):
-    with visitor.page.expect_download(timeout=90_000) as started:
-        visitor.page.get_by_role("button", name=label, exact=True).click()
-    return Path(started.value.path()).read_bytes()
+    return saved_by(visitor.page.get_by_role("button", name=label, exact=True))
 
 
 def listed(visitor):
@@ -90,7 +87,8 @@ def test_the_tour_is_presented_live_and_leads_on(visit):
     start = page.get_by_role("button", name="Take the 5-minute tour")
     start.click()
     arrive(deck, 1)
-    expect(deck.locator("html")).to_have_class("dark")
+    is_dark = page.evaluate("matchMedia('(prefers-color-scheme: dark)').matches")  # not in Firefox
+    expect(deck.locator("html")).to_have_class("dark" * is_dark)
     expect(deck.get_by_role("button", name="QR code")).to_be_hidden()
     visitor.do(lambda: page.keyboard.press("Escape"))
     assert page.locator("dialog").count() == 0
@@ -132,6 +130,11 @@ def test_the_offline_file_is_live_and_a_room_gets_its_code(offline, tmp_path):
     before = score.get_attribute("data-value")
     draw_a_seven(offline, arrive(offline, 3))
     expect(score).not_to_have_attribute("data-value", before)
+    offline.wait_for_timeout(1000)  # a large drawing is shrunk after a pause
+    drawn = score.get_attribute("data-value")
+    offline.set_viewport_size({"width": 1280, "height": 720})
+    expect(offline.locator(f"{ON_SHOW} .mdcnn-player")).to_have_css("width", "1200px")
+    expect(arrive(offline, 3).locator(".score").first).to_have_attribute("data-value", drawn)
 
 
 @pytest.mark.slow

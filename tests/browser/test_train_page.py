@@ -4,6 +4,8 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 from playwright.sync_api import expect
 
+from browser.driver import fill
+
 # How many colours a canvas has. An empty one has one.
 COLOURS = """(canvas) => {
   const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
@@ -60,7 +62,7 @@ def test_quick_edits_by_keyboard_and_mouse_all_arrive_and_can_be_undone(visit):
     box = column(tab, 2).bounding_box()
     tab.page.mouse.move(box["x"] + box["width"] / 2, box["y"] + 116)
     expect(tab.page.get_by_text("This cell of layer 2 sees 9 of the 16 inputs.")).to_be_visible()
-    line(tab).fill("4x3 4y3 mean")
+    fill(line(tab), "4x3 4y3 mean")
     wait_for(tab, "At layer 2, '4y3' is not a layer")
     expect(column(tab, 2)).to_have_class(re.compile("broken"))
     expect(button(tab, "Play")).to_be_disabled()

@@ -148,7 +148,7 @@ addEventListener("message", receive);
 
 let width = innerWidth;
 addEventListener("resize", () => {
-  // A phone's address bar comes and goes as it scrolls, which must not wipe a drawing.
+  // A phone's address bar comes and goes as it scrolls, which is no reason to lay out again.
   if (innerWidth === width && scrolls(ready.get(place).section)) return;
   const state = playerOnShow()?.state;
   width = innerWidth;

@@ -10,8 +10,13 @@ const hasFocus = (element) => element.getRootNode().activeElement === element;
 /** Unlike `disabled`, this leaves the focus where it is. */
 const allow = (element, isAllowed) => withAttributes(element, { "aria-disabled": !isAllowed });
 
+/** A choice such as "Name: what it means" shows its name alone while the menu is closed. */
 function menu(label, choices, onChoose) {
-  const options = Object.entries(choices).map(([value, text]) => new Option(text, value));
+  const options = Object.entries(choices).map(([value, text]) => {
+    const [name, meaning] = text.split(": ");
+    const option = new Option(name, value);
+    return meaning ? withAttributes(make("optgroup", "", option), { label: meaning }) : option;
+  });
   const element = withAttributes(make("select", "", ...options), { "aria-label": label });
   return Object.assign(element, { onchange: () => onChoose(element.value) });
 }

@@ -73,7 +73,8 @@ def convergence(
     # The pinned ring is the wider, so that both show when they are at one place.
     size = alt.ExprRef(f"{is_pinned} ? 520 : 220")
     rings = marks.mark_point(size=size, strokeWidth=2.5, color=ink, opacity=1)
-    return alt.layer(room, lines, dots, rings, labels.encode(text="network:N"), height=height)
+    labels = labels.encode(text="network:N").properties(name="haloed")  # see style.css
+    return alt.layer(room, lines, dots, rings, labels, height=height)
 
 
 @template

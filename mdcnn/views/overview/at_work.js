@@ -74,7 +74,7 @@ function drawTotal(pen, { middle, pitch, total }, { target, output }, place) {
     context.beginPath();
     context.rect(left, top, width, height);
     context.clip();
-    if (target) pen.line(curve(target), { colour: TARGET, alpha: 0.45, width: 4.5 });
+    if (target) pen.line(curve(target), { colour: TARGET, alpha: 0.6, width: 4.5 });
     pen.line(curve(total), { colour: NETWORK, width: 1.6 });
     pen.dot(...point(place, valueAt(total, place)), 2.8, {});
   });

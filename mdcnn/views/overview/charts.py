@@ -28,7 +28,7 @@ def approximation(x_title: str, with_target: bool, height: int = 300) -> alt.Lay
     ]
     band = alt.ExprRef("length(data('section')) > 700 ? 2.5 : 8")  # or a fast wave would be a blot
     target = layer("Target").mark_line(
-        strokeWidth=band, opacity=0.42, strokeJoin="round", aria=False
+        strokeWidth=band, opacity=0.6, strokeJoin="round", aria=False
     )
     return alt.layer(*[target] * with_target, *layers, height=height, usermeta=ON_CANVAS)
 

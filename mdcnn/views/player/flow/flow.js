@@ -142,7 +142,7 @@ function mountFlow(element, payload, { scale = 1, height, onChange } = {}) {
       return scene.pinned.layer.number;
     },
     get state() {
-      return scene.settings;
+      return { ...scene.settings, own: scene.own };
     },
     get frames() {
       return frames;

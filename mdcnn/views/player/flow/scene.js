@@ -17,6 +17,7 @@ class Scene {
     this.usual = this.cells.map(largest);
     this.meet(payload);
     this.restore(payload);
+    if (payload.own) this.resume(payload.own, payload.shift);
   }
 
   /** Take the dense network, which may come later than the rest. */
@@ -37,6 +38,18 @@ class Scene {
     const { layer, channel, cell } = this.pinned;
     const numbered = cell === undefined ? 0 : channel * layer.size + cell + 1;
     return { layer: layer.number, cell: numbered, specimen: this.specimen + 1, shift: this.shift };
+  }
+
+  /** What the visitor has drawn, if anything. No link holds it, but a new layout keeps it. */
+  get own() {
+    const { unshifted: x, strokes, isShrunk } = this;
+    return this.example ? null : { x, strokes, isShrunk };
+  }
+
+  resume({ x, ...drawing }, shift) {
+    Object.assign(this, drawing, { example: null });
+    this.take(x);
+    this.slide(shift);
   }
 
   choose(specimen) {
