@@ -56,6 +56,7 @@ def test_sweep_errors_fall_and_save_as_csv(run):
         ("sweep --target abs --terms 9 --out a.svg", b"<svg"),
     ],
 )
+@pytest.mark.slow(keep=2)
 def test_ending_picks_the_format(run, tmp_path, line, start):
     assert "(measured)" in (text := run(line).out) or "  measured" in text
     assert (tmp_path / line.split()[-1]).read_bytes().startswith(start)

@@ -246,6 +246,7 @@ def test_it_is_saved_in_format_1_and_can_be_fine_tuned(tmp_path, rng, capsys):
         ),
     ],
 )
+@pytest.mark.slow(keep=1)
 def test_compare_says_which_ingredient_won(settings, verdict):
     view = compare.lead(Context(Settings(architecture=DEEP, size="accuracy", **settings)))
     assert verdict in view.sentence + view.caption

@@ -79,6 +79,7 @@ def test_accuracy_for_a_sum():
         ({"target": "gaussian", "dim": 2, "accuracy": 1e-9}, "even 1,000 terms"),
     ],
 )
+@pytest.mark.slow(keep=2)
 def test_accuracy_out_of_reach_says_why_and_what_was_reached(settings, why):
     with pytest.raises(InputError, match=f"{why}.*best reached is"):
         mdcnn.build(**settings)

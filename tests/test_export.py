@@ -126,6 +126,7 @@ class TestNetworks:
         assert opened(network, ending)[1] == SETTINGS
 
 
+@pytest.mark.slow
 def test_onnx_graph_stays_small_at_the_greatest_depth(rng):
     network = constructed("mdcnn-paper", 4, 9990, rng)
     assert len(onnx.load_from_string(export_network(network, ".onnx")).graph.node) < 100

@@ -105,6 +105,7 @@ def pins(table):
 
 
 @pytest.mark.parametrize("shown", SHOWN)
+@pytest.mark.slow(keep=2)
 def test_a_pinned_network_is_drawn_or_else_named(shown, pins, table):
     for name, pinned in pins.items():
         view = errors.lead(Context(Settings(**SHOWN[shown]), table=table, pinned=pinned))

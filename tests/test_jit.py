@@ -42,6 +42,7 @@ def printed(package, code, **variables):
     return subprocess.check_output(command, cwd=package.parent, env=environment, text=True).split()
 
 
+@pytest.mark.slow
 def test_the_cache_is_used_until_lanes_changes(package):
     (package / "outer.py").write_text(OUTER)
     (package / "inner.py").write_text(INNER)

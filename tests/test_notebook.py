@@ -116,6 +116,7 @@ def test_a_chart_of_several_holds_each_ones_size_and_error(built):
 
 
 @pytest.mark.parametrize("panel", [None, "overview/diagram", "errors", "compare"])
+@pytest.mark.slow(keep=1)
 def test_a_chart_can_be_changed_and_drawn(built, panel):
     chart = mdcnn.chart(built, panel=panel).properties(title="Mine")
     assert ">Mine<" in vl_convert.vegalite_to_svg(chart.to_dict())
@@ -125,6 +126,7 @@ def test_the_version_is_the_packages():
     assert mdcnn.__version__ == version("mdcnn")
 
 
+@pytest.mark.slow
 def test_the_example_notebook_makes_its_figure(tmp_path):
     notebook = nbformat.read(EXAMPLE, as_version=4)
     NotebookClient(notebook, timeout=300, resources={"metadata": {"path": tmp_path}}).execute()

@@ -43,6 +43,7 @@ def test_the_drawing_holds_the_networks_own_cells_and_totals():
 
 
 @pytest.mark.parametrize("architecture", ["mdcnn-paper", "dcnn", "fnn"])
+@pytest.mark.slow(keep=2)
 def test_the_drawing_of_a_large_network_stays_small(architecture):
     result = mdcnn.build(target="sine", dim=100, terms=301, fit="even", architecture=architecture)
     assert len(at_work.encoded(result)) < 150_000

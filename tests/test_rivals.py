@@ -81,6 +81,7 @@ AWKWARD = {
 
 
 @pytest.mark.parametrize("case", AWKWARD)
+@pytest.mark.slow(keep=4)
 def test_zhou_equals_awkward_sums(case, rng):
     built(dcnn, AWKWARD[case](rng))
 

@@ -53,6 +53,7 @@ def test_choices_agree_with_measuring_every_size(settings, fit, most):
         {"profile": "1e9+sin(3t)", "architecture": "fnn"},
     ],
 )
+@pytest.mark.slow(keep=2)
 def test_a_larger_budget_never_gives_a_worse_network(settings):
     budgets = [5, 7, 9, 12, 16] + [23, 24, 31, 400, 2000] * ("profile" in settings)
     errors = [mdcnn.build(**settings, terms=terms).errors.max for terms in budgets[::-1]]
@@ -103,6 +104,7 @@ def test_even_knots_meet_an_accuracy_with_the_first_n_that_lands_on_the_kink():
         {"target": "step", "fit": "even", "architecture": "fnn"},
     ],
 )
+@pytest.mark.slow(keep=2)
 def test_the_best_reached_is_met_when_asked_for(settings):
     with pytest.raises(InputError) as refusal:
         mdcnn.build(**settings, accuracy=1e-11)
@@ -111,6 +113,7 @@ def test_the_best_reached_is_met_when_asked_for(settings):
     assert ("only sizes up to 48 terms were tried" in str(refusal.value)) == ("dim" in settings)
 
 
+@pytest.mark.slow
 def test_an_error_that_stands_still_at_first_is_not_given_up():
     assert mdcnn.build(formula="sin(100x)", accuracy=0.2).errors.max <= 0.2
 

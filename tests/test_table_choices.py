@@ -113,6 +113,7 @@ ORDINARY = {
 
 
 @pytest.mark.parametrize("form", ORDINARY)
+@pytest.mark.slow(keep=12)
 def test_an_ordinary_file_needs_no_choice(form):
     dataset = fitted(ORDINARY[form])
     assert [*dataset.input_names, dataset.outcome] == NAMES

@@ -121,6 +121,7 @@ def test_units_do_not_matter(fitter, scale):
     assert_allclose(fit.validation_rms / scale, fitter.fit(1).validation_rms, rtol=1e-3)
 
 
+@pytest.mark.slow
 def test_a_long_wide_table_finds_its_bend(rng):
     x = rng.normal(size=(12_000, 40))
     dataset = dataset_of(x, np.abs(x[:, 0] + x[:, 1]) + rng.normal(0, 0.1, len(x)))
@@ -131,6 +132,7 @@ def test_rounded_bends_take_a_smooth_table_to_its_noise(fitter):
     assert fitter.fit(128).validation_rms < 0.85 * fitter.fit(48).validation_rms
 
 
+@pytest.mark.slow
 def test_inputs_that_do_not_matter_do_little_harm(rng):
     x = rng.random((300, 15))
     dataset = dataset_of(x, np.sin(5 * x[:, 0] * x[:, 1]) + rng.normal(0, 0.05, 300))
@@ -183,6 +185,7 @@ def test_cross_validation_holds_out_each_row_once_and_with_its_duplicates(rng):
         ("taxi", {"terms": 8}, False),
     ],
 )
+@pytest.mark.slow(keep=2)
 def test_a_larger_size_is_suggested_only_when_the_given_one_bound(name, size, suggested):
     result = mdcnn.build(table=EXAMPLES[name].path, **size)
     assert ("a larger" in verdicts.closeness(result)) == suggested

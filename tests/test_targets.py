@@ -115,6 +115,7 @@ BOUNDED = [
 
 
 @pytest.mark.parametrize("text", UNBOUNDED, ids=lambda text: text[:30])
+@pytest.mark.slow(keep=12)
 def test_unbounded_targets_are_refused(text):
     with pytest.raises(InputError, match=r"without bound|infinite|magnitude"):
         typed(text)

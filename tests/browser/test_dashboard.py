@@ -13,6 +13,7 @@ def test_direct_link_draws_its_page_with_the_sidebar(visit, page):
     assert tab.page.get_by_test_id("stSidebar").get_by_text("Target class").is_visible()
 
 
+@pytest.mark.slow
 def test_settings_survive_a_change_of_page_a_reload_and_back(visit):
     tab = visit()
     tab.choose("Target", "Cusp")
@@ -32,6 +33,7 @@ def test_settings_survive_a_change_of_page_a_reload_and_back(visit):
     assert "24 layers" in tab.lead and "?" not in tab.page.url
 
 
+@pytest.mark.slow
 def test_bad_formula_is_explained_and_changes_nothing(visit):
     tab = visit("?target=formula&formula=t^2")
     before, url = tab.lead, tab.page.url
@@ -43,12 +45,14 @@ def test_bad_formula_is_explained_and_changes_nothing(visit):
     assert len(tab.marks()) == 3 and not tab.page.get_by_test_id("stAlert").count()
 
 
+@pytest.mark.slow
 def test_link_past_the_limits_gives_the_nearest_network_and_says_so(visit):
     tab = visit("?dim=128&depth=3&seed=nan&architecture=zzz")
     assert "Depth 3 is too small" in tab.text and "architecture cannot be 'zzz'" in tab.text
     assert "70 layers" in tab.lead and "depth=3" in tab.page.url
 
 
+@pytest.mark.slow
 def test_accuracy_replaces_depth(visit):
     tab = visit("compare")
     tab.type("For an accuracy of", "0.002")

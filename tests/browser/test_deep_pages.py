@@ -5,6 +5,7 @@ import pytest
 DEEP = "target=gaussian&dim=4&architecture=mdcnn-deep"
 
 
+@pytest.mark.slow
 def test_the_tree_follows_the_player_and_can_lead_it(visit):
     visitor = visit(f"layers?{DEEP}")
     lit = visitor.page.locator(".mdcnn-player .branch.lit")

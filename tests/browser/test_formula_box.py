@@ -19,6 +19,7 @@ def test_a_formula_is_typeset_or_stays_in_its_box_with_the_reason(visit):
     assert "two ways" not in sidebar(visitor).inner_text() and "sin(t/2)" in visitor.text
 
 
+@pytest.mark.slow
 def test_bad_text_in_a_link_does_not_lock_the_class_menu(visit):
     visitor = visit("?target=gaussian&dim=2&depth=8&formula=1/t&direction=0,0")
     for label, subject in ((FAMILIES["ridge"], "Sine"), ("My formula", "cos(8t)")):

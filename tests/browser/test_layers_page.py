@@ -63,6 +63,7 @@ CASES = {
 
 
 @pytest.mark.parametrize("case", CASES)
+@pytest.mark.slow(keep=3)
 def test_a_cells_arithmetic_adds_up_to_the_engines_value(offline, case):
     make, number = CASES[case]
     result, settings = make(), Settings(layer=number)
@@ -85,7 +86,7 @@ def test_a_cells_arithmetic_adds_up_to_the_engines_value(offline, case):
 
 @pytest.mark.parametrize("raw", [False, True])
 @pytest.mark.parametrize("case", ["cusp", *CASES])
-@pytest.mark.slow(keep=8)
+@pytest.mark.slow(keep=3)
 def test_the_last_layer_shows_the_readout_that_gives_the_output(offline, case, raw):
     cusp = case == "cusp"  # its readout has a large constant
     result = mdcnn.build(target="cusp", fit="best", depth=24) if cusp else CASES[case][0]()
@@ -132,6 +133,7 @@ MOVABLE = {
 
 
 @pytest.mark.parametrize("case", MOVABLE)
+@pytest.mark.slow(keep=3)
 def test_with_no_server_the_input_moves_and_the_browser_agrees_with_the_engine(offline, case):
     make, moved = MOVABLE[case]
     result, settings = make(), Settings(moved=moved, layer=1)
@@ -224,6 +226,7 @@ def test_a_files_own_text_stays_text(offline):
     assert offline.locator(".caption").inner_text() == "<i>mine</i>"
 
 
+@pytest.mark.slow
 def test_the_resting_layer_reaches_the_link_and_the_detail(visit):
     tab = visit("layers?layer=5")
     place = tab.page.locator(".mdcnn-player .place")

@@ -45,6 +45,7 @@ def test_opening_screen_fits_and_shows_the_network_at_work(visit):
     assert "better than a straight line" in tab.lead
 
 
+@pytest.mark.slow
 def test_the_way_in_that_says_watch_plays_the_layers(visit):
     tab = visit()
     pause = tab.page.get_by_role("button", name="Pause")
@@ -55,6 +56,7 @@ def test_the_way_in_that_says_watch_plays_the_layers(visit):
     expect(tab.page.get_by_role("button", name="Play")).to_be_visible()
 
 
+@pytest.mark.slow
 def test_the_drawing_moves_until_a_key_is_pressed(visit):
     tab = visit()
     drawing = tab.page.locator(DRAWING).element_handle()
@@ -79,6 +81,7 @@ def test_back_undoes_one_action_at_a_time_down_to_the_defaults(visit):
     assert "?" not in tab.page.url and "Sine" in tab.text
 
 
+@pytest.mark.slow
 def test_chosen_theme_holds_when_another_page_is_reloaded(visit):
     tab = visit("paper")
     light = tab.page.evaluate(GROUND)
@@ -92,6 +95,7 @@ def test_chosen_theme_holds_when_another_page_is_reloaded(visit):
     assert light != dark == tab.page.evaluate(GROUND)
 
 
+@pytest.mark.slow
 def test_tab_on_a_phone_skips_the_closed_sidebar_and_enters_the_open_one(visit):
     tab = visit(width=390, height=844)
     for _ in range(6):
@@ -104,6 +108,7 @@ def test_tab_on_a_phone_skips_the_closed_sidebar_and_enters_the_open_one(visit):
     expect(tab.page.get_by_test_id("stExpandSidebarButton")).to_be_focused()
 
 
+@pytest.mark.slow
 def test_refusals_show_in_view_at_their_controls(visit):
     tab = visit("?target=table&example=taxi&architecture=fnn&terms=4", height=500)
     tab.click("What was read")

@@ -7,6 +7,7 @@ import torch
 from torch import nn
 
 
+@pytest.mark.slow
 def test_a_drawn_curve_becomes_the_target(visit):
     tab = visit("train")
     tab.click("Draw your own target")

@@ -21,6 +21,7 @@ def test_guide_draws_with_no_table_and_follows_the_readers_example(visit):
     assert len(tab.marks()) == 5 and min(tab.marks()) >= 1
 
 
+@pytest.mark.slow
 def test_claim_links_to_its_case(visit):
     tab = visit("paper?claim_dim=3&claim_terms=9")
     tab.click("Do the paper's claims hold?")

@@ -18,7 +18,7 @@ def saved_network(visitor):
 
 
 @pytest.mark.parametrize("way", ["uploaded", "pasted", "example"])
-@pytest.mark.slow(keep=1)
+@pytest.mark.slow
 def test_the_command_runs_as_shown_and_makes_the_same_network(visit, way, tmp_path, monkeypatch):
     frame = pd.read_csv(EXAMPLES["taxi"].path).rename(columns={"Bags": 'Bags, "$big"'})
     frame.iloc[5, 0] = 1e6

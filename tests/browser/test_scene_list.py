@@ -2,6 +2,7 @@
 
 import json
 
+import pytest
 from playwright.sync_api import expect
 
 from browser.driver import fill
@@ -48,6 +49,7 @@ def test_words_typed_just_before_a_click_are_saved_exported_and_presented(visit)
     assert arrive(deck, 2).locator("li").all_inner_texts() == ["one", "<b>two</b>"]
 
 
+@pytest.mark.slow
 def test_a_double_click_deletes_one_scene_and_the_rest_outlive_a_reload(visit):
     visitor = visit("paper", height=1500)
     visitor.click("Scenes")

@@ -81,6 +81,7 @@ def draw_a_seven(page, scene):
     page.mouse.up()
 
 
+@pytest.mark.slow
 def test_the_tour_is_presented_live_and_leads_on(visit):
     visitor = visit(color_scheme="dark")
     page, deck = visitor.page, visitor.page.frame_locator("dialog iframe")
