@@ -13,8 +13,8 @@ from mdcnn.fitting.sums.sample import Sample
 from mdcnn.fitting.sums.selection import choose, weigh
 
 SURPLUS = 0.2  # terms added beyond the number wanted, as a share of it
-BLURS_WITH_SURPLUS = (1.2, 0.4)
-BLURS_WITHOUT = (0.5, 0.15)
+# The blurs of each polish, and the most steps for each blur.
+WITH_SURPLUS, WITHOUT, SHARP = ((1.2, 0.4), 12), ((0.5, 0.15), 16), ((0.0,), 18)
 
 
 def grow(
@@ -30,9 +30,9 @@ def grow(
         return bends
     trial = _add(bends, terms + math.ceil(SURPLUS * terms), sample, hints, rng)
     with progress.span(0.17, 0.47):
-        trial = _reweigh(polish(trial, sample, BLURS_WITH_SURPLUS), terms, sample)
+        trial = _reweigh(polish(trial, sample, *WITH_SURPLUS), terms, sample)
     with progress.span(0.47, 0.85):
-        trial = polish(trial, sample, BLURS_WITHOUT)
+        trial = polish(trial, sample, *WITHOUT)
     with progress.span(0.85, 1.0):
         bends = _reweigh(trial if sample.rms_error(trial) < error else bends, terms, sample)
         for _ in range(4):  # the trial may have failed, or left dead terms
@@ -45,7 +45,7 @@ def _sharpen(bends: BendSum, sample: Sample) -> BendSum:
     """Descend on the true loss; again while it plunges, as it does towards an exact fit."""
     before, error = np.inf, sample.rms_error(bends)
     while error < before / 4:
-        bends = polish(bends, sample, (0.0,))
+        bends = polish(bends, sample, *SHARP)
         before, error = error, sample.rms_error(bends)
     return _reweigh(bends, bends.terms, sample) if error <= sample.round_off else bends
 
@@ -61,10 +61,10 @@ def _add(
     misses = sample.errors(bends) ** 2
     decay = weight_decay(math.sqrt(misses.mean()))
     count = terms - bends.terms
-    directions = _directions(bends.planes[:, :-1], hints, 100 + 3 * count, rng)
+    directions = _directions(bends.planes[:, :-1], hints, 130 + 3 * count, rng)
     through = sample.points[rng.choice(len(sample), len(directions), p=misses / misses.sum())]
     offsets = -np.einsum("jk,jk->j", directions, through[:, :-1]) / through[:, -1]
-    part = sample.head(max(2048, 8 * (terms + sample.width)))
+    part = sample.head(max(1024, 8 * (terms + sample.width)))
     new = choose(bends.planes, np.column_stack([directions, offsets]), part, count, decay)
     return weigh(np.vstack([bends.planes, new]), sample, terms, decay)
 

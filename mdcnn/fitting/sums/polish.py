@@ -12,28 +12,29 @@ from mdcnn.fitting.sums.sample import WIDE, Sample
 from mdcnn.optimisers.gauss_newton import Floats, Solver, normal_matrix, solver
 from mdcnn.optimisers.lbfgs import lbfgs
 
-STEPS = 18  # at most, for each blur
 SETTLED = 3e-4  # a descent ends when its next step promises less than this share of the loss
 LONGEST = 0.25  # of the length by which blurs are measured, in unit coordinates
 DAMPING = 0.03
 MOST_IN_FULL = 1200  # parameters; with more, the matrix is a Kronecker product
 
 
-def polish(bends: BendSum, sample: Sample, blurs: tuple[float, ...]) -> BendSum:
+def polish(bends: BendSum, sample: Sample, blurs: tuple[float, ...], steps: int) -> BendSum:
     """Descend once for each blur. Rounded bends slide past points that sharp ones catch on."""
     error = sample.rms_error(bends)
     if error == 0 or not bends.terms:
         return bends
     # Error over weight is a length, which shrinks with the gaps between bends: the blurs' unit.
     length = min(2 * error / float(np.median(np.abs(bends.weights))), LONGEST)
+    # Moving a bend through a residual adds curvature that Gauss-Newton leaves out.
+    damping = np.append(0.0, DAMPING * error / (np.abs(bends.weights) / 2 + 1e-3 * error))
+    is_small = (1 + bends.terms) * sample.width <= MOST_IN_FULL and sample.width <= WIDE
+    # One matrix serves all the descents, so it is of bends that are rounder than any of theirs.
+    solve = (_full if is_small else _kronecker)(bends, sample, 1.5 * blurs[0] * length, damping)
     for index, share in enumerate(blurs):
         with progress.part(index, len(blurs), ""):
-            blur, rows, signs = share * length, to_rows(bends), np.sign(bends.weights)
-            # Moving a bend through a residual adds curvature that Gauss-Newton leaves out.
-            damping = np.append(0.0, DAMPING * error / (np.abs(bends.weights) / 2 + 1e-3 * error))
-            curvature = _full if rows.size <= MOST_IN_FULL and sample.width <= WIDE else _kronecker
-            solve = curvature(bends, sample, blur, damping)
-            found = lbfgs(Loss(sample, signs, blur, error), rows.ravel(), solve, STEPS, SETTLED)
+            rows, signs = to_rows(bends), np.sign(bends.weights)
+            loss = Loss(sample, signs, share * length, error)
+            found = lbfgs(loss, rows.ravel(), solve, steps, SETTLED)
             bends = from_rows(found.reshape(rows.shape), signs)
     return bends
 
@@ -50,7 +51,7 @@ def _slopes(bends: BendSum, sample: Sample, blur: float) -> Iterator[tuple[Float
 def _full(bends: BendSum, sample: Sample, blur: float, damping: Array) -> Solver:
     """Solves with Gauss-Newton's matrix for the rows, each with its own damping."""
     count, width = 1 + bends.terms, sample.width
-    sample = sample.head(max(512, 3 * count * width))
+    sample = sample.head(max(512, 2 * count * width))
     jacobians = (
         (slopes[:, None] * points.astype(np.float32, order="C")).reshape(count * width, -1)
         for slopes, points in _slopes(bends, sample, blur)
