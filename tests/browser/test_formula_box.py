@@ -1,5 +1,7 @@
 """Typing a formula."""
 
+import pytest
+
 from mdcnn.targets.gallery import FAMILIES
 
 
