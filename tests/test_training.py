@@ -248,7 +248,8 @@ def test_a_short_table_is_not_flattened_to_a_constant():
     assert np.abs(result.network(fine[:, None]) - np.exp(-(fine**2))).max() < 0.15
 
 
-def test_a_narrow_peak_does_not_switch_a_deep_strided_design_off():
+@pytest.mark.parametrize("seed", range(4))
+def test_a_narrow_peak_does_not_switch_a_deep_strided_design_off(seed):
     data = Data.from_target(gallery_target("corner-peak", 6))
-    snapshot = train(Run(Design.parse("6x3*5 6x3/2 6x3*6 flat"), data), steps=10)
+    snapshot = train(Run(Design.parse("6x3*5 6x3/2 6x3*6 flat"), data, seed), steps=10)
     assert snapshot.best.test < 0.25 * data.spread

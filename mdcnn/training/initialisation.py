@@ -13,7 +13,7 @@ from mdcnn.training.weight_vector import Model
 from mdcnn.training.wiring import Span, Wiring
 
 _GATHERED = 8_000_000  # numbers that one layer reads while it is calibrated
-_SPREAD = 0.6  # of each channel's sums
+_SPREAD = 0.45  # of each channel's sums
 
 
 def first_model(design: Design, data: Data, rng: np.random.Generator) -> Model:
@@ -26,10 +26,10 @@ def first_model(design: Design, data: Data, rng: np.random.Generator) -> Model:
     state = model.scaled(data.training.thinned(count)).x.T[None]  # (channels, width, n)
     # An MDCNN holds each input several times over, so it can afford to mix and clip more.
     first, depth = design.layers[0], len(design.layers)
-    mixing, margin = (0.56, 0.8) if first.taps and first.channels > 1 else (0.24, 1.5)
+    mixing, margin = (0.56, 0.72) if first.taps and first.channels > 1 else (0.24, 1.35)
     # What mixing and clipping lose adds up over the layers.
     mixing *= min(np.sqrt(6 / depth), 1.0)
-    margin = max(margin, np.log10(depth) - 0.6)  # from mean to kink, in standard deviations
+    margin = max(margin, 0.9 * np.log10(depth) - 0.54)  # from mean to kink, in standard deviations
     *hidden, (readout, constant) = model.layers()
     for number, (filters, bias) in enumerate(hidden):
         filters[:] = rng.normal(size=filters.shape) / np.sqrt(filters.shape[2])

@@ -8,7 +8,7 @@ from mdcnn.training.kernel import Single, differentiate, workspace
 from mdcnn.training.wiring import Wiring
 
 BATCH = 64
-_MOMENTUM = 0.985
+_MOMENTUM = 0.978
 
 
 @njit(cache=True, nogil=True, fastmath={"reassoc", "contract"})

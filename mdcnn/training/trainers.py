@@ -16,8 +16,8 @@ from mdcnn.training.sampler import Sampler
 from mdcnn.training.weight_vector import Model
 
 _RATE = 0.085
-_GENTLE = 0.6  # scales the rate if biases are shared: one rash update can switch a channel off
-_DAMPING = 0.3  # times the RMS error
+_GENTLE = 0.68  # scales the rate if biases are shared: one rash update can switch a channel off
+_DAMPING = 0.36  # times the RMS error
 _PRIOR = 50.0  # the weight decay, as a precision that the layers share
 _MEMORY = 14  # the running mean covers about the last one in so many steps
 _BLOCK = 160  # weights, at the most
@@ -49,7 +49,6 @@ class GaussNewtonTrainer:
         self._rng, self._examples, self._anchor = rng, examples, anchor
         self._sampler = Sampler(examples.y, rng)
         self._sentinels = self._sample()  # which tell when a step has blown up
-        self._gentle = _GENTLE if any(layer.shared_bias for layer in model.origin.layers) else 1.0
         self._model = self._mean = model
         count, size = len(examples.y), len(model.weights)
         self._blocks = -(-size // min(_BLOCK, _ENTRIES // size))
@@ -67,9 +66,12 @@ class GaussNewtonTrainer:
         self._velocity = np.zeros(size)
         self._roots: Single = np.zeros((0, 0, 0), np.float32)
         self._steps = self._due = 0  # the roots are renewed at the second
-        self._care = self._calm = 1.0  # scale the rate: the first recovers, the second never
+        # Both scale the rate: the first recovers, the second never.
+        self._care = 1.0
+        self._calm = _GENTLE if any(layer.shared_bias for layer in model.origin.layers) else 1.0
         self._mark = 0, np.inf  # the step and error of the last gain, or of the last calming
         self._safe = np.inf, model, model  # the last error that was sound, its model and its mean
+        self._live = np.zeros(1)  # that model's live channels, in each layer
         # Compile now, so that no step's time includes it.
         self._descend(0, 0.0, 0.0)
         model.jacobian(examples.thinned(1), np.ones(1))
@@ -91,7 +93,7 @@ class GaussNewtonTrainer:
         self._steps += 1
         self._calm_on_a_plateau(error)
         # Blocks each correct the same error, as if alone, so more blocks need a lower rate.
-        rate = _RATE * self._gentle * self._care * self._calm
+        rate = _RATE * self._care * self._calm
         rate /= np.sqrt(min(self._blocks, 6) * (1 + self._steps / (36 * self._steps_a_round)))
         prior = _PRIOR * min(error, 1.0) ** 2 / (count * max(len(model.wiring.layers), 7))
         prior = min(prior, 0.01)  # on few examples, more would flatten the network for good
@@ -144,11 +146,15 @@ class GaussNewtonTrainer:
             self._calm *= 0.6
 
     def _undo_a_blow_up(self, error: float) -> None:
-        """If the last step doubled the error, go back, and go on at half the rate."""
+        """If the last step doubled the error, or killed most of a layer, go back at half the rate.
+
+        A dead layer can leave the error about as it was, and nothing brings the signal back.
+        """
         sample, scales = self._sentinels
         now = rms(scales * self._model.residuals(sample))
-        if now <= 2 * max(self._safe[0], error):
-            self._safe = now, self._model, self._mean
+        live = np.array([each.sum() for each in self._model.alive(sample)])
+        if now <= 2 * max(self._safe[0], error) and (2 * live >= self._live).all():
+            self._safe, self._live = (now, self._model, self._mean), live
             self._care = min(1.03 * self._care, 1.0)
         else:
             _, self._model, self._mean = self._safe
@@ -167,7 +173,7 @@ def _inverse_roots(jacobian: Single, blocks: int, damping: Array) -> Single:
         rows = jacobian[first : first + size]
         block = rows @ rows.T / points  # unlike `normal_matrix`, this lets other threads run
         # A share of the diagonal damps weights of any scale, and outweighs float32's round-off.
-        np.fill_diagonal(block, block.diagonal() * (1 + 3e-3) + damping[first : first + size])
+        np.fill_diagonal(block, block.diagonal() * (1 + 6e-3) + damping[first : first + size])
         # If it is indefinite even so, the root is 0 and these weights sit this step out.
         root[: len(rows), : len(rows)] = inverse_root(block.T, 1e-12)
     return roots
