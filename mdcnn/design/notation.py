@@ -11,7 +11,7 @@ from mdcnn.errors import InputError, quote
 
 READOUTS = {"mean": "Mean over positions", "flat": "Every cell"}
 STYLES = {
-    "centred": "Centred: same width, a bias a channel",
+    "centred": "Centred: one bias a channel",
     "paper": "The paper's: same width, a bias a cell",
     "wide": "Zhou's: widening, a bias a cell",
 }
