@@ -75,7 +75,7 @@ def run(recipe, problem, capsys):
 
 
 @pytest.mark.parametrize("seed", range(30))
-@pytest.mark.slow(keep=6)
+@pytest.mark.slow(keep=2)
 def test_compare_names_the_least_bar_and_agrees_with_the_other_pages(seed, capsys):
     settings = random_settings(seed)
     result = shown(settings)
@@ -108,7 +108,7 @@ def test_no_architecture_meets_the_stated_error_with_less_than_its_bar(seed):
 
 
 @pytest.mark.parametrize("seed", range(30))
-@pytest.mark.slow(keep=6)
+@pytest.mark.slow(keep=2)
 def test_an_error_reads_the_same_everywhere_and_is_met_when_typed_back(seed):
     settings = random_settings(seed)
     result = shown(settings)

@@ -147,6 +147,7 @@ def test_the_bound_holds_for_random_formulas(seed):
     ],
     ids=str,
 )
+@pytest.mark.slow(keep=4)
 def test_six_digits_take_few_layers(settings, layers):
     result = deep(**settings)
     assert result.errors.max <= result.bound <= settings.get("accuracy", 1e-6)
@@ -182,6 +183,7 @@ def test_more_depth_or_channels_never_prove_less():
         ({"formula": "y sin(x)/x"}, "has no bound", 1e-6),
     ],
 )
+@pytest.mark.slow(keep=2)
 def test_what_cannot_be_proved_is_built_and_explained(settings, reason, error):
     result = deep(**settings)
     assert result.bound is None and reason in result.notes[0] and result.errors.max < error
@@ -252,6 +254,7 @@ def test_compare_says_which_ingredient_won(settings, verdict):
     assert verdict in view.sentence + view.caption
 
 
+@pytest.mark.slow
 def test_errors_states_the_gain_that_its_curve_shows():
     view = errors.lead(Context(Settings(target="product", dim=3, architecture=DEEP)))
     curve = view.figures[0].numbers.query("network == 'MDCNN (deep), measured'")

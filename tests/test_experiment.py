@@ -124,6 +124,7 @@ def test_verdict_follows_the_counts():
 @pytest.mark.parametrize(
     ("name", "verdict"), [("throw", "clearly better"), ("taxi", "line would have done")]
 )
+@pytest.mark.slow(keep=1)
 def test_table_error_is_from_test_rows_and_the_verdict_follows_it(name, verdict):
     result = mdcnn.build(table=EXAMPLES[name].path, architecture="mdcnn-compact", terms=16)
     rows = result.problem.dataset

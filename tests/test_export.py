@@ -133,6 +133,7 @@ def test_onnx_graph_stays_small_at_the_greatest_depth(rng):
     assert_reproduces(network, ".onnx", rng)
 
 
+@pytest.mark.slow
 def test_script_runs_as_a_program(rng, tmp_path):
     pytest.importorskip("torch")
     network, script = oracle.random_network(rng, dim=2), tmp_path / "network.py"

@@ -49,6 +49,7 @@ def test_the_ladder_is_roughly_geometric_up_to_the_limit():
     assert all(low < high <= 2 * low for low, high in pairwise(LADDER))
 
 
+@pytest.mark.slow
 def test_errors_fall_along_the_ladder_at_the_theorem_s_rate_or_faster(gaussian):
     counts = [count for count in LADDER if 4 <= count <= 128]
     fits = [gaussian.fit(count) for count in counts]

@@ -168,6 +168,7 @@ def test_the_script_and_the_module_are_torchs_model_in_stock_layers(rng):
 
 
 @given(generators)
+@pytest.mark.slow
 def test_a_changed_module_comes_back_with_its_weights_still_shared(rng):
     network, _, x = case(rng)
     module = mdcnn.to_module(network).requires_grad_(False)

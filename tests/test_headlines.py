@@ -42,6 +42,7 @@ def table():
         ({"dim": 128, "depth": 100}, "Yes: going from 70 to 324 layers"),
     ],
 )
+@pytest.mark.slow(keep=3)
 def test_errors_says_whether_depth_helps(settings, words):
     assert words in errors.lead(Context(Settings(**settings))).sentence
 
@@ -73,6 +74,7 @@ def test_a_trained_network_is_not_credited_with_the_constructions_curve():
     assert view.evidence.startswith("With 3 layers, your trained network's")
 
 
+@pytest.mark.slow
 def test_depth_gets_no_credit_on_a_table_that_a_line_fits():
     x = np.random.default_rng(0).uniform(-1, 1, (400, 2))
     y = x @ [1, 2] + np.random.default_rng(1).normal(0, 0.2, 400)
@@ -105,7 +107,7 @@ def pins(table):
 
 
 @pytest.mark.parametrize("shown", SHOWN)
-@pytest.mark.slow(keep=2)
+@pytest.mark.slow
 def test_a_pinned_network_is_drawn_or_else_named(shown, pins, table):
     for name, pinned in pins.items():
         view = errors.lead(Context(Settings(**SHOWN[shown]), table=table, pinned=pinned))

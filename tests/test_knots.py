@@ -27,7 +27,7 @@ def both(**settings):
     ],
 )
 @pytest.mark.parametrize(("dim", "depth"), [(3, 41), (8, 45), (8, 900)])
-@pytest.mark.slow(keep=8)
+@pytest.mark.slow(keep=3)
 def test_compact_ridge_has_ten_times_less_error(profile, dim, depth):
     paper, compact = both(profile=profile, dim=dim, depth=depth)
     shape = compact.network.outline

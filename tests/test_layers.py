@@ -110,6 +110,7 @@ def test_a_damaged_point_keeps_what_can_be_read():
     assert places("1:nan,2:9,x,3:-0.25,4:1e999,:") == {2: 1.0, 3: -0.25}
 
 
+@pytest.mark.slow
 def test_a_deep_network_is_cut_into_runs_that_hold_the_engines_cells():
     result = ridge(10_000)
     sent = panels.lead(showing(result, layer=9_000)).player

@@ -119,6 +119,7 @@ def test_a_scene_shows_the_layer_the_pin_and_the_trained_network():
     assert "Your network" in rivals["evidence"]
 
 
+@pytest.mark.slow
 def test_every_chart_can_be_drawn_and_is_in_the_manual():
     cases = [Scene(Settings(target="gaussian", dim=2, depth=8), "overview"), *talk()[:3], talk()[5]]
     cases.append(classified())

@@ -77,6 +77,7 @@ def status(host, port, name):
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Ctrl-C cannot be sent to one process")
 @pytest.mark.parametrize("host", ["127.0.0.1", "127.0.0.2"])
+@pytest.mark.slow(keep=1)
 def test_serves_past_a_busy_port_until_ctrl_c(host, tmp_path):
     (tmp_path / "app.py").write_text("", encoding="utf-8")
     shutil.copytree(ROOT / ".streamlit", tmp_path / ".streamlit")

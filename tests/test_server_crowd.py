@@ -91,6 +91,7 @@ def run(story):
         other.submit(asyncio.run, asyncio.wait_for(story, LONG)).result()
 
 
+@pytest.mark.slow
 def test_a_full_queue_tells_the_visitor_and_each_gets_a_turn(address):
     async def story():
         census(address, f"patience={LONG}&session=0.1")

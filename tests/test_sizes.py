@@ -32,7 +32,7 @@ def problem(**settings):
         ({"target": "gaussian", "dim": 5}, "best", 16),
     ],
 )
-@pytest.mark.slow(keep=4)
+@pytest.mark.slow(keep=2)
 def test_choices_agree_with_measuring_every_size(settings, fit, most):
     case = problem(**settings)
     sizes = case.sizes(case.method(fit, 0))

@@ -31,6 +31,7 @@ def fitter():
     return TableFitter(prepare(EXAMPLES["throw"].read()), 0)
 
 
+@pytest.mark.slow
 def test_a_curved_table_is_fitted_nearly_to_its_noise(fitter):
     dataset, fit = fitter.dataset, fitter.fit(48)
     assert 16 < fit.terms == fit.tested.terms == fit.final.terms <= 48
@@ -89,7 +90,7 @@ def test_history_and_cancelling_change_nothing(fitter):
 
 
 @pytest.mark.parametrize("kind", ["noise", "line", "wild input", "wild outcome", "collinear"])
-@pytest.mark.slow(keep=1)
+@pytest.mark.slow
 def test_a_small_noisy_table_does_as_well_as_the_line(kind, rng):
     x = rng.normal(size=(40, 3))
     y = rng.normal(size=40) + (kind != "noise") * x.sum(axis=1)
@@ -147,7 +148,7 @@ def vapour_pressure(t):
     ("curve", "low", "high", "rows"),
     [(vapour_pressure, 0, 360, 19), (np.log, 1, 20, 15), (lambda x: np.exp(-x * x), -3, 4, 16)],
 )
-@pytest.mark.slow(keep=1)
+@pytest.mark.slow
 def test_a_short_clean_curve_is_followed_between_its_rows(curve, low, high, rows):
     x, fine = np.linspace(low, high, rows), np.linspace(low, high, 500)
     result = mdcnn.build(table=pd.DataFrame({"x": x, "y": curve(x)}))
@@ -155,6 +156,7 @@ def test_a_short_clean_curve_is_followed_between_its_rows(curve, low, high, rows
     assert verdicts.closeness(result).endswith("clearly better than a straight line.")
 
 
+@pytest.mark.slow
 def test_a_short_noisy_line_gets_the_line_and_its_cross_validated_error(rng):
     x = np.arange(12.0) ** 1.2
     y = 2 * x + rng.normal(size=12)

@@ -131,7 +131,7 @@ FORMS = {
 
 
 @pytest.mark.parametrize("form", FORMS)
-@pytest.mark.slow(keep=10)
+@pytest.mark.slow(keep=4)
 def test_every_form_gives_the_clean_numbers_and_split(form):
     table = read(FORMS[form])
     assert list(table.columns) == NAMES
@@ -142,6 +142,7 @@ def test_every_form_gives_the_clean_numbers_and_split(form):
 @pytest.mark.parametrize("separator", [";", "\t", " ", "   "])
 @pytest.mark.parametrize("number", ["{:g}".format, european])
 @pytest.mark.parametrize("title", ["", "Measured on Monday\n"])
+@pytest.mark.slow(keep=6)
 def test_no_header(separator, number, title):
     table = read(title + text(lines(separator, number, names=None)))
     assert not table.has_header
@@ -178,6 +179,7 @@ def test_no_header(separator, number, title):
         ("a,b\n10²,1e999\n1,2\n3,4\n", ["a", "b"], [np.nan, np.nan]),
     ],
 )
+@pytest.mark.slow(keep=7)
 def test_small_tables(content, columns, first_row):
     table = read(content)
     assert list(table.columns) == columns

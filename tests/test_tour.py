@@ -100,6 +100,7 @@ def test_folding_gains_decimal_places_where_bends_do_not():
     assert by_bends == pytest.approx(paper.score, rel=0.05) and by_bends > 1000 * result.score
 
 
+@pytest.mark.slow
 def test_convolution_learns_more_from_fewer_examples():
     scene, (inputs, least, most) = saying("Why convolution")
     findings, found = outcomes(scene)

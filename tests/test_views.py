@@ -46,7 +46,7 @@ def views_of(context):
 
 @pytest.mark.parametrize("architecture", ARCHITECTURES)
 @pytest.mark.parametrize("target", TARGETS)
-@pytest.mark.slow(keep=4)
+@pytest.mark.slow(keep=3)
 def test_every_view_has_finite_data(target, architecture, table):
     settings = Settings(**TARGETS[target], architecture=architecture, depth=12, terms=7)
     context = Context(replace(settings, cost="units", yarotsky=True), table=table)

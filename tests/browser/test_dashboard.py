@@ -7,6 +7,7 @@ from mdcnn import network_file
 
 
 @pytest.mark.parametrize("page", ["errors", "compare"])
+@pytest.mark.slow(keep=1)
 def test_direct_link_draws_its_page_with_the_sidebar(visit, page):
     tab = visit(f"{page}?target=runge&depth=60")
     assert "Runge" in tab.text and min(tab.marks()) >= 5

@@ -69,6 +69,7 @@ def test_the_drawing_moves_until_a_key_is_pressed(visit):
     assert drawing.evaluate(PICTURE) == stopped
 
 
+@pytest.mark.slow
 def test_back_undoes_one_action_at_a_time_down_to_the_defaults(visit):
     tab = visit()
     tab.choose("Target", "Cusp")
